@@ -1,0 +1,46 @@
+"""Solve matrix games, board games and dice games, and prove the answers."""
+
+from typing import TYPE_CHECKING
+
+from matrixgames._imports import lazy_exports
+from matrixgames.errors import (
+    IllegalMoveError,
+    InputError,
+    MalformedMoveError,
+    MatrixGamesError,
+    MissingExtraError,
+    SolverError,
+    StorageError,
+    TooLargeError,
+)
+from matrixgames.game import Game
+from matrixgames.progress import Progress
+
+if TYPE_CHECKING:
+    from matrixgames import formats, games, lp, markov, plot, search, stochastic
+
+__version__ = "0.1.0"
+__all__ = [
+    "Game",
+    "IllegalMoveError",
+    "InputError",
+    "MalformedMoveError",
+    "MatrixGamesError",
+    "MissingExtraError",
+    "Progress",
+    "SolverError",
+    "StorageError",
+    "TooLargeError",
+    "formats",
+    "games",
+    "lp",
+    "markov",
+    "plot",
+    "search",
+    "stochastic",
+]
+
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = lazy_exports(
+        __name__, submodules=["formats", "games", "lp", "markov", "plot", "search", "stochastic"]
+    )

@@ -1,0 +1,73 @@
+"""The command line. Each command parses, calls the library and shows the result."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from matrixgames import __version__
+from matrixgames._display import cell_text
+from matrixgames.errors import MatrixGamesError, SolverError
+
+__all__ = ["main"]
+
+# The module of each command. Its `app` holds that command, and only the one asked for is imported.
+_MODULES = {
+    "solve": "_solve",
+    "tokens": "_tokens",
+    "chain": "_chain",
+    "moose": "_moose",
+    "ludo": "_ludo",
+    "chess": "_chess",
+    "ur": "_ur",
+    "explore": "_explore",
+}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"matrixgames {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Solve matrix games, board games and dice games, and prove the answers."""
+
+
+def _application(command: str | None = None) -> typer.Typer:
+    app = typer.Typer(
+        callback=_options,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [command] if command in _MODULES else _MODULES:
+        app.add_typer(import_module(f"{__name__}.{_MODULES[name]}").app)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command and exit: 0 done, 1 not solved, 2 bad input, 130 interrupted."""
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    sys.set_int_max_str_digits(0)  # exact answers can be long; the readers limit their input
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _application(arguments[0] if arguments else None)(arguments, prog_name="matrixgames")
+    except MatrixGamesError as error:
+        message = "\n".join(map(cell_text, str(error).split("\n")))
+        print(f"error: {message}", file=sys.stderr)
+        sys.exit(1 if isinstance(error, SolverError) else 2)
+    except MemoryError:
+        print("error: out of memory", file=sys.stderr)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)

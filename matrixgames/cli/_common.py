@@ -1,0 +1,87 @@
+"""What the commands share: options, JSON output, prompts and the progress line."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
+from fractions import Fraction
+from typing import Annotated, Any
+
+import typer
+
+from matrixgames.progress import Progress, ProgressCallback
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+ExactFlag = Annotated[bool, typer.Option("--exact", help="Answer in exact fractions.")]
+SeedOption = Annotated[int | None, typer.Option(min=0, help="Seed, for a repeatable run.")]
+
+_SECONDS_BETWEEN_LOG_LINES = 10
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Fraction):
+        return str(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+def print_json(document: object) -> None:
+    """Exact numbers become strings such as "-1/31"."""
+    print(json.dumps(document, default=_plain, indent=2, allow_nan=False))
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def ask(question: str) -> str | None:
+    """A line from the player, or None when the input has ended."""
+    sys.stdout.flush()
+    print(question, end=" ", file=sys.stderr, flush=True)
+    line = sys.stdin.readline()
+    if not line or not sys.stdin.isatty():
+        note(line.strip())
+    return line.strip() if line else None
+
+
+@contextmanager
+def progress_line() -> Iterator[ProgressCallback]:
+    """A callback that draws a bar on a terminal, and elsewhere logs a line now and then."""
+    if not sys.stderr.isatty():
+        yield _occasional_logger()
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    with bars.Progress(
+        bars.SpinnerColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(bar_width=16),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as display:
+        task = display.add_task("working", total=None)
+        yield lambda report: display.update(
+            task, description=report.message, completed=report.done, total=report.total
+        )
+
+
+def _occasional_logger() -> ProgressCallback:
+    last = time.monotonic()
+
+    def log(report: Progress) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LOG_LINES:
+            last = time.monotonic()
+            note(report.message + (f" ({report.done / report.total:.0%})" if report.total else ""))
+
+    return log

@@ -1,0 +1,37 @@
+"""The rules, one file a game, in plain Python. The fast solvers are tested against them."""
+
+from typing import TYPE_CHECKING
+
+from matrixgames._imports import lazy_exports
+
+if TYPE_CHECKING:
+    from matrixgames.games._home_row_ludo import HomeRowLudo
+    from matrixgames.games._ludo import Ludo
+    from matrixgames.games._monte_carlo_chess import MonteCarloChess
+    from matrixgames.games._moose_hunt import MooseHunt
+    from matrixgames.games._tokens import TokenGame, TokenMove, TokenState
+    from matrixgames.games._ur import Ur
+
+__all__ = [
+    "HomeRowLudo",
+    "Ludo",
+    "MonteCarloChess",
+    "MooseHunt",
+    "TokenGame",
+    "TokenMove",
+    "TokenState",
+    "Ur",
+]
+
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        {
+            "_home_row_ludo": ["HomeRowLudo"],
+            "_ludo": ["Ludo"],
+            "_monte_carlo_chess": ["MonteCarloChess"],
+            "_moose_hunt": ["MooseHunt"],
+            "_tokens": ["TokenGame", "TokenMove", "TokenState"],
+            "_ur": ["Ur"],
+        },
+    )

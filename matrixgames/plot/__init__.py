@@ -1,0 +1,22 @@
+"""Figures (the `plot` extra). Each function returns a Matplotlib figure and saves it to `path`."""
+
+from typing import TYPE_CHECKING
+
+from matrixgames._imports import lazy_exports
+
+if TYPE_CHECKING:
+    from matrixgames.plot._chains import length_distribution, state_graph
+    from matrixgames.plot._matrices import envelope, heat_map
+    from matrixgames.plot._tokens import sweep
+
+__all__ = ["envelope", "heat_map", "length_distribution", "state_graph", "sweep"]
+
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        {
+            "_chains": ["length_distribution", "state_graph"],
+            "_matrices": ["envelope", "heat_map"],
+            "_tokens": ["sweep"],
+        },
+    )

@@ -1,0 +1,58 @@
+"""Making and saving figures, without touching pyplot's global state."""
+
+import io
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from matrixgames._display import cell_text
+from matrixgames._files import PathLike, atomic_write
+from matrixgames._imports import require
+from matrixgames.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_FORMATS = ("png", "svg", "pdf", "eps", "jpg", "jpeg")
+
+
+@cache
+def _figure_class() -> "type[Figure]":
+    require("matplotlib", extra="plot", purpose="Plotting")
+    from matplotlib.figure import Figure
+
+    class NotebookFigure(Figure):
+        def _repr_png_(self) -> bytes:
+            image = io.BytesIO()
+            self.savefig(image, format="png")
+            return image.getvalue()
+
+    return NotebookFigure
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    return _figure_class()(figsize=(width, height), dpi=120, layout="constrained")
+
+
+def literal(label: object) -> str:
+    """A user's label, safe from being read as mathematics."""
+    return cell_text(label).replace("$", r"\$")
+
+
+def image_format(path: PathLike) -> str:
+    """The format that a file name asks for. Commands call this before any long work."""
+    _figure_class()
+    extension = Path(path).suffix.lower().removeprefix(".")
+    if extension not in _FORMATS:
+        raise InputError(f"cannot save a figure as {path}: end the name in .png, .svg or .pdf")
+    return extension
+
+
+def finish(figure: "Figure", path: PathLike | None) -> "Figure":
+    if path is not None:
+        extension = image_format(path)
+        with atomic_write(path) as file:
+            figure.savefig(file, format=extension)
+    return figure
