@@ -1,0 +1,121 @@
+"""Ludo (Mensch ärgere dich nicht) on the 40-square track."""
+
+import reprlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from matrixgames._checks import whole_number
+from matrixgames.errors import IllegalMoveError, InputError
+from matrixgames.games._race import PASS, ROLL, Advance, RaceMove, checked_steps, moved, without
+
+TRACK = 40  # steps 1 to 40, counted from the player's own entry square
+LAST = 44  # steps 41 to 44 are the home squares
+SIX = 6
+
+_ONE_FACE = Fraction(1, SIX)
+
+
+class LudoState(NamedTuple):
+    """The steps that each player's pegs stand on; the rest wait. `roll` is None before the roll."""
+
+    steps: tuple[tuple[int, ...], ...]
+    turn: int
+    roll: int | None
+
+
+def advances(steps: tuple[int, ...], pegs: int, roll: int) -> tuple[Advance, ...]:
+    """One player's moves with a roll. Opponents never block, so they do not matter."""
+    waiting = len(steps) < pegs
+    if waiting and 1 not in steps and roll == SIX:
+        return (Advance(0, 1),)
+    if waiting and 1 in steps and 1 + roll not in steps:
+        return (Advance(1, 1 + roll),)
+    return tuple(Advance(s, s + roll) for s in steps if s + roll <= LAST and s + roll not in steps)
+
+
+def all_home(steps: tuple[int, ...], pegs: int) -> bool:
+    return len(steps) == pegs and steps[0] > TRACK
+
+
+@dataclass(frozen=True)
+class Ludo:
+    """The full game. A turn is the move "roll", then a peg's move or, if there is none, "pass"."""
+
+    players: int = 2
+    pegs: int = 4
+    start_on_track: bool = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "players", whole_number("players", self.players, least=2, most=4))
+        object.__setattr__(self, "pegs", whole_number("pegs", self.pegs, least=1, most=4))
+        if self.start_on_track not in (True, False):
+            shown = reprlib.repr(self.start_on_track)
+            raise InputError(f"start_on_track must be True or False, not {shown}")
+        object.__setattr__(self, "start_on_track", bool(self.start_on_track))
+
+    def _entry(self, player: int) -> int:
+        """How far along the track the player enters. Two players sit opposite."""
+        return player * (TRACK // 2 if self.players == 2 else TRACK // 4)
+
+    def _facing(self, player: int, step: int, other: int) -> int:
+        """The other player's number for a step's square, or 0 for a home square."""
+        if step > TRACK:
+            return 0
+        return (step - 1 + self._entry(player) - self._entry(other)) % TRACK + 1
+
+    def initial_state(self) -> LudoState:
+        return LudoState(((1,) if self.start_on_track else (),) * self.players, 0, None)
+
+    def player(self, state: LudoState) -> int:
+        return state.turn
+
+    def moves(self, state: LudoState) -> tuple[RaceMove, ...]:
+        if any(all_home(steps, self.pegs) for steps in state.steps):
+            return ()
+        if state.roll is None:
+            return (ROLL,)
+        return advances(state.steps[state.turn], self.pegs, state.roll) or (PASS,)
+
+    def outcomes(self, state: LudoState, move: RaceMove) -> list[tuple[LudoState, Fraction | int]]:
+        if move not in self.moves(state):
+            raise IllegalMoveError(f"{move} cannot be played in {state}")
+        steps, mover, roll = state
+        if move == ROLL:
+            return [(LudoState(steps, mover, face), _ONE_FACE) for face in range(1, SIX + 1)]
+        if move != PASS:
+            advance = Advance(*move)
+            steps = tuple(
+                moved(own, advance)
+                if player == mover
+                else without(own, self._facing(mover, advance.target, player))
+                for player, own in enumerate(steps)
+            )
+        return [(LudoState(steps, mover if roll == SIX else (mover + 1) % self.players, None), 1)]
+
+    def payoffs(self, state: LudoState) -> tuple[int, ...]:
+        return tuple(int(all_home(steps, self.pegs)) for steps in state.steps)
+
+    def position(self, *steps: Iterable[int], turn: int = 0, roll: int | None = None) -> LudoState:
+        """The state with pegs on these steps, one list for each player; the rest wait."""
+        if len(steps) != self.players:
+            raise InputError(f"give {self.players} lists of steps, one a player, not {len(steps)}")
+        state = LudoState(
+            tuple(checked_steps(f"player {n}", own, LAST) for n, own in enumerate(steps)),
+            whole_number("turn", turn, most=self.players - 1),
+            None if roll is None else whole_number("roll", roll, least=1, most=SIX),
+        )
+        for player, own in enumerate(state.steps):
+            if len(own) > self.pegs:
+                raise InputError(f"player {player} is on {len(own)} steps, but pegs is {self.pegs}")
+            for other in range(player):
+                for step in own:
+                    if (theirs := self._facing(player, step, other)) in state.steps[other]:
+                        raise InputError(
+                            f"player {other}'s step {theirs} and player {player}'s step {step} "
+                            "are the same square"
+                        )
+        if sum(self.payoffs(state)) > 1:
+            raise InputError("only one player can have all pegs at home")
+        return state

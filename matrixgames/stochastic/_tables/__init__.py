@@ -1,0 +1,1 @@
+"""The compiled, staged solvers of Ur and two-player Ludo, and their table files."""
