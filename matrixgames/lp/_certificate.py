@@ -1,0 +1,132 @@
+"""The test that every float answer passes, and the form of the game that it is made on."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from matrixgames.lp._labels import COLUMN, ROW
+from matrixgames.lp._matrix import Floats, PayoffMatrix, is_sparse, labels_of
+from matrixgames.lp._numbers import WHOLE_FLOATS, to_float
+from matrixgames.lp._pure import safest
+from matrixgames.lp._solution import Solution
+
+TOLERANCE = 1e-10
+"""The largest gap, as a share of the stakes: the mean distance from the value of what is paid."""
+NEGLIGIBLE = 1e-14
+"""A smaller probability from a float solver is taken for noise."""
+ROUNDING = 2.0**-51
+_SUM_ROUNDING = 1e-14
+
+
+class Candidate(NamedTuple):
+    """Weights that a solver found, not yet trusted, and its basic rows and columns if it has any."""
+
+    x: Floats
+    y: Floats
+    basis: tuple[NDArray[np.intp], NDArray[np.intp]] | None = None
+
+
+@dataclass(frozen=True)
+class CentredGame:
+    """The caller's payoffs are `centre + unit * payoffs`, each rounded only after centring.
+
+    The centre is the point nearest zero between the maximin and the minimax, so an offset goes
+    and huge entries cost the small ones no digits. The unit is a power of two.
+    """
+
+    matrix: PayoffMatrix
+    payoffs: Any
+    centre: Fraction
+    unit: Fraction
+    floor: float
+    ceiling: float
+    """The maximin and the minimax of `payoffs`."""
+
+    def uncentred(self, payoff: float) -> float:
+        return to_float(self.centre + self.unit * Fraction(payoff))
+
+
+def stored_value(entry: Any) -> Fraction:
+    """An entry, exactly as it is stored: a float is its binary value here."""
+    return Fraction(entry.item() if isinstance(entry, np.generic) else entry)
+
+
+def centred(matrix: PayoffMatrix) -> CentredGame:
+    entries = matrix.entries
+    floor, ceiling = (stored_value(safest(entries, player)[0]) for player in (ROW, COLUMN))
+    centre = Fraction(0) if is_sparse(entries) else min(max(Fraction(0), floor), ceiling)
+    least, greatest = stored_value(entries.min()), stored_value(entries.max())
+    # The unit suits the span of the value, unless the largest entries would overflow in it.
+    size = max(ceiling - floor or greatest - least or Fraction(1), (greatest - least) / 2**400)
+    exponent = size.numerator.bit_length() - size.denominator.bit_length()
+    unit = Fraction(2) ** exponent
+    if is_sparse(entries):
+        payoffs = entries.astype(np.float64)
+        payoffs.data = np.ldexp(payoffs.data, -exponent)
+    elif entries.dtype.kind == "f" or (
+        entries.dtype != object and max(-least, greatest) < WHOLE_FLOATS
+    ):
+        payoffs = np.ldexp(entries, -exponent, dtype=np.float64, order="C")
+        payoffs -= float(centre / unit)
+    else:
+        payoffs = _centred_exactly(entries, centre, unit)
+    bounds = float((floor - centre) / unit), float((ceiling - centre) / unit)
+    return CentredGame(matrix, payoffs, centre, unit, *bounds)
+
+
+def _centred_exactly(entries: NDArray[Any], centre: Fraction, unit: Fraction) -> Floats:
+    top, bottom = centre.as_integer_ratio()
+    up, down = unit.denominator, unit.numerator * bottom
+    cells = [
+        (cell.numerator * bottom - top * cell.denominator) * up / (cell.denominator * down)
+        for cell in entries.ravel().tolist()
+    ]
+    return np.reshape(cells, entries.shape)
+
+
+def distribution(weights: Floats, negligible: float = NEGLIGIBLE) -> Floats | None:
+    if not (np.isfinite(weights).all() and weights.max() > 0):
+        return None
+    kept = np.where(weights > negligible * weights.max(), weights, 0.0)
+    return np.asarray(kept / kept.sum())
+
+
+def certify(game: CentredGame, candidate: Candidate) -> Solution | None:
+    """The candidate as a solution if its gap is small beside the stakes, otherwise None.
+
+    The stakes are never above the payoffs' range, and leave out penalties that nobody pays.
+    """
+    for negligible in (NEGLIGIBLE, 0.0):
+        x, y = distribution(candidate.x, negligible), distribution(candidate.y, negligible)
+        if x is None or y is None:
+            return None
+        row_payoffs, column_payoffs = game.payoffs @ y, x @ game.payoffs
+        value = float(x @ row_payoffs)
+        distances = abs(game.payoffs if is_sparse(game.payoffs) else game.payoffs - value)
+        row_sizes, column_sizes = distances @ y, x @ distances
+        stakes = float(x @ row_sizes)
+        upper = (row_payoffs - _SUM_ROUNDING * row_sizes).max()
+        lower = (column_payoffs + _SUM_ROUNDING * column_sizes).min()
+        if upper - lower <= TOLERANCE * stakes:
+            is_noise = abs(game.centre / game.unit + Fraction(value)) <= ROUNDING * stakes
+            return float_solution(game, 0.0 if is_noise else game.uncentred(value), x, y)
+    return None
+
+
+def float_solution(game: CentredGame, value: float, x: Floats, y: Floats) -> Solution:
+    return Solution(
+        value=value,
+        row_strategy=x,
+        column_strategy=y,
+        gap=float_gap(game, x, y),
+        **labels_of(game.matrix),
+    )
+
+
+def float_gap(game: CentredGame, x: Floats, y: Floats) -> float:
+    gap = float((game.payoffs @ y).max() - (x @ game.payoffs).min())
+    return to_float(game.unit * Fraction(max(gap, 0.0))) if math.isfinite(gap) else math.inf

@@ -1,0 +1,58 @@
+"""Exact equilibria of games in whole numbers."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from matrixgames.errors import SolverError
+from matrixgames.lp._tableau import Tableau, Weights
+
+Basis = tuple[Sequence[int], Sequence[int]]
+"""Rows and columns that are expected to be in play."""
+
+SMALL_CELLS = 256
+"""Up to here, pivoting in Python's integers beats a float solution made exact."""
+_ZERO = Fraction(0)
+
+
+class ExactAnswer(NamedTuple):
+    value: Fraction
+    x: tuple[Fraction, ...]
+    y: tuple[Fraction, ...]
+
+
+def solve_integers(rows: list[list[int]], guess: Callable[[], Basis] | None) -> ExactAnswer:
+    """A checked equilibrium. `guess` is asked for a place to start unless there is a saddle point."""
+    minima, maxima = list(map(min, rows)), list(map(max, zip(*rows, strict=True)))
+    floor = max(minima)
+    if floor == min(maxima):
+        x, y, value = {minima.index(floor): 1}, {maxima.index(floor): 1}, Fraction(floor)
+    else:
+        shifted = [[payoff - floor + 1 for payoff in row] for row in rows]
+        if guess is None:
+            tableau = Tableau.at_origin(shifted)
+            tableau.maximise()
+            x, y = tableau.weights()
+        else:
+            from matrixgames.lp._exact_basis import solve_from_basis
+
+            x, y = solve_from_basis(shifted, guess(), minima.index(floor))
+        value = _proven_value(rows, x, y)
+    return ExactAnswer(value, _probabilities(x, len(minima)), _probabilities(y, len(maxima)))
+
+
+def _proven_value(rows: list[list[int]], x: Weights, y: Weights) -> Fraction:
+    upper = max(sum([row[j] * weight for j, weight in y.items()]) for row in rows)
+    scaled_rows = ([weight * payoff for payoff in rows[i]] for i, weight in x.items())
+    lower = min(map(sum, zip(*scaled_rows, strict=True)))
+    x_total, y_total = sum(x.values()), sum(y.values())
+    if min(*x.values(), *y.values()) < 0 or upper * x_total != lower * y_total:
+        raise SolverError("the exact solution failed its check")
+    return Fraction(upper, y_total)
+
+
+def _probabilities(weights: Weights, count: int) -> tuple[Fraction, ...]:
+    total, probabilities = sum(weights.values()), [_ZERO] * count
+    for action, weight in weights.items():
+        probabilities[action] = Fraction(weight, total)
+    return tuple(probabilities)

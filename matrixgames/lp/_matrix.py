@@ -1,0 +1,245 @@
+"""Anything table-like as a checked payoff matrix."""
+
+import math
+import reprlib
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain
+from typing import Any, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from matrixgames._display import Table
+from matrixgames.errors import InputError, TooLargeError
+from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, Labelled, Labels, checked_labels
+from matrixgames.lp._numbers import WHOLE_FLOATS, Rational, to_rational
+
+TableLike: TypeAlias = Any
+Floats: TypeAlias = NDArray[np.float64]
+
+MAX_DENSE_CELLS = 25_000_000
+"""The largest sparse matrix that is written out in full for a job that needs it so."""
+_SMALL_SPARSE_CELLS = 40_000
+_MAX_EXACT_BITS = 8 * 2**30
+
+
+class LabelOptions(TypedDict):
+    row_labels: Labels
+    column_labels: Labels
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class PayoffMatrix(Labelled):
+    """The row player's payoffs, checked, with the labels of the rows and columns if there are any.
+
+    `entries` is a read-only NumPy array, of ints and Fractions where no machine type holds the
+    payoffs exactly, or a SciPy CSR array for a large sparse game.
+    """
+
+    entries: Any
+
+    def __init__(
+        self,
+        payoffs: TableLike,
+        *,
+        row_labels: Iterable[object] | None = None,
+        column_labels: Iterable[object] | None = None,
+    ) -> None:
+        own_rows = own_columns = None
+        if isinstance(payoffs, PayoffMatrix):
+            own_rows, own_columns = payoffs.row_labels, payoffs.column_labels
+            payoffs = payoffs.entries
+        elif hasattr(payoffs, "columns") and hasattr(payoffs, "to_numpy"):
+            own_rows, own_columns = getattr(payoffs, "index", None), payoffs.columns
+            payoffs = _frame_cells(payoffs)
+        entries = checked_entries(payoffs)
+        rows = own_rows if row_labels is None else row_labels
+        columns = own_columns if column_labels is None else column_labels
+        vars(self).update(
+            entries=entries,
+            row_labels=checked_labels(rows, entries.shape[ROW], ROW),
+            column_labels=checked_labels(columns, entries.shape[COLUMN], COLUMN),
+        )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        rows, columns = self.entries.shape
+        return rows, columns
+
+    def to_fractions(self) -> list[list[Fraction]]:
+        """The payoffs, exactly. A float counts as its shortest decimal spelling."""
+        return [[Fraction(cell) for cell in row] for row in rational_rows(dense(self.entries))]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(dense(self.entries), dtype=dtype or np.float64, copy=copy)
+
+    def _tables(self) -> Iterator[Table]:
+        corner = dense(self.entries[:MOST_SHOWN, :MOST_SHOWN])
+        cut = "" if corner.shape == self.shape else "{:,} × {:,}, of which:".format(*self.shape)
+        yield grid_table(self, corner.tolist(), cut)
+
+
+def grid_table(game: Labelled, cells: Sequence[Sequence[object]], title: str = "") -> Table:
+    return Table(
+        [[game._name(ROW, index), *row] for index, row in enumerate(cells)],
+        ["", *(game._name(COLUMN, index) for index in range(len(cells[0])))],
+        title,
+    )
+
+
+def as_matrix(payoffs: TableLike) -> PayoffMatrix:
+    return payoffs if isinstance(payoffs, PayoffMatrix) else PayoffMatrix(payoffs)
+
+
+def labels_of(game: Labelled) -> LabelOptions:
+    return {"row_labels": game.row_labels, "column_labels": game.column_labels}
+
+
+def is_sparse(entries: Any) -> bool:
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and hasattr(entries, "tocsr") and bool(sparse.issparse(entries))
+
+
+def dense(entries: Any) -> NDArray[Any]:
+    if not is_sparse(entries):
+        return np.asarray(entries)
+    if math.prod(entries.shape) > MAX_DENSE_CELLS:
+        raise TooLargeError(
+            f"this needs the sparse matrix written out in full, which is done for at most "
+            f"{MAX_DENSE_CELLS:,} cells; it has {math.prod(entries.shape):,}"
+        )
+    return np.asarray(entries.toarray())
+
+
+def rational_rows(entries: NDArray[Any]) -> list[list[Rational]]:
+    if entries.dtype.kind != "f":
+        return list(entries.tolist())
+    if np.abs(entries).max() < 2.0 ** (np.finfo(entries.dtype).nmant + 1):
+        whole = entries.astype(np.int64)
+        if (whole == entries).all():
+            return list(whole.tolist())
+    return [[to_rational(cell) for cell in row] for row in entries]
+
+
+def integer_rows(rows: list[list[Rational]]) -> tuple[list[list[int]], int]:
+    """The numerators over a common denominator, and that denominator."""
+    common, cells = 1, len(rows) * len(rows[0])
+    for denominator in {cell.denominator for row in rows for cell in row}:
+        common = math.lcm(common, denominator)
+        if common.bit_length() * cells > _MAX_EXACT_BITS:
+            raise TooLargeError("over their common denominator these payoffs take more than 1 GB")
+    return [[c.numerator * (common // c.denominator) for c in row] for row in rows], common
+
+
+def checked_entries(payoffs: TableLike) -> Any:
+    if is_sparse(payoffs):
+        return _checked_sparse(payoffs)
+    if isinstance(payoffs, np.ma.MaskedArray) and np.ma.is_masked(payoffs) and payoffs.ndim == 2:
+        raise InputError(f"{_cell_name(*np.argwhere(np.ma.getmaskarray(payoffs))[0])} is masked")
+    array = np.asarray(payoffs) if hasattr(payoffs, "__array__") else None
+    if array is None:
+        array = _from_rows(payoffs)
+    elif array.dtype == object and array.ndim == 1:
+        array = _from_rows(array)
+    _check_shape(array.shape)
+    if array.dtype.kind == "b":
+        array = array.astype(np.int8)
+    elif array.dtype.kind not in "iuf" or array.dtype.itemsize > 8:
+        array = _from_rows(array)
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
+        row, column = np.argwhere(~np.isfinite(array))[0]
+        _checked_cell(array[row, column], row, column)
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def _check_shape(shape: tuple[int, ...]) -> None:
+    if 0 in shape:
+        raise InputError("the payoff matrix is empty")
+    if len(shape) != 2:
+        advice = "; solve_many takes a stack of games" if len(shape) == 3 else ""
+        raise InputError(f"a payoff matrix has rows and columns, not the shape {shape}{advice}")
+
+
+def _frame_cells(frame: Any) -> Any:
+    """Columns of unlike types are read apart: a common type would round large integers."""
+    if len(set(frame.dtypes)) <= 1:
+        return frame.to_numpy()
+    if hasattr(frame, "iloc"):
+        return frame.astype(object).to_numpy()
+    return frame.rows()
+
+
+def _is_list(candidate: object) -> bool:
+    if isinstance(candidate, np.ndarray):
+        return candidate.ndim > 0
+    return isinstance(candidate, Iterable) and not isinstance(
+        candidate, str | bytes | Mapping | Set
+    )
+
+
+def _from_rows(table: Any) -> NDArray[Any]:
+    if not _is_list(table):
+        advice = "; formats.read reads a file, formats.parse text" if isinstance(table, str) else ""
+        raise InputError(f"payoffs must be a table of numbers, not {reprlib.repr(table)}{advice}")
+    rows: list[list[Any]] = []
+    for index, row in enumerate(table):
+        if type(row) is not list and not _is_list(row):
+            raise InputError(f"row {index} is {reprlib.repr(row)}, not a list of payoffs")
+        rows.append(list(row))
+        if len(rows[-1]) != len(rows[0]):
+            raise InputError(
+                f"the rows are ragged: row 0 has {len(rows[0])} payoffs, "
+                f"row {index} has {len(rows[-1])}"
+            )
+    _check_shape((len(rows), len(rows[0]) if rows else 0))
+    kinds = set(map(type, chain.from_iterable(rows)))
+    if kinds <= {int, float, np.float64, np.int64} and kinds & {float, np.float64}:
+        floats = _array_of(rows, np.float64)
+        whole = kinds & {int, np.int64}
+        if floats is not None and not (whole and (np.abs(floats) >= WHOLE_FLOATS).any()):
+            return floats
+    if kinds != {int}:
+        rows = [[_checked_cell(c, i, j) for j, c in enumerate(row)] for i, row in enumerate(rows)]
+        kinds = set(map(type, chain.from_iterable(rows)))
+    integers = _array_of(rows, np.int64) if kinds == {int} else None
+    return np.array(rows, dtype=object) if integers is None else integers
+
+
+def _array_of(rows: list[list[Any]], dtype: type) -> NDArray[Any] | None:
+    try:
+        return np.array(rows, dtype=dtype)
+    except OverflowError:
+        return None
+
+
+def _checked_sparse(payoffs: Any) -> Any:
+    from scipy.sparse import csr_array
+
+    _check_shape(payoffs.shape)
+    if math.prod(payoffs.shape) <= max(_SMALL_SPARSE_CELLS, 4 * payoffs.nnz):
+        return checked_entries(payoffs.toarray())
+    entries = csr_array(payoffs, copy=True)
+    entries.sum_duplicates()
+    if entries.dtype.kind == "b":
+        entries = entries.astype(np.int8)
+    unusable = np.flatnonzero(~np.isfinite(entries.data) | (entries.dtype.kind == "c"))
+    for place in unusable[:1]:
+        row = np.searchsorted(entries.indptr, place, side="right") - 1
+        _checked_cell(entries.data[place], int(row), entries.indices[place])
+    return entries
+
+
+def _checked_cell(cell: object, row: int, column: int) -> Rational:
+    try:
+        return to_rational(cell)
+    except InputError as error:
+        raise type(error)(f"{_cell_name(row, column)} {error}") from None
+
+
+def _cell_name(row: int, column: int) -> str:
+    return f"the payoff in row {row}, column {column} (counting from 0)"

@@ -1,0 +1,95 @@
+"""One payoff as an exact number."""
+
+import math
+import numbers
+import re
+import reprlib
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+import numpy as np
+
+from matrixgames.errors import InputError, TooLargeError
+
+Rational: TypeAlias = int | Fraction
+
+MAX_DIGITS = 1000
+MAX_EXPONENT = 1000
+WHOLE_FLOATS = 2.0**53
+"""Floats hold every whole number of smaller magnitude."""
+
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?")
+
+
+def to_rational(cell: object) -> Rational:
+    """A float counts as its shortest decimal spelling. An error's text follows the cell's name."""
+    if type(cell) is int or type(cell) is Fraction:
+        return cell
+    if isinstance(cell, str):
+        return parse_rational(cell)
+    if isinstance(cell, float | np.floating | Decimal):
+        if not (cell.is_finite() if isinstance(cell, Decimal) else np.isfinite(cell)):
+            raise InputError(f"is {cell}, not a finite number")
+        return parse_rational(repr(float(cell)) if isinstance(cell, float) else str(cell))
+    if isinstance(cell, np.bool_):
+        return int(cell)
+    if isinstance(cell, numbers.Rational) and not isinstance(cell, np.timedelta64):
+        return ratio(int(cell.numerator), int(cell.denominator))
+    if isinstance(cell, complex | np.complexfloating):
+        raise InputError(f"is the complex number {cell}; payoffs must be real")
+    if cell is None or cell is np.ma.masked or type(cell).__name__ == "NAType":
+        raise InputError("is missing")
+    raise InputError(f"is {reprlib.repr(cell)}, not a number")
+
+
+def parse_rational(text: str) -> Rational:
+    """A whole number, a decimal with or without an exponent, or one of those over another."""
+    top, slash, bottom = text.replace("−", "-").partition("/")
+    numerator = _parse_decimal(top, text)
+    if not slash:
+        return numerator
+    denominator = _parse_decimal(bottom, text)
+    if not denominator:
+        raise InputError(f"is {reprlib.repr(text)}, a division by zero")
+    return Fraction(numerator, denominator)
+
+
+def _parse_decimal(part: str, text: str) -> Rational:
+    match = _DECIMAL.fullmatch(part.strip())
+    if not match:
+        raise InputError(f"is {reprlib.repr(text)}, not a number")
+    sign, whole, decimals, exponent = match.groups("")
+    if len(whole) + len(decimals) > MAX_DIGITS:
+        raise TooLargeError(f"has more than {MAX_DIGITS:,} digits")
+    if len(exponent) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_EXPONENT:
+        raise TooLargeError(f"has an exponent beyond ±{MAX_EXPONENT:,}")
+    digits, power = int(sign + whole + decimals), int(exponent or 0) - len(decimals)
+    return ratio(digits * 10 ** max(power, 0), 10 ** max(-power, 0))
+
+
+def ratio(numerator: int, denominator: int) -> Rational:
+    whole, rest = divmod(numerator, denominator)
+    return Fraction(numerator, denominator) if rest else whole
+
+
+def named_rational(name: str, given: object) -> Rational:
+    """`to_rational`, with an error that starts with `name`."""
+    try:
+        return to_rational(given)
+    except InputError as error:
+        raise type(error)(f"{name} {error}") from None
+
+
+def to_float(number: Rational | float) -> float:
+    try:
+        rounded = float(number) + 0.0
+    except OverflowError:
+        rounded = math.inf
+    if math.isinf(rounded):
+        raise InputError("the answer is beyond the range of floats; ask for an exact one")
+    return rounded
+
+
+def to_answer(number: Rational, exact: bool) -> Fraction | float:
+    return Fraction(number) if exact else to_float(number)

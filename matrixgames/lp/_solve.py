@@ -1,0 +1,149 @@
+"""Solving one game: choose the methods, certify what they find, and repair what fails."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from matrixgames.errors import InputError, SolverError
+from matrixgames.lp import _pivoting
+from matrixgames.lp._certificate import (
+    Candidate,
+    CentredGame,
+    centred,
+    certify,
+    float_solution,
+    stored_value,
+)
+from matrixgames.lp._exact import SMALL_CELLS, Basis, ExactAnswer, solve_integers
+from matrixgames.lp._labels import COLUMN, ROW
+from matrixgames.lp._matrix import (
+    PayoffMatrix,
+    TableLike,
+    as_matrix,
+    dense,
+    integer_rows,
+    is_sparse,
+    labels_of,
+    rational_rows,
+)
+from matrixgames.lp._numbers import Rational, to_float
+from matrixgames.lp._pure import entry_as_answer, safest
+from matrixgames.lp._solution import Solution, to_strategy
+from matrixgames.progress import Progress, ProgressCallback
+
+Backend: TypeAlias = Literal["auto", "native", "scipy", "cvxpy", "pulp"]
+Report: TypeAlias = Callable[[str], None]
+
+_OURS = ("auto", "native")
+_ONE_CALL_CELLS = 40_000
+_FLOAT64 = np.dtype(np.float64)
+
+
+def solve(
+    payoffs: TableLike,
+    *,
+    exact: bool = False,
+    backend: Backend = "auto",
+    progress: ProgressCallback | None = None,
+) -> Solution:
+    """The value and an optimal strategy for each player. The row player maximises.
+
+    The answer is certified whichever back end found it. With `exact` it is in Fractions.
+    """
+    is_quick = not exact and backend in _OURS
+    if is_quick and type(payoffs) is np.ndarray and (solution := _solve_small(payoffs)):
+        return solution
+    if backend not in get_args(Backend):
+        raise InputError(f"backend must be one of {', '.join(get_args(Backend))}, not {backend!r}")
+    matrix = as_matrix(payoffs)
+    if is_quick and type(payoffs) is not np.ndarray and (solution := _solve_small(matrix.entries)):
+        vars(solution).update(labels_of(matrix))
+        return solution
+
+    def report(message: str) -> None:
+        if progress:
+            progress(Progress(message=message))
+
+    if backend in _OURS and (is_sparse(matrix.entries) or not exact):
+        solution = _saddle_solution(matrix, exact)
+        if solution:
+            return solution
+    return (_solve_exactly if exact else _solve_in_floats)(matrix, backend, report)
+
+
+def _solve_small(array: TableLike) -> Solution | None:
+    """One kernel call checks, solves and certifies. Microseconds count here."""
+    if array.ndim != 2 or not 0 < array.size <= _ONE_CALL_CELLS:
+        return None
+    if array.dtype is not _FLOAT64 or not array.flags.carray:
+        if array.dtype.kind not in "biuf" or array.itemsize > 8 if type(array) is np.ndarray else 1:
+            return None
+        array = array.astype(np.float64, order="C")
+    rows, columns = array.shape
+    x, y = np.empty(rows), np.empty(columns)
+    value, gap = _pivoting.solve_small(array, x, y)
+    if gap < 0.0:
+        return None
+    solution = object.__new__(Solution)  # a frozen dataclass's __init__ takes longer than the game
+    fields = solution.__dict__
+    fields["value"], fields["gap"] = value, gap
+    fields["row_strategy"], fields["column_strategy"] = x, y
+    return solution
+
+
+def _saddle_solution(matrix: PayoffMatrix, exact: bool) -> Solution | None:
+    (floor, rows), (ceiling, columns) = safest(matrix.entries, ROW), safest(matrix.entries, COLUMN)
+    if floor != ceiling:
+        return None
+    x, y = ([0] * count for count in matrix.shape)
+    x[rows[0]] = y[columns[0]] = 1
+    return Solution(
+        value=entry_as_answer(floor, exact),
+        row_strategy=to_strategy(x, exact),
+        column_strategy=to_strategy(y, exact),
+        gap=entry_as_answer(0, exact),
+        **labels_of(matrix),
+    )
+
+
+def _candidates(game: CentredGame, backend: Backend, report: Report) -> Iterator[Candidate]:
+    yield _pivoting.simplex(game, report)
+
+
+def _solve_in_floats(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
+    game = centred(matrix)
+    for candidate in _candidates(game, backend, report):
+        if solution := certify(game, candidate):
+            return solution
+    report("solving exactly")
+    stored: list[list[Rational]] = [list(map(stored_value, row)) for row in dense(matrix.entries)]
+    value, x, y = _exact_answer(stored, partial(_basis_of, candidate))
+    return float_solution(game, to_float(value), np.array(x, float), np.array(y, float))
+
+
+def _solve_exactly(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
+    def guess() -> Basis:
+        return _basis_of(next(_candidates(centred(matrix), backend, report)))
+
+    entries = dense(matrix.entries)
+    is_small = backend in _OURS and entries.size <= SMALL_CELLS
+    value, x, y = _exact_answer(rational_rows(entries), None if is_small else guess)
+    return Solution(
+        value=value, row_strategy=x, column_strategy=y, gap=Fraction(0), **labels_of(matrix)
+    )
+
+
+def _basis_of(candidate: Candidate) -> Basis:
+    if candidate.basis is None:
+        raise SolverError("no basis")
+    rows, columns = candidate.basis
+    return rows.tolist(), columns.tolist()
+
+
+def _exact_answer(rows: list[list[Rational]], guess: Callable[[], Basis] | None) -> ExactAnswer:
+    integers, denominator = integer_rows(rows)
+    value, x, y = solve_integers(integers, guess)
+    return ExactAnswer(value / denominator, x, y)
