@@ -20,7 +20,7 @@ def solve_from_basis(
     All payoffs in `positive_row` are positive, which keeps every such smaller game's value so.
     """
     known_rows, known_columns = {positive_row, *guess[0]}, set(guess[1])
-    rows, columns = _nonsingular(payoffs, *guess)
+    rows, columns = nonsingular(payoffs, *guess)
     every_row, every_column = range(len(payoffs)), range(len(payoffs[0]))
     while True:
         square = _part(payoffs, rows, columns)
@@ -38,7 +38,7 @@ def solve_from_basis(
         known_columns.update(better_columns)
         other_rows = sorted(known_rows.difference(rows))
         other_columns = sorted(known_columns.difference(columns))
-        tableau = _tableau_at(payoffs, (rows, columns), (other_rows, other_columns))
+        tableau = tableau_at(payoffs, (rows, columns), (other_rows, other_columns))
         tableau.optimise()
         rows, columns = map(list, tableau.weights())
 
@@ -56,7 +56,7 @@ def _highest(gains: list[Any], above: Any, most: int) -> list[int]:
     return sorted(better, key=gains.__getitem__)[-most:]
 
 
-def _nonsingular(
+def nonsingular(
     payoffs: list[list[int]], rows: Sequence[int], columns: Sequence[int]
 ) -> tuple[list[int], list[int]]:
     """A largest invertible square within the guess, earlier actions first."""
@@ -71,7 +71,7 @@ def _leading(modular: Any) -> list[int]:
     return [next(j for j, cell in enumerate(row) if cell != 0) for row in echelon.tolist()[:rank]]
 
 
-def _tableau_at(payoffs: list[list[int]], basis: Basis, others: Basis) -> Tableau:
+def tableau_at(payoffs: list[list[int]], basis: Basis, others: Basis) -> Tableau:
     """The tableau of the game on `basis` and `others` after one block pivot on the basis."""
     rows, columns = [*basis[0], *others[0]], [*basis[1], *others[1]]
     start = Tableau.at_origin([[payoffs[i][j] for j in columns] for i in rows]).cells

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from matrixgames._display import Table
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, Labelled, Labels, checked_labels
-from matrixgames.lp._numbers import WHOLE_FLOATS, Rational, to_rational
+from matrixgames.lp._numbers import WHOLE_FLOATS, Rational, brief, to_rational
 
 TableLike: TypeAlias = Any
 Floats: TypeAlias = NDArray[np.float64]
@@ -76,17 +76,21 @@ class PayoffMatrix(Labelled):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(dense(self.entries), dtype=dtype or np.float64, copy=copy)
 
-    def _tables(self) -> Iterator[Table]:
-        corner = dense(self.entries[:MOST_SHOWN, :MOST_SHOWN])
-        cut = "" if corner.shape == self.shape else "{:,} × {:,}, of which:".format(*self.shape)
-        yield grid_table(self, corner.tolist(), cut)
+    def _tables(self, title: str = "") -> Iterator[Table]:
+        corner = rational_rows(dense(self.entries[:MOST_SHOWN, :MOST_SHOWN]))
+        cells = [[brief(cell, decimal=True) for cell in row] for row in corner]
+        yield grid_table(self, cells, self.shape, title)
 
 
-def grid_table(game: Labelled, cells: Sequence[Sequence[object]], title: str = "") -> Table:
+def grid_table(
+    game: Labelled, corner: Sequence[Sequence[object]], shape: tuple[int, ...], title: str
+) -> Table:
+    if max(shape) > MOST_SHOWN:
+        title += " (the top left corner of {:,} × {:,})".format(*shape)
     return Table(
-        [[game._name(ROW, index), *row] for index, row in enumerate(cells)],
-        ["", *(game._name(COLUMN, index) for index in range(len(cells[0])))],
-        title,
+        [[game._name(ROW, index), *row] for index, row in enumerate(corner)],
+        ["", *(game._name(COLUMN, index) for index in range(len(corner[0])))],
+        title.strip(),
     )
 
 
@@ -132,6 +136,11 @@ def integer_rows(rows: list[list[Rational]]) -> tuple[list[list[int]], int]:
         if common.bit_length() * cells > _MAX_EXACT_BITS:
             raise TooLargeError("over their common denominator these payoffs take more than 1 GB")
     return [[c.numerator * (common // c.denominator) for c in row] for row in rows], common
+
+
+def whole_payoffs(matrix: PayoffMatrix) -> list[list[int]]:
+    """The same game in a unit that makes every payoff whole."""
+    return integer_rows(rational_rows(dense(matrix.entries)))[0]
 
 
 def checked_entries(payoffs: TableLike) -> Any:

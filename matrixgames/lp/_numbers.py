@@ -4,7 +4,7 @@ import math
 import numbers
 import re
 import reprlib
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -19,6 +19,7 @@ MAX_EXPONENT = 1000
 WHOLE_FLOATS = 2.0**53
 """Floats hold every whole number of smaller magnitude."""
 
+_BRIEF_DIGITS = 21
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?")
 
 
@@ -71,6 +72,28 @@ def _parse_decimal(part: str, text: str) -> Rational:
 def ratio(numerator: int, denominator: int) -> Rational:
     whole, rest = divmod(numerator, denominator)
     return Fraction(numerator, denominator) if rest else whole
+
+
+def spell(number: Rational) -> str:
+    """Exact text: a decimal where one ends, otherwise a fraction."""
+    numerator, denominator = number.as_integer_ratio()
+    twos = (denominator & -denominator).bit_length() - 1
+    fives = round(math.log(denominator >> twos, 5))
+    if denominator == 1 or 5**fives << twos != denominator:
+        return str(number)
+    places = max(twos, fives)
+    return str(Decimal(f"{numerator * 10**places // denominator}e-{places}")).lower()
+
+
+def brief(number: Rational | float, *, decimal: bool = False) -> str:
+    """For people: exact while that is short, otherwise ten digits after an "about" sign."""
+    exact = Fraction(number)
+    if max(abs(exact.numerator), exact.denominator) < 10**_BRIEF_DIGITS:
+        text = spell(exact) if decimal else str(exact)
+        if len(text) <= _BRIEF_DIGITS:
+            return text
+    rounded = Context(prec=10).divide(Decimal(exact.numerator), Decimal(exact.denominator))
+    return f"{'' if rounded == exact else '≈'}{rounded.normalize(Context()):g}"
 
 
 def named_rational(name: str, given: object) -> Rational:

@@ -1,5 +1,6 @@
 """The simplex method in whole numbers, on the program that `_simplex` describes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 Weights = dict[int, int]
@@ -43,16 +44,16 @@ class Tableau:
         leaving[column], self.denominator = previous, pivot
         self.basic[row], self.nonbasic[column] = self.nonbasic[column], self.basic[row]
 
-    def blocking_rows(self, column: int) -> list[int]:
-        """The rows that tie in the ratio test."""
+    def blocking_rows(self, column: int, among: Iterable[int], side: int = -1) -> list[int]:
+        """The rows that tie in the ratio test, with column `side` as the right-hand side."""
         rows: list[int] = []
         least_side, least_entry = 1, 0
-        for index in range(len(self.basic)):
+        for index in among:
             line = self.cells[index]
             if line[column] > 0:
-                order = line[-1] * least_entry - least_side * line[column]
+                order = line[side] * least_entry - least_side * line[column]
                 if order < 0:
-                    rows, least_side, least_entry = [index], line[-1], line[column]
+                    rows, least_side, least_entry = [index], line[side], line[column]
                 elif order == 0:
                     rows.append(index)
         return rows
@@ -67,7 +68,9 @@ class Tableau:
                 return
             rank = costs if stalled < _PATIENCE else self.nonbasic
             column = min(gainful, key=rank.__getitem__)
-            row = min(self.blocking_rows(column), key=self.basic.__getitem__)
+            row = min(
+                self.blocking_rows(column, range(len(self.basic))), key=self.basic.__getitem__
+            )
             stalled = 0 if self.cells[row][-1] else stalled + 1
             self.pivot(row, column)
 

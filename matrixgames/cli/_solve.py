@@ -1,0 +1,138 @@
+"""matrixgames solve: a payoff table from a file or standard input."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+
+from matrixgames import formats, lp
+from matrixgames._display import cell_text
+from matrixgames.cli._common import ExactFlag, JsonFlag, note, print_json, progress_line
+from matrixgames.errors import InputError
+from matrixgames.formats._options import MAX_BYTES
+from matrixgames.formats._write import format_of
+from matrixgames.lp._labels import SIDES, listing
+from matrixgames.lp._numbers import to_float
+
+app = typer.Typer()
+
+_LABELS_SHOWN = 12
+
+
+def _setting(help_text: str, metavar: str) -> Any:
+    return typer.Option(help=help_text, metavar=metavar, show_default=False)
+
+
+@app.command()
+def solve(
+    file: Annotated[str, typer.Argument(help="A payoff table, or - for standard input.")],
+    exact: ExactFlag = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Work a small game as a textbook would.")
+    ] = False,
+    backend: Annotated[str, _setting("auto, native, scipy, cvxpy or pulp.", "NAME")] = "auto",
+    labels: Annotated[
+        str, _setting("Which actions have labels: none, rows, columns or both.", "WHICH")
+    ] = "auto",
+    decimal: Annotated[str | None, _setting("The decimal mark: '.' or ','.", "MARK")] = None,
+    delimiter: Annotated[
+        str | None, _setting("What separates cells: a mark, tab or space.", "MARK")
+    ] = None,
+    encoding: Annotated[str | None, _setting("The text encoding.", "NAME")] = None,
+    sheet: Annotated[str | None, _setting("The sheet of a workbook.", "NAME")] = None,
+    plot: Annotated[Path | None, _setting("Save the heat map: .png, .svg or .pdf.", "FILE")] = None,
+    envelope: Annotated[
+        Path | None, _setting("Save the envelope picture of a 2×n or m×2 game.", "FILE")
+    ] = None,
+    output: Annotated[
+        Path | None, _setting("Save the table: .csv, .json, .nfg, .tex, .lp or .mps.", "FILE")
+    ] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Solve a zero-sum game. The table holds the payoffs of the row player, who maximises."""
+    _check_targets(file, plot, envelope, output)
+    reading: dict[str, Any] = {"labels": labels, "decimal": decimal, "delimiter": delimiter}
+    reading |= {"encoding": encoding, "sheet": sheet}
+    matrix = (
+        formats.parse(_standard_input(), **reading)
+        if file == "-"
+        else formats.read(file, **reading)
+    )
+    solving: dict[str, Any] = {"backend": backend}
+    explanation = lp.explain(matrix, **solving) if explain else None
+    if explanation:
+        solution = explanation.solution if exact else _in_floats(explanation.solution)
+    else:
+        with progress_line() as progress:
+            solution = lp.solve(matrix, exact=exact, progress=progress, **solving)
+
+    if json:
+        print_json(_document(matrix, solution, explanation))
+    else:
+        print(_what_was_read(matrix), explanation or solution, sep="\n\n")
+    if output:
+        (lp.export if output.suffix.lower() in (".lp", ".mps") else formats.write)(matrix, output)
+    if plot or envelope:
+        from matrixgames import plot as figures
+
+        for path, draw in ((plot, figures.heat_map), (envelope, figures.envelope)):
+            if path:
+                draw(matrix, solution=solution, path=path)
+
+
+def _check_targets(
+    file: str, plot: Path | None, envelope: Path | None, output: Path | None
+) -> None:
+    for path in filter(None, (plot, envelope)):
+        from matrixgames.plot._figure import image_format
+
+        image_format(path)
+    if output and output.suffix.lower() not in (".lp", ".mps"):
+        format_of(output)
+    if output and output.resolve() == Path(file).resolve():
+        raise InputError(f"--output would overwrite {file}, the file being read")
+
+
+def _standard_input() -> bytes:
+    if sys.stdin.isatty():
+        note("Type or paste the payoffs, a row a line, then press Ctrl-D.")
+    return sys.stdin.buffer.read(MAX_BYTES + 1)
+
+
+def _in_floats(solution: lp.Solution) -> lp.Solution:
+    return replace(
+        solution,
+        value=to_float(solution.value),
+        row_strategy=np.array(solution.row_strategy, dtype=float),
+        column_strategy=np.array(solution.column_strategy, dtype=float),
+        gap=0.0,
+    )
+
+
+def _what_was_read(matrix: lp.PayoffMatrix) -> str:
+    lines = ["Read a {:,} × {:,} game.".format(*matrix.shape)]
+    for side, labels in zip(SIDES, (matrix.row_labels, matrix.column_labels), strict=True):
+        if labels:
+            lines.append(f"{side.title()} labels: {listing(labels[:_LABELS_SHOWN], len(labels))}")
+    if len(lines) == 1:
+        lines[0] += " It has no labels."
+    return "\n".join(map(cell_text, lines))
+
+
+def _document(
+    matrix: lp.PayoffMatrix, solution: lp.Solution, explanation: lp.Explanation | None
+) -> dict[str, Any]:
+    keys = ("value", "row_strategy", "column_strategy", "gap", "row_labels", "column_labels")
+    document = {key: getattr(solution, key) for key in keys} | {"shape": matrix.shape}
+    if explanation:
+        keys = ("row_minima", "column_maxima", "saddle_points", "row_payoffs", "column_payoffs")
+        document["explanation"] = {key: getattr(explanation, key) for key in keys} | {
+            "maximin": explanation.maximin.value,
+            "minimax": explanation.minimax.value,
+            "removals": explanation.dominance.removals,
+            "steps": explanation.steps,
+        }
+    return document

@@ -1,0 +1,96 @@
+"""A file's cells, before anything is known about their meaning, and their payoffs afterwards."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matrixgames._display import row_name
+from matrixgames.errors import InputError
+from matrixgames.formats._spelling import CellError, read_payoffs
+
+_MANY_CELLS = 10_000
+_ONLY_PLAIN = re.compile(r"[0-9eE.+-]*")
+
+
+class Row(NamedTuple):
+    number: int
+    """Its line in the file, from 1."""
+    cells: list[str]
+
+
+@dataclass
+class Grid:
+    rows: list[Row]
+    delimiter: str = ""
+    line_word: str = "line"
+    lettered: bool = False
+    """Columns have letters, as in a spreadsheet."""
+    ruled: bool = False
+    """A rule marks the first row as a header, as in Markdown."""
+    margin: int = 0
+    """Empty columns that were cut from the left."""
+
+    def line(self, row: Row) -> str:
+        return f"{self.line_word} {row.number}"
+
+    def place(self, row: Row, index: int) -> str:
+        column = self.margin + index
+        return f"{self.line(row)}, column {row_name(column) if self.lettered else column + 1}"
+
+    def payoffs(self, rows: Sequence[Row], first: int, width: int, decimal: str | None) -> Any:
+        """The numbers from column `first` on, in rows that must be full and `width` long."""
+        for row in rows:
+            self._check_full(row, first, width)
+        body = [row.cells[first:] for row in rows]
+        if len(body) * (width - first) > _MANY_CELLS and decimal != "," and self.delimiter != ";":
+            floats = _faithful_floats(body)
+            if floats is not None:
+                return floats
+        try:
+            texts = dict.fromkeys(chain.from_iterable(body))
+            values = read_payoffs(texts, decimal, self.delimiter)
+        except CellError as error:
+            row = next(row for row in rows if error.text in row.cells[first:])
+            where = self.place(row, row.cells.index(error.text, first))
+            raise type(error.problem)(f"{where} {error.problem}") from None
+        return [[values[text] for text in line] for line in body]
+
+    def _check_full(self, row: Row, first: int, width: int) -> None:
+        if "" in row.cells[first:width]:
+            raise InputError(f"{self.place(row, row.cells.index('', first))} is empty")
+        if len(row.cells) != width:
+            problem = "is missing" if len(row.cells) < width else "is one too many"
+            raise InputError(
+                f"{self.place(row, min(width, len(row.cells)))} {problem}: the table has "
+                f"{width} columns and this {self.line_word} has {len(row.cells)}"
+            )
+
+
+def _faithful_floats(body: list[list[str]]) -> Any:
+    """A large table of plain decimals as floats, if those spell the very same numbers."""
+    lines = []
+    for line in body:
+        if not _ONLY_PLAIN.fullmatch("".join(line)):
+            return None
+        try:
+            numbers = list(map(float, line))
+        except ValueError:
+            return None
+        for text, number in zip(line, numbers, strict=True):
+            is_short = len(text) <= 15 and "e" not in text and "E" not in text
+            if not (is_short or repr(number) == text or _is_faithful(text, number)):
+                return None
+        lines.append(np.array(numbers))
+    floats = np.array(lines)
+    has_offset = np.abs(floats).max() / 1e3 > floats.max() / 2 - floats.min() / 2
+    return None if has_offset else floats
+
+
+def _is_faithful(text: str, number: float) -> bool:
+    digits = text.lower().partition("e")[0]
+    is_ordinary = 1e-300 < abs(number) < 1e300 or not digits.strip("+-0.")
+    return is_ordinary and (len(digits) <= 15 or f"{number:.18e}" == text)

@@ -1,0 +1,48 @@
+"""The reader's options and limits."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+from matrixgames.errors import InputError, TooLargeError
+
+LabelChoice: TypeAlias = Literal["auto", "none", "rows", "columns", "both"]
+
+MAX_BYTES = 256 * 2**20
+MAX_CELLS = 10_000_000
+
+_NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    labels: LabelChoice = "auto"
+    decimal: str | None = None
+    delimiter: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.labels not in get_args(LabelChoice):
+            choices = ", ".join(get_args(LabelChoice))
+            raise InputError(f"labels must be one of {choices}, not {self.labels!r}")
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}")
+        if self.delimiter is not None:
+            mark = _NAMED_DELIMITERS.get(str(self.delimiter), str(self.delimiter))
+            if len(mark) != 1 or mark.isalnum() or mark in '"\r\n().+-':
+                raise InputError(
+                    f"delimiter must be one punctuation mark, 'tab' or 'space', not {mark!r}"
+                )
+            vars(self)["delimiter"] = mark
+
+
+def option(name: str, value: str) -> str:
+    """How a message names the setting that settles a doubt, for a shell and for Python."""
+    return f"--{name} {value if value.isalpha() else repr(value)} ({name}={value!r})"
+
+
+def check_cell_count(count: int) -> None:
+    if count > MAX_CELLS:
+        raise TooLargeError(
+            f"the table has more than {MAX_CELLS:,} cells; save a game of this size as .npy"
+        )

@@ -1,0 +1,240 @@
+"""Text as a grid of cells: its encoding, its comments, its delimiter."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice, pairwise
+
+from matrixgames.errors import InputError
+from matrixgames.formats._grid import Grid, Row
+from matrixgames.formats._options import Options, check_cell_count, option
+from matrixgames.formats._spelling import CURRENCY, is_number, is_payoff, is_text
+
+_DELIMITERS = "\t;|, "
+_SAMPLE_LINES, _SAMPLE_WIDTH = 100, 2000
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_QUOTED = r'"(?:[^"]++|"")*+"'
+_BRACKETED = r"\([^()\n\t|]{0,200}+\)"
+_WORD = re.compile(
+    rf"{_QUOTED}|(?:[-−]?{CURRENCY} (?=[-−(]?\d))?(?:{_BRACKETED}|[^ \t])++"
+    rf"(?: (?:%|{CURRENCY})(?![^ \t]))?"
+)
+_RULE = re.compile(r"(?=.*(?:[-=_─━═]{3}|\|.*-))[-=_+|: \t─━═┼┬┴├┤┌┐└┘╭╮╰╯]*")
+_SPACE_NOT_IN_NUMBER = re.compile(r"(?<!\d)\u00a0|\u00a0(?!\d{3}(?!\d)|[^\w\s(+−-])")
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    encoding = encoding or next((e for mark, e in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    start = data[:200].rstrip(b"\0")
+    if encoding is None and start.count(0) > len(start) // 4:
+        encoding = "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
+    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
+        try:
+            return data.decode(attempt)
+        except UnicodeError:
+            continue
+        except LookupError:
+            raise InputError(f"there is no text encoding called {encoding!r}") from None
+    raise InputError(
+        f"this is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}; "
+        "name its encoding with --encoding (encoding=...)"
+    )
+
+
+def tidy(text: str) -> str:
+    """One kind of line end, and none of the marks that some editors put around a file."""
+    text = re.sub(r"\r\r?\n?|[\u2028\u0085\f]", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
+    if re.search(r"[\0-\x08]", text):
+        raise InputError("this is not a table: it holds binary data")
+    return text
+
+
+def split(text: str, options: Options) -> Grid:
+    delimiter = options.delimiter
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
+        text, delimiter = text[declared.end() - 1 :], delimiter or declared[1]
+    check_cell_count(max(map(text.count, "\t;|,\n")) // 2)
+    if delimiter in (None, "|") and (markdown := _markdown(text)):
+        return markdown
+    delimiter = delimiter or _likeliest_delimiter(text)
+    grid, count = Grid([], delimiter), 0
+    for number, line in _records(text, delimiter):
+        check_cell_count(count + line.count(delimiter) // 20)
+        if _is_comment(line, number, delimiter, options):
+            continue
+        cells = _cells(line, delimiter)
+        grid.rows.append(Row(number, cells))
+        count += len(cells)
+        check_cell_count(count)
+    if options.delimiter is None and delimiter in ", ":
+        _check_no_split_thousands(grid, text)
+    if delimiter == " ":
+        _join_numbered_labels(grid.rows)
+    return grid
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, str]]:
+    """The lines that hold something, numbered. A quoted cell may run over several."""
+    mark = re.escape(delimiter)
+    record = re.compile(rf'(?:(?<![^{mark}\n]){_QUOTED}(?![^{mark}\n])|[^"\n]++|")*+\n?')
+    number = 1
+    for match in record.finditer(text):
+        line = match[0].rstrip("\n")
+        if line.strip() and not _RULE.fullmatch(line[:_SAMPLE_WIDTH]):
+            yield number, line
+        number += match[0].count("\n")
+
+
+def _is_comment(line: str, number: int, delimiter: str, options: Options) -> bool:
+    start = line.lstrip()
+    if not start.startswith(("#", "//", "% ")):
+        return False
+    first, *rest = filter(None, _cells(start, delimiter))
+    if first == "#" and delimiter != " ":
+        return not rest
+    if not re.match(r"#[^#\s]", start) or not rest or not all(map(is_payoff, rest)):
+        return True
+    if is_text(first) and options.labels not in ("rows", "both"):
+        raise InputError(
+            f"line {number} starts with {first!r}, which may be a comment or a row's label; put a "
+            f"space after the # of a comment, or give {option('labels', 'rows')} or 'both'"
+        )
+    return False
+
+
+@cache
+def _field_pattern(delimiter: str) -> re.Pattern[str]:
+    mark = re.escape(delimiter)
+    return re.compile(rf" *+(?:({_QUOTED}) *+|((?:{_BRACKETED}|[^{mark}])*+)){mark}")
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    if "#" in line:
+        line = re.sub(r'(?<=[\d)])\s+#\s[^\d"#]*$', "", line)
+    if delimiter == " ":
+        return _aligned_cells(_SPACE_NOT_IN_NUMBER.sub(" ", line) if "\u00a0" in line else line)
+    if '"' not in line and "(" not in line:
+        return [cell.strip() for cell in line.split(delimiter)]
+    fields = _field_pattern(delimiter).findall(line + delimiter)
+    return [_unquoted(quoted) if quoted else plain.strip() for quoted, plain in fields]
+
+
+def _unquoted(cell: str) -> str:
+    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('""', '"').strip() if is_quoted else cell
+
+
+def _aligned_cells(line: str) -> list[str]:
+    """Split at spaces, except within labels. An indented line of text has an empty corner."""
+    if line.isascii() and not re.search(r"[^\d\seE.+-]", line) and line.split()[0][0] not in "eE":
+        return line.split()
+    words = _WORD.findall(line)
+    corner = [""] if line[0] in " \t" else []
+    groups = re.split(r"[ \t]{2,}|\t", line.strip())
+    if len(groups) > 1 and all(is_text(g) and re.search(r"[^\W\d]", g) for g in groups):
+        return corner + [_unquoted(group) for group in groups]
+    cells = [_unquoted(word) for word in words]
+    leading = next((index for index, cell in enumerate(cells) if not is_text(cell)), None)
+    if leading is None:
+        return corner + cells
+    return [" ".join(cells[:leading]), *cells[leading:]] if leading else cells
+
+
+def _join_numbered_labels(rows: list[Row]) -> None:
+    """Lines that start "Plan 1" and "Plan 2" have those labels, not the label "Plan" twice."""
+    data = [row.cells for row in rows if len(row.cells) > 2 and is_payoff(row.cells[-1])]
+    if all(is_text(cells[0]) and cells[1].isdigit() for cells in data) and len(
+        {cells[0] for cells in data}
+    ) < len({(cells[0], cells[1]) for cells in data}):
+        for cells in data:
+            cells[:2] = [f"{cells[0]} {cells[1]}"]
+
+
+def _likeliest_delimiter(text: str) -> str:
+    """The one under which most lines are payoffs, perhaps after a label."""
+
+    def merit(delimiter: str) -> tuple[int, int, int]:
+        clean = fitting = payoffs = 0
+        lines = (line for _, line in _records(text, delimiter) if not line.startswith("# "))
+        for line in islice(lines, _SAMPLE_LINES):
+            cells = _cells(line[:_SAMPLE_WIDTH], delimiter)
+            if len(line) > _SAMPLE_WIDTH:
+                cells.pop()
+            found = [is_payoff(cell) for cell in cells[1:20] if cell]
+            payoffs += sum(found)
+            if found and all(found):
+                fitting += 1
+                clean += not is_text(cells[0]) or bool(re.search(r"[^\W\d]", cells[0]))
+        return fitting, clean, 0 if fitting else payoffs
+
+    return max((mark for mark in _DELIMITERS if mark in text or mark == ","), key=merit)
+
+
+def _check_no_split_thousands(grid: Grid, text: str) -> None:
+    """1,000 without quotes, or 1 000 among spaces, would otherwise count as two payoffs."""
+    name = "comma" if grid.delimiter == "," else "space"
+    advice = f"put such numbers in quotes, or give {option('delimiter', name)} if they are two"
+    if re.search(rf"\d{grid.delimiter}0\d\d(?!\d)", text):
+        for row in grid.rows:
+            for index, (before, cell) in enumerate(pairwise(row.cells)):
+                if re.match(r"0\d\d(?!\d)", cell) and re.fullmatch(r"\W*\d{1,3}", before):
+                    joined = before + grid.delimiter + cell
+                    raise InputError(
+                        f"{grid.place(row, index)}: {joined!r} may be one number; {advice}"
+                    )
+    if grid.delimiter == " " and len(text) < 100_000:
+        lines = text.split("\n")
+        data = [row for row in grid.rows if row.cells and is_payoff(row.cells[-1])]
+        groups = [re.split(r" {2,}", lines[row.number - 1].strip()) for row in data]
+        if len(set(map(len, groups))) == 1 and all(
+            g[1:] and all(map(is_number, g[1:])) for g in groups
+        ):
+            for row, line in zip(data, groups, strict=True):
+                for group in line:
+                    if re.search(r"\d \d", group) and is_number(group):
+                        raise InputError(f"{grid.line(row)}: {group!r} may be one number; {advice}")
+
+
+def _markdown(text: str) -> Grid | None:
+    """The table around a rule such as |---|---|; prose before and after it is left out."""
+    if "|" not in text:
+        return None
+    lines = text.split("\n")
+    rules = [
+        index
+        for index, line in enumerate(lines)
+        if index
+        and "|" in line
+        and "|" in lines[index - 1]
+        and _RULE.fullmatch(line[:_SAMPLE_WIDTH])
+    ]
+    if not rules:
+        return None
+    header = rules[0] - 1
+    for rule in rules[1:]:
+        if not all(line.strip() for line in lines[header:rule]):
+            raise InputError(f"line {rule} starts a second table; keep one table in a file")
+    bordered = lines[rules[0]].lstrip().startswith("|")
+    grid = Grid([], "|", ruled=True)
+    for index in range(header, len(lines)):
+        line = lines[index].strip()
+        is_row = "|" in line or (lines[index - 1].count("|") and line and is_payoff(line))
+        if is_row and not _RULE.fullmatch(line[:_SAMPLE_WIDTH]):
+            cells = re.split(r"(?<!\\)\|", line.removeprefix("|") if bordered else line)
+            grid.rows.append(Row(index + 1, [_without_markup(cell) for cell in cells]))
+    check_cell_count(sum(len(row.cells) for row in grid.rows))
+    return grid
+
+
+def _without_markup(cell: str) -> str:
+    cell = cell.strip()
+    for mark in ("**", "__", "*", "_", "`", "$"):
+        if len(cell) > 2 * len(mark) and cell.startswith(mark) and cell.endswith(mark):
+            cell = cell[len(mark) : -len(mark)].strip()
+    return re.sub(r"\\([|*_$`#-])", r"\1", cell)
