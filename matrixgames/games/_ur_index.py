@@ -2,7 +2,7 @@
 
 A player's pieces make two bit masks: the *head* (steps 1 to 4) and the *lane* (the rest).
 The positions with the same two lanes and counts borne off form a *block*: a matrix with a row for
-each head of the player to move and a column for each of the opponent's. Blocks go by stage, then by
+each head of the opponent and a column for each of the player to move. Blocks go by stage, then by
 the number of pieces in each lane, then by the lanes themselves.
 """
 
@@ -85,10 +85,10 @@ class UrIndex:
         other_lane, other_head = divmod(_mask(other), 1 << HEAD)
         own_count, other_count = own_lane.bit_count(), other_lane.bit_count()
         code = self.lanes.own_codes.item(own_lane) + self.lanes.other_codes.item(other_lane)
-        row = self.lanes.ranks.item(code) * self.heads.item(own_off, own_count)
-        row += HEAD_RANKS[own_head]
+        row = self.lanes.ranks.item(code) * self.heads.item(other_off, other_count)
+        row += HEAD_RANKS[other_head]
         start = self.starts.item(own_off, other_off, own_count, other_count)
-        return start + row * self.heads.item(other_off, other_count) + HEAD_RANKS[other_head]
+        return start + row * self.heads.item(own_off, own_count) + HEAD_RANKS[own_head]
 
     def position(self, number: int) -> tuple[tuple[int, ...], tuple[int, ...], int, int]:
         pairs = self.lanes.pairs
@@ -96,8 +96,8 @@ class UrIndex:
         own_off, other_off = self._offs[stage]
         own_count, other_count = divmod(kind, len(pairs))
         place = number - self.starts.item(own_off, other_off, own_count, other_count)
-        row, other_head = divmod(place, self.heads.item(other_off, other_count))
-        rank, own_head = divmod(row, self.heads.item(own_off, own_count))
+        row, own_head = divmod(place, self.heads.item(own_off, own_count))
+        rank, other_head = divmod(row, self.heads.item(other_off, other_count))
         code = self.lanes.ordered[pairs.ravel()[:kind].sum() + rank]
         own = self.lanes.own.item(code) << HEAD | HEADS[own_head]
         other = self.lanes.other.item(code) << HEAD | HEADS[other_head]

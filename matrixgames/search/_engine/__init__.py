@@ -1,0 +1,1 @@
+"""The compiled token engine. `engine.Engine` is its Python face; the rest are kernels."""

@@ -1,0 +1,48 @@
+"""Which winning move has the cheapest proof: what the move-ordering network learns to predict."""
+
+from typing import Any
+
+import numpy as np
+
+from matrixgames.search._engine.alphabeta import search
+from matrixgames.search._engine.bounds import estimate
+from matrixgames.search._engine.ordering import bring_best_forward, list_rated_moves
+from matrixgames.search._engine.vectors import load, store
+from matrixgames.search._engine.worker import (
+    FULL_WIDTH,
+    NO_MOVE,
+    entry_point,
+    set_position,
+    toggle,
+)
+
+
+@entry_point
+def relabel(workers: Any, samples: Any, candidates: int, most_nodes: int) -> None:
+    """Give each sample the cheapest winner among a few drawn moves, where one is cheap enough."""
+    worker = workers[0]
+    for index in range(len(samples)):
+        sample = samples[index]
+        mover = np.int64(sample.mover)
+        cells = sample.cells[: sample.shape[0], : sample.shape[1]]
+        set_position(worker, cells, sample.tokens[0], sample.tokens[1])
+        worker.goal[mover] = sample.goal
+        worker.goal[1 - mover] = np.nextafter(-worker.goal[mover], np.inf)
+        frame, sign, cheapest = worker.frames[worker.empties], 1 - 2 * mover, most_nodes
+        frame.best, worker.noise = NO_MOVE, 1.5
+        count = list_rated_moves(worker, frame, mover, estimate(worker))
+        worker.noise = 0
+        mixes = load(worker.mix, 0), load(worker.mix, 1)
+        for rank in range(min(count, candidates)):
+            bring_best_forward(frame, rank, count)
+            move = np.int64(frame.moves[rank])
+            store(worker.certificate, mixes[0], 0)
+            store(worker.certificate, mixes[1], 1)
+            worker.nodes, worker.node_limit, worker.stopped = 0, cheapest - 1, False
+            toggle(worker, move & 63, sign * (move >> 6), np.int64(1))
+            score = sign * search(worker, 1 - mover, np.int64(FULL_WIDTH))
+            toggle(worker, move & 63, sign * (move >> 6), np.int64(-1))
+            if not worker.stopped and score >= worker.goal[mover]:
+                sample.move, cheapest = move, worker.nodes
+            elif worker.stopped and cheapest == most_nodes:
+                break
