@@ -1,4 +1,8 @@
-"""The null-window search: is the first player's score at least `worker.goal[0]`?"""
+"""The null-window search: is the first player's score at least `worker.goal[0]`?
+
+Threads search the same root and share the table. A thread puts off a move that another is busy
+with, and mostly finds it answered when it returns to it.
+"""
 
 from typing import Any
 
@@ -13,8 +17,7 @@ from matrixgames.search._engine.ordering import (
     list_shares,
 )
 from matrixgames.search._engine.table import UNBOUNDED, probe, remember, scramble
-from matrixgames.search._engine.vectors import load, store, larger, rounded, total
-from matrixgames.search._engine.simplex import solve_grid
+from matrixgames.search._engine.vectors import load, store
 from matrixgames.search._engine.worker import (
     FULL_WIDTH,
     NO_MOVE,
@@ -25,13 +28,24 @@ from matrixgames.search._engine.worker import (
     toggle,
 )
 
-SIGNAL_WORDS = 8 + 4096
-_STOP, _BUSY = 0, 8
+STOP = 0  # among the signals; the marks on busy moves follow
+_BUSY, _BUSY_SLOTS = 8, 4096
+SIGNAL_WORDS = _BUSY + _BUSY_SLOTS
 _UNDECIDED = 1000.0
+
+# The fewest empty squares at which each device saves more than it costs.
+RATED_FROM = 4
+_TABLED_FROM = 5
+_SHARED_FROM = 7
+_LOOK_AHEAD_FROM = 9
+_MOVES_LOOKED_UP = 30
+_MOVES_SORTED = 40
+_MOST_SHARED_OUT = 8  # a narrow search estimates a lone player's spread over more squares
 
 
 @inner
 def _settle_by_mixes(worker: Worker, mover: int, mixes: np.ndarray) -> float:
+    """The bound by which one side's mix decides the test, if either does."""
     for side in range(2):
         bound = guarantee(worker, side, mover, mixes)
         if bound >= worker.goal[side]:
@@ -41,60 +55,65 @@ def _settle_by_mixes(worker: Worker, mover: int, mixes: np.ndarray) -> float:
 
 
 @inner
-def refine(worker, side, mover):
-    a, b = load(worker.mix, 0), load(worker.mix, 1)
-    n = worker.empties
-    own, opp = worker.hands[side], worker.hands[1 - side]
-    lead = own - worker.tune[10] * opp
-    solve_grid(worker, float(n * 2), float(2 * lead * (1 - 2 * side)))
-    mix = larger(load(worker.mix, side), 1e-9) * load(worker.is_choice, side)
-    store(worker.mix, rounded(mix * (5040 / total(mix))), side)
-    bound = guarantee(worker, side, mover, worker.mix)
-    if bound >= worker.goal[side]:
-        store(worker.certificate, load(worker.mix, side), side)
-    store(worker.mix, a, 0)
-    store(worker.mix, b, 1)
-    return bound
+def _settle_by_children(worker: Worker, frame: Any, mover: int, count: int, width: int) -> float:
+    """The bound of a likely move that the table already knows to win the test, if one does."""
+    child, sign = worker.frames[worker.empties - 1], 1 - 2 * mover
+    for index in range(min(count, _MOVES_LOOKED_UP)):
+        bring_best_forward(frame, index, count)
+        move = np.int64(frame.moves[index])
+        square, tokens = move & 63, sign * (move >> 6)
+        toggle(worker, square, tokens, np.int64(1))
+        child.lower, child.upper = -UNBOUNDED, UNBOUNDED
+        probe(worker, child, width)
+        toggle(worker, square, tokens, np.int64(-1))
+        score = float(child.upper if mover else child.lower)
+        if sign * score >= worker.goal[mover]:
+            remember(worker, frame, width, score, move, np.int64(1))
+            return score
+    return _UNDECIDED
+
+
+@inner
+def _fill_last_square(worker: Worker, mover: int) -> float:
+    square, tokens = lowest_bit(worker.vacancies), (1 - 2 * mover) * worker.hands[mover]
+    toggle(worker, square, tokens, np.int64(1))
+    score = score_leaf(worker)
+    toggle(worker, square, tokens, np.int64(-1))
+    return score
 
 
 @inner
 def search(worker: Worker, mover: int, width: int) -> float:
-    """A score that reaches the goal is a lower bound; one that does not is an upper bound."""
+    """A score that reaches the goal is a lower bound; one that does not is an upper bound.
+
+    That holds at full width with no horizon; otherwise scores are estimates, which the table keeps
+    apart. Once `worker.stopped` is set, scores mean nothing and none is stored. The root is always
+    expanded, so that it has a move.
+    """
     worker.nodes += 1
-    if worker.nodes > worker.node_limit or read(worker.signals, _STOP):
+    if worker.nodes > worker.node_limit or read(worker.signals, STOP):
         worker.stopped = True
         return 0.0
     empties, hands = worker.empties, worker.hands
-    worker.stats[0, empties] += 1
     if empties == 0 or hands[0] + hands[1] == 0:
         return score_leaf(worker)
-    if hands[mover] == 0:
-        mover = 1 - mover
-    sign = 1 - 2 * mover
-    is_root = empties == worker.root
     if empties <= worker.horizon:
         return estimate(worker)
-    if not is_root:
-        if empties == 1:
-            square, tokens = lowest_bit(worker.vacancies), sign * hands[mover]
-            toggle(worker, square, tokens, np.int64(1))
-            score = score_leaf(worker)
-            toggle(worker, square, tokens, np.int64(-1))
-            return score
-        if not worker.horizon:
-            score = _settle_by_mixes(worker, mover, worker.certificate)
-            if score != _UNDECIDED:
-                return score
-            if worker.tune[6] and empties >= worker.tune[6]:
-                score = _settle_by_mixes(worker, mover, worker.frames[empties].certificate)
-                if score != _UNDECIDED:
-                    return score
-    worker.stats[2, empties] += 1
+    if hands[mover] == 0:
+        mover = 1 - mover
+    frame, is_root = worker.frames[empties], empties == worker.root
+    if empties == 1 and not is_root:
+        return _fill_last_square(worker, mover)
 
-    frame = worker.frames[empties]
-    alone = hands[1 - mover] == 0 and not is_root and not worker.horizon
-    tabled = empties >= worker.tune[1] or is_root
-    rated = empties >= worker.tune[2] and not alone
+    may_settle = not is_root and not worker.horizon
+    if may_settle:
+        score = _settle_by_mixes(worker, mover, worker.certificate)
+        if score == _UNDECIDED and empties >= RATED_FROM:
+            score = _settle_by_mixes(worker, mover, frame.certificate)
+        if score != _UNDECIDED:
+            return score
+
+    tabled = empties >= _TABLED_FROM
     frame.lower, frame.upper, frame.best = -UNBOUNDED, UNBOUNDED, NO_MOVE
     if tabled:
         probe(worker, frame, width)
@@ -102,62 +121,43 @@ def search(worker: Worker, mover: int, width: int) -> float:
             return float(frame.lower)
         if not is_root and frame.upper < worker.goal[0]:
             return float(frame.upper)
-    start = worker.nodes
-    if width == FULL_WIDTH and rated and empties >= worker.tune[3] and frame.best == NO_MOVE:
-        search(worker, mover, np.int64(worker.tune[4]))
+
+    alone = may_settle and hands[1 - mover] == 0
+    rated = empties >= RATED_FROM and not alone
+    value = 0.0
     if rated or alone:
         value = estimate(worker)
-        if not is_root and not worker.horizon:
-            score = _settle_by_mixes(worker, mover, worker.mix)
+        score = _settle_by_mixes(worker, mover, worker.mix) if may_settle else _UNDECIDED
+        if score != _UNDECIDED:
+            winner = int(score < worker.goal[0])
+            store(frame.certificate, load(worker.mix, winner), winner)
+            return score
+        if alone and width != FULL_WIDTH and empties > _MOST_SHARED_OUT:
+            return value
+
+    if rated:
+        count = list_rated_moves(worker, frame, mover, value)
+        if empties >= _LOOK_AHEAD_FROM and width == FULL_WIDTH and not is_root:
+            score = _settle_by_children(worker, frame, mover, count, width)
             if score != _UNDECIDED:
-                winner = int(score < worker.goal[0])
-                store(frame.certificate, load(worker.mix, winner), winner)
                 return score
-            if worker.tune[8] and empties >= worker.tune[8]:
-                side = int(value < worker.goal[0])
-                score = refine(worker, side, mover)
-                if score >= worker.goal[side]:
-                    worker.stats[7, empties] += 1
-                    return -score if side else score
-        if alone:
-            count = list_shares(worker, frame, mover)
-        else:
-            count = list_rated_moves(worker, frame, mover, value)
+    elif alone:
+        count = list_shares(worker, frame, mover)
     else:
         count = list_last_moves(worker, frame, mover)
-    worker.stats[3 + 3 * alone, empties] += 1
 
-    if rated and worker.tune[7] and empties >= worker.tune[7] and not is_root:
-        child = worker.frames[empties - 1]
-        for index in range(min(count, int(worker.tune[9]))):
-            bring_best_forward(frame, index, count)
-            move = np.int64(frame.moves[index])
-            square, tokens = move & 63, sign * (move >> 6)
-            toggle(worker, square, tokens, np.int64(1))
-            child.lower, child.upper = -UNBOUNDED, UNBOUNDED
-            probe(worker, child, width)
-            toggle(worker, square, tokens, np.int64(-1))
-            score = -child.upper if mover else child.lower
-            if score >= worker.goal[mover]:
-                remember(worker, frame, width, sign * score, move, np.int64(1))
-                return sign * score
-    best = -UNBOUNDED
-    index, fresh = 0, count
-    if rated and width != FULL_WIDTH:
-        fresh = min(count, width)
-    postponed = 0
-    shared = worker.has_company and empties >= worker.tune[5] and rated
+    sign, best, start = 1 - 2 * mover, -UNBOUNDED, worker.nodes
+    shared = worker.has_company and rated and empties >= _SHARED_FROM
+    fresh = min(count, width) if rated and width != FULL_WIDTH else count
+    index = postponed = slot = 0
     while index < fresh + postponed:
-        if index < fresh:
-            if rated:
-                bring_best_forward(frame, index, count)
-            move = np.int64(frame.moves[index])
-        else:
-            move = np.int64(frame.moves[index - fresh])
+        if rated and index < fresh and (index < _MOVES_SORTED or empties >= _LOOK_AHEAD_FROM):
+            bring_best_forward(frame, index, count)
+        move = np.int64(frame.moves[index if index < fresh else index - fresh])
         index += 1
         if shared:
             mark = scramble(frame.hash + move) | 1
-            slot = _BUSY + (mark >> 40 & 4095)
+            slot = _BUSY + (mark >> 40) % _BUSY_SLOTS
             if 1 < index <= fresh and read(worker.signals, slot) == mark:
                 frame.moves[postponed] = move
                 postponed += 1
@@ -165,41 +165,52 @@ def search(worker: Worker, mover: int, width: int) -> float:
             write(worker.signals, slot, mark)
         square, tokens = move & 63, sign * (move >> 6)
         toggle(worker, square, tokens, np.int64(1))
-        score = sign * search(worker, 1 - mover, width)
+        best = max(best, sign * search(worker, 1 - mover, width))
         toggle(worker, square, tokens, np.int64(-1))
         if shared:
             write(worker.signals, slot, 0)
         if worker.stopped:
             return 0.0
-        if score > best:
-            best = score
-            if score >= worker.goal[mover]:
-                frame.best = move
-                if not alone:
-                    frame.killer = move
-                    worker.stats[4, empties] += 1
-                    worker.stats[5, empties] += index
-                break
+        if best >= worker.goal[mover]:
+            frame.best = move
+            if not alone:
+                frame.killer = move
+            break
     if tabled:
         move = frame.best if best >= worker.goal[mover] and not alone else NO_MOVE
         remember(worker, frame, width, sign * best, move, worker.nodes - start)
     return sign * best
 
 
-@entry_point
-def run_test(
-    workers: Any, cells: Any, tokens: tuple[int, int], mover: int, threshold: float, width: int
-) -> tuple[float, int]:
-    """Search from the root. Returns the bound, and the move if the mover won; see `stopped`."""
-    worker = workers[0]
-    set_position(worker, cells, tokens[0], tokens[1])
+@inner
+def begin_test(worker: Worker, threshold: float, node_limit: int) -> None:
     worker.goal[0], worker.goal[1] = threshold, np.nextafter(-threshold, np.inf)
-    worker.stopped = False
+    worker.nodes, worker.node_limit, worker.stopped = 0, node_limit, False
     for side in range(2):
         store(worker.certificate, load(worker.is_choice, side), side)
-        for e in range(37):
-            store(worker.frames[e].certificate, load(worker.is_choice, side), side)
+        for empties in range(worker.empties + 1):
+            store(worker.frames[empties].certificate, load(worker.is_choice, side), side)
+            worker.frames[empties].killer = NO_MOVE
+
+
+@entry_point
+def run_test(
+    workers: Any,
+    cells: Any,
+    tokens: tuple[int, int],
+    mover: int,
+    threshold: float,
+    width: int,
+    horizon: int,
+    node_limit: int,
+) -> tuple[bool, float, int, int]:
+    """Search from the root: whether it finished, the score, the mover's winning move, the nodes."""
+    worker = workers[0]
+    set_position(worker, cells, tokens[0], tokens[1])
+    worker.horizon = horizon
+    begin_test(worker, threshold, node_limit)
     score = search(worker, mover, width)
     if not worker.stopped:
-        write(worker.signals, _STOP, 1)
-    return score, worker.frames[worker.root].best
+        write(worker.signals, STOP, 1)
+    nodes = min(worker.nodes, node_limit)
+    return not worker.stopped, score, worker.frames[worker.root].best, nodes

@@ -91,7 +91,6 @@ def score_leaf(worker: Worker) -> float:
         bound = least(sums) / mass
         if bound >= worker.goal[side]:
             return float(-bound if side else bound)
-    worker.stats[1, 0] += 1
     score = solve_grid(worker, 1.0, 0.0)
     winner = int(score < worker.goal[0])
     store(worker.certificate, load(worker.mix, winner), winner)

@@ -71,8 +71,8 @@ def _describe(worker: Worker, mover: int, value: float) -> None:
     margin = (-value if mover else value) * scale - goal
     context = worker.context
     context[0], context[1] = hand / 6, threat / 6
-    context[2], context[3] = 2 * (hand - threat) / (hand + threat), 1 / threat
-    context[4], context[5] = min(max(goal, -3.0), 3.0), goal / (abs(goal) + 0.02)
+    context[2], context[3] = 2 * (hand - threat) / (hand + threat), 1 / max(threat, scale)
+    context[4], context[5] = min(max(goal, -3.0), 3.0), (np.sign(goal) + goal / (abs(goal) + 0.1)) / 2
     context[6], context[7] = min(max(margin, -3.0), 3.0), margin / (abs(margin) + 0.2)
     for kind in range(2):
         crossing = mover ^ kind  # the side whose choices cross the lines of this kind

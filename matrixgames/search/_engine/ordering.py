@@ -41,7 +41,7 @@ def list_rated_moves(worker: Worker, frame: Any, mover: int, value: float) -> in
         for amount in range(1, hand + 1):
             move = square + 64 * amount
             merit = worker.logits[square, amount_lane(worker, amount)]
-            merit += worker.tune[0] * (move == frame.killer) + _FIRST * (move == frame.best)
+            merit += _FIRST * (move == frame.best)
             frame.moves[count], frame.merits[count] = move, merit
             count += 1
     if worker.noise:

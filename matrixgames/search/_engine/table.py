@@ -158,9 +158,10 @@ def import_entries(workers: Any, entries: Any) -> None:
         for word in range(worker.key_words):
             frame.key[word] = entries[row, KEY + word]
         facts = entries[row, FACTS]
+        lower, upper = as_float(entries[row, LOWER]), as_float(entries[row, UPPER])
         worker.horizon = facts >> HORIZON_SHIFT & 255
         if facts:
-            _merge(worker, frame, facts, as_float(entries[row, LOWER]), as_float(entries[row, UPPER]))
+            _merge(worker, frame, facts, lower, upper)
 
 
 @entry_point

@@ -87,8 +87,6 @@ WORKER = np.dtype(
         ("buckets", "i8"),
         ("key_words", "i8"),
         ("filled", "i8"),
-        ("tune", "f8", (16,)),
-        ("stats", "i8", (8, 40)),
         ("frames", _FRAME, (SQUARES + 1,)),  # by `empties`
     ],
     align=True,

@@ -35,7 +35,7 @@ SAMPLE = np.dtype(
         ("tokens", "i1", (2,)),
         ("mover", "i1"),
         ("move", "i2"),
-        ("goal", "f4"),
+        ("threshold", "f8"),
     ],
     align=True,
 )
@@ -137,7 +137,7 @@ def accumulate_slopes(workers: Any, all_slopes: Any, samples: Any) -> float:
         mover = np.int64(sample.mover)
         cells = sample.cells[: sample.shape[0], : sample.shape[1]]
         set_position(worker, cells, sample.tokens[0], sample.tokens[1])
-        worker.goal[mover] = sample.goal
+        worker.goal[0], worker.goal[1] = sample.threshold, -sample.threshold
         network.rate_moves(worker, mover, estimate(worker))
         nothing = zeros_like(load(slopes.scratch))
         for slot in range(2 * LANES):

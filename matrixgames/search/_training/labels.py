@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames.search._engine.alphabeta import search
+from matrixgames.search._engine.alphabeta import begin_test, search
 from matrixgames.search._engine.bounds import estimate
 from matrixgames.search._engine.ordering import bring_best_forward, list_rated_moves
 from matrixgames.search._engine.vectors import load, store
@@ -18,16 +18,16 @@ from matrixgames.search._engine.worker import (
 
 
 @entry_point
-def relabel(workers: Any, samples: Any, candidates: int, most_nodes: int) -> None:
+def relabel(workers: Any, buckets: Any, samples: Any, candidates: int, most_nodes: int) -> None:
     """Give each sample the cheapest winner among a few drawn moves, where one is cheap enough."""
     worker = workers[0]
+    worker.horizon = 0
     for index in range(len(samples)):
         sample = samples[index]
         mover = np.int64(sample.mover)
         cells = sample.cells[: sample.shape[0], : sample.shape[1]]
         set_position(worker, cells, sample.tokens[0], sample.tokens[1])
-        worker.goal[mover] = sample.goal
-        worker.goal[1 - mover] = np.nextafter(-worker.goal[mover], np.inf)
+        begin_test(worker, sample.threshold, most_nodes)
         frame, sign, cheapest = worker.frames[worker.empties], 1 - 2 * mover, most_nodes
         frame.best, worker.noise = NO_MOVE, 1.5
         count = list_rated_moves(worker, frame, mover, estimate(worker))
@@ -36,6 +36,8 @@ def relabel(workers: Any, samples: Any, candidates: int, most_nodes: int) -> Non
         for rank in range(min(count, candidates)):
             bring_best_forward(frame, rank, count)
             move = np.int64(frame.moves[rank])
+            for word in range(len(buckets)):  # no move may profit from another's search
+                buckets[word] = 0
             store(worker.certificate, mixes[0], 0)
             store(worker.certificate, mixes[1], 1)
             worker.nodes, worker.node_limit, worker.stopped = 0, cheapest - 1, False

@@ -1,0 +1,173 @@
+"""Runs the kernels: one test at a time, on several threads, within a budget."""
+
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from fractions import Fraction
+from functools import cache
+from math import inf, nextafter
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from matrixgames.games._tokens import TokenGame, TokenMove, TokenState
+from matrixgames.search._engine.alphabeta import SIGNAL_WORDS, STOP, run_test
+from matrixgames.search._engine.simplex import MAX_DENOMINATOR
+from matrixgames.search._engine.storage import Entries, Table, new_worker, shipped_weights
+from matrixgames.search._engine.table import import_entries
+from matrixgames.search._engine.worker import FULL_WIDTH
+from matrixgames.search._limit import SECONDS_BETWEEN_REPORTS, Budget
+
+DEFAULT_MEMORY = 2 << 30
+_NEAR_ZERO = 1e-100  # stands for the floats next to 0, which processors handle slowly
+_NODES_BEFORE_THREADS = 10_000  # a few milliseconds, so Ctrl-C need not wait
+_SHUFFLE = 0.3  # the noise that a seed adds to the moves' ratings
+
+_Run: TypeAlias = tuple[bool, float, int, int]
+
+
+def at_least(score: float) -> float:
+    """The threshold of the test "is the value at least this?"."""
+    return score or -_NEAR_ZERO
+
+
+def above(score: float) -> float:
+    """The threshold of the test "is the value more than this?"."""
+    return nextafter(score, inf) if score else _NEAR_ZERO
+
+
+def holding(score: float, player: int) -> float:
+    """The threshold of the test that `player` wins by doing at least as well as `score`."""
+    return above(score) if player else at_least(score)
+
+
+def fraction(score: float) -> Fraction:
+    """The value that a proven score names; see `simplex.py`."""
+    return Fraction(score).limit_denominator(MAX_DENOMINATOR)
+
+
+class Verdict(NamedTuple):
+    """A finished test. `score` is a lower bound if player one won it, and else an upper bound."""
+
+    winner: int
+    score: float
+    move: TokenMove | None
+    """A move that wins the test, if the winner is to move."""
+
+
+class Engine:
+    """One game's table and workers. For one calling thread at a time."""
+
+    def __init__(
+        self,
+        game: TokenGame,
+        *,
+        threads: int = 1,
+        memory: int = DEFAULT_MEMORY,
+        seed: int | None = None,
+        noise: float = _SHUFFLE,
+        weights: NDArray[np.float32] | None = None,
+    ) -> None:
+        self.game, self._threads = game, threads
+        self._weights = shipped_weights() if weights is None else weights
+        self._seed, self._noise = seed, noise
+        self.table = Table(game.rows * game.columns, memory)
+        self._signals = np.zeros(SIGNAL_WORDS, np.int64)
+        self.workers: list[NDArray[Any]] = []
+        self._hire()
+        self._nodes_to_next_size = self.table.capacity
+
+    def _hire(self) -> None:
+        worker = new_worker(self._weights)
+        worker["signals"] = self._signals.ctypes.data
+        if self._seed is not None:
+            worker["noise"] = self._noise
+            worker["random"] = (self._seed % 2**20 << 42) + (len(self.workers) << 34)
+        self.table.attach(worker)
+        self.workers.append(worker)
+
+    def test(
+        self,
+        state: TokenState,
+        threshold: float,
+        budget: Budget,
+        *,
+        width: int = FULL_WIDTH,
+        horizon: int = 0,
+    ) -> Verdict:
+        """Does player one get `threshold`? With a width or a horizon the answer is a guess."""
+        question = (np.array(state.grid), self.game.tokens, state.turn, threshold, width, horizon)
+        spent = 0
+        while True:
+            if self._nodes_to_next_size <= 0:
+                self._make_room(budget)
+            budget.check()
+            # A run ends when the table may be filling up. The next finds its work in the table.
+            allowance = budget.nodes_left()
+            if not spent:
+                allowance = min(allowance, _NODES_BEFORE_THREADS)
+            elif self.table.can_grow:
+                allowance = min(allowance, max(self._nodes_to_next_size, spent // 4))
+            self._signals[STOP] = 0
+            before = budget.nodes
+            if allowance <= _NODES_BEFORE_THREADS:
+                finished, score, move, nodes = run_test(self.workers[0], *question, allowance)
+                budget.nodes += nodes
+            else:
+                finished, score, move, _ = self._run_in_threads(question, allowance, budget)
+            spent += budget.nodes - before
+            self._nodes_to_next_size -= budget.nodes - before
+            if finished:
+                winner = int(score < threshold)
+                found = TokenMove(move >> 3 & 7, move & 7, move >> 6)
+                return Verdict(winner, score + 0.0, found if move and winner == state.turn else None)
+
+    def _run_in_threads(self, question: tuple[Any, ...], allowance: int, budget: Budget) -> _Run:
+        while len(self.workers) < self._threads:
+            self._hire()
+        for worker in self.workers:
+            worker["has_company"], worker["nodes"] = self._threads > 1, 0
+        before, share = budget.nodes, allowance // self._threads
+        runs: list[Future[_Run]] = []
+        try:
+            with ThreadPoolExecutor(self._threads) as pool:
+                try:
+                    for worker in self.workers:
+                        runs.append(pool.submit(run_test, worker, *question, share))
+                    while wait(runs, min(budget.seconds_left(), SECONDS_BETWEEN_REPORTS)).not_done:
+                        budget.nodes = before + min(self._sum("nodes"), allowance - 1)
+                        budget.check()
+                finally:
+                    self._signals[STOP] = 1
+        finally:
+            budget.nodes = before + min(self._sum("nodes"), allowance)
+            self.workers[0]["has_company"] = False
+        return max((run.result() for run in runs), key=lambda run: run[0])
+
+    def _sum(self, counter: str) -> int:
+        return sum(int(worker[counter][0]) for worker in self.workers)
+
+    def _make_room(self, budget: Budget, entries: int = 0) -> None:
+        filled = self._sum("filled")
+        while self.table.can_grow and 3 * (filled + entries) > self.table.capacity:
+            try:
+                self.table.grow(self.workers[0], budget)
+            finally:
+                for worker in self.workers:
+                    self.table.attach(worker)
+                    worker["filled"] = 0
+                self.workers[0]["filled"] = filled
+        self._nodes_to_next_size = self.table.capacity
+
+    def restore(self, entries: Entries) -> None:
+        """Take in what `table.proofs` gave for this game."""
+        self._make_room(Budget(), len(entries))
+        import_entries(self.workers[0], np.array(entries))
+
+
+@cache
+def warm_up() -> None:
+    """Compile or load the kernels, so that no search's clock pays for it."""
+    game = TokenGame(1, 1, 1)
+    engine = Engine(game, memory=1 << 20)
+    engine.test(game.initial_state(), 1.0, Budget())
+    engine.restore(np.zeros((0, engine.table.entry_words), np.int64))
