@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from matrixgames._checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError, MalformedMoveError
 from matrixgames.games._race import PASS, ROLL, Advance, RaceMove, checked_steps, moved, without
-from matrixgames.games._ur_boards import RULE_SETS, RuleSet
+from matrixgames.games._ur_boards import RULE_SETS, RuleSet, Square
 from matrixgames.games._ur_count import UrCount, count_positions
 from matrixgames.games._ur_drawing import board_svg, board_text
 
@@ -79,6 +79,21 @@ class Ur:
     def _dice(self) -> dict[int, Fraction]:
         weights = self._rule_set.dice
         return {roll: Fraction(w, sum(weights)) for roll, w in enumerate(weights) if w}
+
+    @property
+    def dice(self) -> dict[int, Fraction]:
+        """Each roll's probability."""
+        return dict(self._dice)
+
+    @property
+    def paths(self) -> tuple[tuple[Square, ...], tuple[Square, ...]]:
+        """Each player's squares as (row, column), from step 1. The step after the last is off."""
+        return self._rule_set.paths
+
+    @property
+    def rosettes(self) -> tuple[int, ...]:
+        """The steps that give another roll."""
+        return self._rule_set.rosettes
 
     def initial_state(self) -> UrState:
         return UrState((), (), 0, 0, 0, None, self.rules, self.pieces)
@@ -192,20 +207,29 @@ class Ur:
 
     @property
     def _index(self) -> "UrIndex":
-        from matrixgames.games._ur_index import ur_index
-
-        return ur_index(self.rules, self.pieces)
+        return _index(self.rules, self.pieces)
 
     def index(self, state: UrState) -> int:
         """The position's number, below `count().positions`, as seen by the player to move."""
-        if not isinstance(state, UrState) or state[6:] != (self.rules, self.pieces):
-            raise InputError(f"{reprlib.repr(state)} is not a state of {self}")
-        mover, other = state.turn, 1 - state.turn
-        return self._index.number(
-            state.steps(mover), state.steps(other), state.off(mover), state.off(other)
-        )
+        if isinstance(state, UrState) and state[6:] == (self.rules, self.pieces):
+            first, second, first_off, second_off, turn, roll, _, _ = state
+            try:
+                if turn == 0 and (roll is None or roll in self._dice):
+                    return self._index.number(first, second, first_off, second_off)
+                if turn == 1 and (roll is None or roll in self._dice):
+                    return self._index.number(second, first, second_off, first_off)
+            except (IndexError, TypeError, ValueError):
+                pass
+        raise InputError(f"{reprlib.repr(state)} is not a state of {self}")
 
     def position_at(self, index: int) -> UrState:
         """The position with this number, the first player to roll."""
         number = whole_number("index", index, most=self._index.size - 1)
         return UrState(*self._index.position(number), 0, None, self.rules, self.pieces)
+
+
+@lru_cache(maxsize=32)
+def _index(rules: str, pieces: int) -> "UrIndex":
+    from matrixgames.games._ur_index import UrIndex
+
+    return UrIndex(rules, pieces)

@@ -6,7 +6,7 @@ each head of the opponent and a column for each of the player to move. Blocks go
 the number of pieces in each lane, then by the lanes themselves.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -81,14 +81,18 @@ class UrIndex:
     def number(
         self, own: tuple[int, ...], other: tuple[int, ...], own_off: int, other_off: int
     ) -> int:
+        """An `IndexError` or a `ValueError` if there is no such position."""
         own_lane, own_head = divmod(_mask(own), 1 << HEAD)
         other_lane, other_head = divmod(_mask(other), 1 << HEAD)
         own_count, other_count = own_lane.bit_count(), other_lane.bit_count()
         code = self.lanes.own_codes.item(own_lane) + self.lanes.other_codes.item(other_lane)
-        row = self.lanes.ranks.item(code) * self.heads.item(other_off, other_count)
-        row += HEAD_RANKS[other_head]
+        rows, columns = self.heads.item(other_off, other_count), self.heads.item(own_off, own_count)
+        row, column = HEAD_RANKS[other_head], HEAD_RANKS[own_head]
+        apart = self.lanes.own.item(code) == own_lane and self.lanes.other.item(code) == other_lane
+        if not apart or row >= rows or column >= columns or own_off < 0 or other_off < 0:
+            raise ValueError("no such position")
         start = self.starts.item(own_off, other_off, own_count, other_count)
-        return start + row * self.heads.item(own_off, own_count) + HEAD_RANKS[own_head]
+        return start + (self.lanes.ranks.item(code) * rows + row) * columns + column
 
     def position(self, number: int) -> tuple[tuple[int, ...], tuple[int, ...], int, int]:
         pairs = self.lanes.pairs
@@ -104,12 +108,11 @@ class UrIndex:
         return _steps(own), _steps(other), own_off, other_off
 
 
-ur_index = lru_cache(maxsize=32)(UrIndex)
-
-
 def _mask(steps: tuple[int, ...]) -> int:
     mask = 0
     for step in steps:
+        if step > 64 or mask >> (step - 1):
+            raise ValueError("the steps are not in order")
         mask |= 1 << (step - 1)
     return mask
 

@@ -1,1 +1,16 @@
 """The compiled, staged solvers of Ur and two-player Ludo, and their table files."""
+
+from typing import TYPE_CHECKING
+
+from matrixgames._imports import lazy_exports
+
+if TYPE_CHECKING:
+    from matrixgames.stochastic._tables._build import solve_table
+    from matrixgames.stochastic._tables._table import load_table
+
+__all__ = ["load_table", "solve_table"]
+
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = lazy_exports(
+        __name__, {"_build": ["solve_table"], "_table": ["load_table"]}
+    )

@@ -15,7 +15,8 @@ Task: TypeAlias = Callable[[Floats, tuple[int, int], float], tuple[float, float]
 
 Entries of the stage in which the first side rolls are read and written `shifts[0]` further on, the
 others `shifts[1]`. Each update cheats the first side by `margin`. The result is the largest change
-against the first side and the largest in its favour.
+against the first side and the largest in its favour. A position that is its own twin is left alone
+under a negative margin, because the call with the sides swapped has updated both its entries.
 """
 
 
@@ -26,7 +27,7 @@ class Stage(NamedTuple):
     start: int
     size: int
     depth: int
-    """Play meets at most one stage of each depth."""
+    """A move that leaves a stage reaches one of smaller depth. The least is 1."""
     key: tuple[int, int]
 
     @property
@@ -40,22 +41,22 @@ class Layout(Protocol):
     To pass the turn is then to change the sign, which does not round.
     """
 
-    game: Game[Any, Any]
+    @property
+    def game(self) -> Game[Any, Any]: ...
+
     identity: dict[str, Any]
     """The rules, as a file's header names them."""
+    file_stem: str
     positions: int
     stages: Sequence[Stage]
     nanoseconds: float
     """Roughly what solving takes for each entry, on one core."""
 
-    def check(self, state: object) -> None:
-        """Refuse what is not a state of this game."""
-
     def number(self, state: Any) -> int:
-        """Where an unfinished position is in the table."""
+        """Where a state's position is in the table; an `InputError` for what is not a state."""
 
-    def prepare(self, values: Floats) -> None:
-        """Fill in what comes before the first stage."""
+    def finished(self) -> Sequence[tuple[int, float]]:
+        """The entries before the first stage, in runs: where each ends, and its edge."""
 
     def tasks(self, stage: Stage) -> Sequence[Task]:
         """One sweep, most advanced positions first. Neighbours seldom depend on each other."""

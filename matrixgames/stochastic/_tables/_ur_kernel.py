@@ -19,6 +19,7 @@ from matrixgames.stochastic._tables._vectors import (
     OPTIONS,
     count_bits,
     keep_lower,
+    lowest_bit,
     prefetch,
 )
 
@@ -91,11 +92,6 @@ def _heads(board: Board, side: Side) -> int:
 
 
 @kernel(**OPTIONS, forceinline=True)
-def _lowest_bit(mask: int) -> int:
-    return int(count_bits((mask & -mask) - 1))
-
-
-@kernel(**OPTIONS, forceinline=True)
 def _list_moves(
     moves: Moves, board: Board, schedule: Schedule, stage_start: int, first: Side, second: Side
 ) -> int:
@@ -109,7 +105,7 @@ def _list_moves(
             sources = own.lane << HEAD | WIDTH - 1
             targets = sources << roll >> HEAD & ~own.lane & (2 << board.length) - 1
             while targets:
-                bit, target = targets & -targets, _lowest_bit(targets)
+                bit, target = targets & -targets, lowest_bit(targets)
                 targets ^= bit
                 step = min(target + HEAD - roll, HEAD)
                 rows = every_row & schedule.holding[unsigned(step)]
@@ -123,7 +119,8 @@ def _list_moves(
                 again = bit & board.rosettes or (captured and board.capture_rolls_again)
                 to_roll, waiting = (mover, victim) if again else (victim, mover)
                 move = moves[unsigned(count)]
-                move.side, move.roll, move.rows, move.step, move.again = side, roll, rows, step, again
+                move.side, move.roll, move.rows, move.step = side, roll, rows, step
+                move.again = again
                 move.start = _block(board, to_roll, waiting, stage_start)
                 move.stride = _heads(board, to_roll)
                 move.size = move.stride * _heads(board, waiting)
@@ -153,7 +150,7 @@ def _play(
     best = BEST + (move.side * ROLLS + move.roll - 1) * PLANE
     if start == STUCK:
         while rows:
-            row = _lowest_bit(rows)
+            row = lowest_bit(rows)
             rows &= rows - 1
             scratch[unsigned(STAY + move.side * WIDTH + row)] += board.chances[unsigned(move.roll)]
             for column in range(WIDTH):
@@ -162,7 +159,7 @@ def _play(
     rows_after = schedule.leaving[unsigned(move.step)]
     if move.again:
         while rows:
-            row = _lowest_bit(rows)
+            row = lowest_bit(rows)
             rows &= rows - 1
             at, origin = best + row * WIDTH, start + rows_after[unsigned(row)]
             for column in range(columns):
@@ -170,7 +167,7 @@ def _play(
                 scratch[unsigned(at + column)] = min(scratch[unsigned(at + column)], edge)
     else:
         while rows:
-            row = _lowest_bit(rows)
+            row = lowest_bit(rows)
             rows &= rows - 1
             at, origin = best + row * WIDTH, start + rows_after[unsigned(row)] * stride
             keep_lower(scratch, at, values, origin)
@@ -186,6 +183,37 @@ def _expected(scratch: Floats, chances: tuple[float, ...], best: int) -> float:
     return total
 
 
+@kernel(**OPTIONS, forceinline=True)
+def _clear(scratch: Floats, board: Board, rows: int, columns: int) -> None:
+    for side in range(2):
+        for row in range(WIDTH):
+            scratch[unsigned(STAY + side * WIDTH + row)] = board.chances[0]
+        for roll in range(ROLLS):
+            plane = BEST + (side * ROLLS + roll) * PLANE
+            for row in range(columns if side else rows):
+                for column in range(WIDTH):
+                    scratch[unsigned(plane + row * WIDTH + column)] = 1.0
+
+
+@kernel(**OPTIONS, forceinline=True)
+def _solve_twins(
+    scratch: Floats, chances: tuple[float, ...], row: int, column: int, margin: float
+) -> tuple[float, float]:
+    """Each side passes to the other: two equations in two unknowns."""
+    place = row * WIDTH + column
+    first_moves = _expected(scratch, chances, BEST + place) - margin
+    second_moves = _expected(scratch, chances, BEST + ROLLS * PLANE + column * WIDTH + row) + margin
+    first_stays = scratch[unsigned(STAY + row)]
+    second_stays = scratch[unsigned(STAY + WIDTH + column)]
+    x = (first_moves - first_stays * second_moves) / (1 - first_stays * second_stays)
+    y = second_moves - second_stays * x
+    scratch[unsigned(SOLVED + place)] = x
+    scratch[unsigned(SOLVED + PLANE + place)] = y
+    scratch[unsigned(SOLVED + 2 * PLANE + place)] = -x
+    scratch[unsigned(SOLVED + 3 * PLANE + place)] = -y
+    return x, y
+
+
 @kernel(**OPTIONS)
 def sweep(
     values: Floats,
@@ -195,56 +223,38 @@ def sweep(
     schedule: Schedule,
     stage_start: int,
     offs: tuple[int, int],
-    lanes: NDArray[np.int16],
+    lanes: NDArray[np.int64],
     shifts: tuple[int, int],
     margin: float,
 ) -> tuple[float, float]:
+    """Each round lists the moves of one pair of lanes and updates the pair before it.
+
+    That leaves time to fetch the blocks that the moves lead to, a few at a time.
+    """
     chances = board.chances[1], board.chances[2], board.chances[3], board.chances[4]
     fall = rise = 0.0
     count = rows = columns = first_block = second_block = 0
     for pair in range(len(lanes) + 1):
         ahead = min(pair, len(lanes) - 1)
-        first = Side(np.int64(lanes[ahead, 0]), offs[0], shifts[0])
-        second = Side(np.int64(lanes[ahead, 1]), offs[1], shifts[1])
+        first = Side(lanes[ahead, 0], offs[0], shifts[0])
+        second = Side(lanes[ahead, 1], offs[1], shifts[1])
         moves, coming = move_lists[pair & 1], move_lists[~pair & 1]
         coming_count = _list_moves(coming, board, schedule, stage_start, first, second)
         fetched = 0
-        if MODE == 0:
-            for n in range(coming_count):
-                _fetch(values, coming[n].start, coming[n].size)
-        for side in range(2):
-            for row in range(WIDTH):
-                scratch[unsigned(STAY + side * WIDTH + row)] = board.chances[0]
-            for roll in range(ROLLS):
-                for row in range(columns if side else rows):
-                    for column in range(WIDTH):
-                        scratch[unsigned(BEST + (side * ROLLS + roll) * PLANE + row * WIDTH + column)] = 1.0
+        _clear(scratch, board, rows, columns)
         for number in range(count):
             move = moves[unsigned(number)]
             _play(values, scratch, board, schedule, move, rows if move.side else columns)
-            if (MODE == 1 or (MODE == 3 and number & 1)) and fetched < coming_count:
+            if fetched < coming_count:
                 _fetch(values, coming[fetched].start, coming[fetched].size)
                 fetched += 1
         for wave in range(schedule.spans[rows, columns, 0], schedule.spans[rows, columns, 1]):
-            if MODE and fetched < coming_count:
+            if fetched < coming_count:
                 _fetch(values, coming[fetched].start, coming[fetched].size)
                 fetched += 1
             for cell in range(schedule.waves[wave, 0], schedule.waves[wave + 1, 0]):
                 row, column = schedule.cells[unsigned(cell), 0], schedule.cells[unsigned(cell), 1]
-                place = row * WIDTH + column
-                first_moves = _expected(scratch, chances, BEST + place) - margin
-                second_moves = margin + _expected(
-                    scratch, chances, BEST + ROLLS * PLANE + column * WIDTH + row
-                )
-                first_stays = scratch[unsigned(STAY + row)]
-                second_stays = scratch[unsigned(STAY + WIDTH + column)]
-                # Each side passes to the other: two equations in two unknowns.
-                x = (first_moves - first_stays * second_moves) / (1 - first_stays * second_stays)
-                y = second_moves - second_stays * x
-                scratch[unsigned(SOLVED + place)] = x
-                scratch[unsigned(SOLVED + PLANE + place)] = y
-                scratch[unsigned(SOLVED + 2 * PLANE + place)] = -x
-                scratch[unsigned(SOLVED + 3 * PLANE + place)] = -y
+                x, y = _solve_twins(scratch, chances, row, column, margin)
                 x_at = unsigned(first_block + column * rows + row)
                 y_at = unsigned(second_block + row * columns + column)
                 x_change, y_change = x - values[x_at], values[y_at] - y
@@ -254,15 +264,13 @@ def sweep(
             for link in range(schedule.waves[wave, 1], schedule.waves[wave + 1, 1]):
                 best, reached = schedule.links[unsigned(link), 0], schedule.links[unsigned(link), 1]
                 scratch[best] = min(scratch[best], scratch[reached])
-        if MODE:
-            for n in range(fetched, coming_count):
-                _fetch(values, coming[n].start, coming[n].size)
-        count = coming_count
+        for number in range(fetched, coming_count):
+            _fetch(values, coming[number].start, coming[number].size)
+        count, rows, columns = coming_count, _heads(board, first), _heads(board, second)
+        if margin < 0 and first.lane == second.lane and first.off == second.off:
+            count = rows = columns = 0
         first_block = _block(board, first, second, stage_start)
         second_block = _block(board, second, first, stage_start)
-        rows, columns = _heads(board, first), _heads(board, second)
         _fetch(values, first_block, rows * columns)
         _fetch(values, second_block, rows * columns)
     return -fall, rise
-import os
-MODE=int(os.environ.get("MODE",0))

@@ -15,6 +15,8 @@ from matrixgames.stochastic._tables import _ur_kernel
 from matrixgames.stochastic._tables._layout import Floats, Stage, Task
 from matrixgames.stochastic._tables._ur_kernel import (
     BEST,
+    MOST_MOVES,
+    MOVE,
     PLANE,
     ROLLS,
     SCRATCH,
@@ -31,7 +33,8 @@ _TASK_SIZE = 1 << 15  # pairs of positions: enough to hide the cost of a call
 def tasks(game: Ur, stage: Stage) -> list[Task]:
     """All the blocks with one lane of the first side make a row, and a task has whole rows."""
     index, offs = game._index, stage.key
-    if FLIP: offs = offs[::-1]
+    if FLIP:
+        offs = offs[::-1]
     lanes = np.column_stack([index.lanes.own, index.lanes.other])
     sizes = index.heads[offs, np.bitwise_count(lanes)].prod(axis=1)
     lanes, sizes = lanes[sizes > 0], sizes[sizes > 0]
@@ -42,23 +45,25 @@ def tasks(game: Ur, stage: Stage) -> list[Task]:
     rows = np.flatnonzero(np.diff(first[order])) + 1
     _, cuts = np.unique(np.cumsum(sizes[order])[rows - 1] // _TASK_SIZE, return_index=True)
     run = partial(_run, _board(game), _schedule(), stage.start, offs)
-    return [partial(run, part) for part in np.split(lanes[order], rows[cuts[1:]])]
+    return [partial(run, part) for part in np.split(lanes[order].astype(np.int64), rows[cuts[1:]])]
+
 
 FLIP = False
+
 
 def _run(
     board: Board,
     schedule: Schedule,
     stage_start: int,
     offs: tuple[int, int],
-    lanes: NDArray[np.int16],
+    lanes: NDArray[np.int64],
     values: Floats,
     shifts: tuple[int, int],
     margin: float,
 ) -> tuple[float, float]:
-    scratch = aligned(SCRATCH)
+    scratch, move_lists = aligned(SCRATCH), np.empty((2, MOST_MOVES), MOVE)
     return _ur_kernel.sweep(
-        values, scratch, np.empty((2,_ur_kernel.MOST_MOVES),_ur_kernel.MOVE), board, schedule, stage_start, offs, lanes, shifts, margin
+        values, scratch, move_lists, board, schedule, stage_start, offs, lanes, shifts, margin
     )
 
 
@@ -124,9 +129,11 @@ def _schedule() -> Schedule:
             waves.append((len(cells), len(links)))
         spans[shape] = first_wave, len(waves) - 1
     steps = [1 << step for step in range(HEAD)]
+    holding = [sum(1 << HEAD_RANKS[head] for head in HEADS if head & step) for step in steps]
+    # The step after the head stands for any move from the lane: every head has it, and stays.
     return Schedule(
         leaving=np.array([[HEAD_RANKS[head & ~step] for head in HEADS] for step in [*steps, 0]]),
-        holding=np.array([sum(1 << HEAD_RANKS[h] for h in HEADS if h & step) for step in steps]+[-1]),
+        holding=np.array([*holding, -1]),
         movable=movable,
         spans=spans,
         waves=np.array(waves, np.uint32),

@@ -62,6 +62,14 @@ def count_bits(typing: Any, number: Any) -> Any:
     return types.intp(types.intp), lambda context, builder, _, given: builder.ctpop(given[0])
 
 
+@_instruction
+def lowest_bit(typing: Any, number: Any) -> Any:
+    """The place of the lowest bit that is set."""
+    return types.intp(types.intp), lambda _, builder, __, given: builder.cttz(
+        given[0], cgutils.true_bit
+    )
+
+
 def aligned(size: int) -> NDArray[np.float64]:
     """Scratch space that begins on a cache line."""
     space = np.zeros(size + LANES)

@@ -1,0 +1,85 @@
+"""Solving one stage, and proving how close the result is.
+
+Gauss-Seidel sweeps give an estimate. Two copies of it are then swept with a *margin*: each update
+of the lower copy takes a little from the player to roll, and each of the upper gives as much. Once
+no entry moves outward by as much as the margin, one step of best play raises every entry of the
+lower copy and lowers every entry of the upper, so the true values lie between the two. The margin
+is a gain at every step, which also proves that the stage is left, however the other side plays.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from matrixgames.errors import SolverError
+from matrixgames.stochastic._tables._crew import run_jobs
+from matrixgames.stochastic._tables._layout import Floats, Stage, Task
+
+# No update rounds more than 14 times by up to 2^-54, counting each error by its weight.
+ROUNDING = 14 * 2.0**-54
+_LEAST_MARGIN = 1.5 * ROUNDING
+_MOST_SWEEPS = 5000
+_TASKS_PER_THREAD = 6  # with fewer, threads would keep reading what is not yet updated
+_CHUNK = 1 << 15
+
+
+class StageSolver:
+    """Solves stages of `values`, which has room from `spare` on for a copy of any of them."""
+
+    def __init__(self, values: Floats, spare: int, threads: int) -> None:
+        self._values, self._spare, self._threads = values, spare, threads
+        # What the last stage showed, as a guess for the next.
+        self._width_per_margin = 20.0
+        self._expected_sweeps = 40
+        self.sweeps = 0
+        """Of the last stage."""
+
+    def solve(
+        self, stage: Stage, tasks: Sequence[Task], allowance: float, tick: Callable[[float], object]
+    ) -> float:
+        """The error that the stage adds: within `allowance` unless rounding prevents it."""
+        self._tasks, self._tick, self.sweeps = tasks, tick, 0
+        lower = self._values[stage.start : stage.stop]
+        upper = self._values[self._spare : self._spare + stage.size]
+        margin = max(_LEAST_MARGIN, allowance / (1.5 * self._width_per_margin))
+        while max(self._sweep((0, 0), 0.0)) > SETTLE * margin:
+            pass
+        upper[:] = lower
+        shift = self._spare - stage.start
+        while True:
+            fall, rise = self._sweep((0, shift), margin)
+            mirrored_rise, mirrored_fall = self._sweep((shift, 0), -margin)
+            if max(fall, mirrored_fall) + ROUNDING >= margin:
+                continue
+            width = _widest(lower, upper) / 2 + ROUNDING
+            settled = max(rise, mirrored_rise) < margin
+            if width <= allowance or (settled and margin == _LEAST_MARGIN):
+                break
+            if settled:
+                margin = max(_LEAST_MARGIN, 0.7 * margin * allowance / width)
+        lower += upper
+        lower *= 0.5
+        self._width_per_margin = max(width / margin, 0.8 * self._width_per_margin)
+        self._expected_sweeps = self.sweeps
+        return width
+
+    def _sweep(self, shifts: tuple[int, int], margin: float) -> tuple[float, float]:
+        if self.sweeps >= _MOST_SWEEPS:
+            raise SolverError(f"a stage did not settle in {_MOST_SWEEPS:,} sweeps")
+        changes = run_jobs(
+            [partial(task, self._values, shifts, margin) for task in self._tasks],
+            max(1, min(self._threads, len(self._tasks) // _TASKS_PER_THREAD)),
+            lambda share: self._tick(min(0.99, (self.sweeps + share) / self._expected_sweeps)),
+        )
+        self.sweeps += 1
+        falls, rises = zip(*changes, strict=True)
+        return max(falls), max(rises)
+
+
+SETTLE = 20
+
+
+def _widest(lower: Floats, upper: Floats) -> float:
+    parts = (slice(start, start + _CHUNK) for start in range(0, len(lower), _CHUNK))
+    return max(float(np.max(upper[part] - lower[part])) for part in parts)
