@@ -19,6 +19,7 @@ from matrixgames.stochastic._tables._layout import Floats, Stage, Task
 # No update rounds more than 14 times by up to 2^-54, counting each error by its weight.
 ROUNDING = 14 * 2.0**-54
 _LEAST_MARGIN = 1.5 * ROUNDING
+_MARGINS_PER_ALLOWANCE = 1000  # the copies settle a margin from the truth for each step of play
 _MOST_SWEEPS = 5000
 _TASKS_PER_THREAD = 6  # with fewer, threads would keep reading what is not yet updated
 _CHUNK = 1 << 15
@@ -29,9 +30,7 @@ class StageSolver:
 
     def __init__(self, values: Floats, spare: int, threads: int) -> None:
         self._values, self._spare, self._threads = values, spare, threads
-        # What the last stage showed, as a guess for the next.
-        self._width_per_margin = 20.0
-        self._expected_sweeps = 40
+        self._expected_sweeps = 40  # then what the last stage took
         self.sweeps = 0
         """Of the last stage."""
 
@@ -42,10 +41,12 @@ class StageSolver:
         self._tasks, self._tick, self.sweeps = tasks, tick, 0
         lower = self._values[stage.start : stage.stop]
         upper = self._values[self._spare : self._spare + stage.size]
-        margin = max(_LEAST_MARGIN, allowance / (1.5 * self._width_per_margin))
-        while max(self._sweep((0, 0), 0.0)) > SETTLE * margin:
+        margin = max(_LEAST_MARGIN, allowance / _MARGINS_PER_ALLOWANCE)
+        while max(self._sweep((0, 0), 0.0)) > max(allowance / 2, margin):
             pass
-        upper[:] = lower
+        # Starting too far apart makes the copies move inward, so the proof takes few sweeps.
+        np.add(lower, 0.9 * allowance, out=upper)
+        lower -= 0.9 * allowance
         shift = self._spare - stage.start
         while True:
             fall, rise = self._sweep((0, shift), margin)
@@ -57,10 +58,9 @@ class StageSolver:
             if width <= allowance or (settled and margin == _LEAST_MARGIN):
                 break
             if settled:
-                margin = max(_LEAST_MARGIN, 0.7 * margin * allowance / width)
+                margin = max(_LEAST_MARGIN, margin / 2)
         lower += upper
         lower *= 0.5
-        self._width_per_margin = max(width / margin, 0.8 * self._width_per_margin)
         self._expected_sweeps = self.sweeps
         return width
 
@@ -75,9 +75,6 @@ class StageSolver:
         self.sweeps += 1
         falls, rises = zip(*changes, strict=True)
         return max(falls), max(rises)
-
-
-SETTLE = 20
 
 
 def _widest(lower: Floats, upper: Floats) -> float:

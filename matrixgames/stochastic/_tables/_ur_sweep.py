@@ -33,8 +33,6 @@ _TASK_SIZE = 1 << 15  # pairs of positions: enough to hide the cost of a call
 def tasks(game: Ur, stage: Stage) -> list[Task]:
     """All the blocks with one lane of the first side make a row, and a task has whole rows."""
     index, offs = game._index, stage.key
-    if FLIP:
-        offs = offs[::-1]
     lanes = np.column_stack([index.lanes.own, index.lanes.other])
     sizes = index.heads[offs, np.bitwise_count(lanes)].prod(axis=1)
     lanes, sizes = lanes[sizes > 0], sizes[sizes > 0]
@@ -46,9 +44,6 @@ def tasks(game: Ur, stage: Stage) -> list[Task]:
     _, cuts = np.unique(np.cumsum(sizes[order])[rows - 1] // _TASK_SIZE, return_index=True)
     run = partial(_run, _board(game), _schedule(), stage.start, offs)
     return [partial(run, part) for part in np.split(lanes[order].astype(np.int64), rows[cuts[1:]])]
-
-
-FLIP = False
 
 
 def _run(
