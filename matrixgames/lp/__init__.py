@@ -2,6 +2,7 @@
 
 from matrixgames.lp._dominance import Dominance, Removal, dominance
 from matrixgames.lp._explain import Explanation, Step, explain
+from matrixgames.lp._many import Solutions, solve_many
 from matrixgames.lp._matrix import PayoffMatrix
 from matrixgames.lp._pure import Guarantee, maximin, minimax, saddle_points
 from matrixgames.lp._responses import BestResponses, best_responses, exploitability

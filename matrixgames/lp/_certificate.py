@@ -20,10 +20,12 @@ NEGLIGIBLE = 1e-14
 """A smaller probability from a float solver is taken for noise."""
 ROUNDING = 2.0**-51
 _SUM_ROUNDING = 1e-14
+_LARGEST_FOR_SOLVERS = 1e7
+_NEARLY = 1e-8
 
 
 class Candidate(NamedTuple):
-    """Weights that a solver found, not yet trusted, and its basic rows and columns if it has any."""
+    """Weights that a solver found, not yet trusted, and its basic rows and columns, if any."""
 
     x: Floats
     y: Floats
@@ -48,6 +50,16 @@ class CentredGame:
 
     def uncentred(self, payoff: float) -> float:
         return to_float(self.centre + self.unit * Fraction(payoff))
+
+    def clipped(self) -> Any:
+        """The payoffs with huge penalties cut down to what general solvers can bear."""
+        cells = self.payoffs.data if is_sparse(self.payoffs) else self.payoffs
+        if max(-cells.min(initial=0), cells.max(initial=0)) <= _LARGEST_FOR_SOLVERS:
+            return self.payoffs
+        clipped = self.payoffs.copy()
+        cells = clipped.data if is_sparse(clipped) else clipped
+        np.clip(cells, -_LARGEST_FOR_SOLVERS, _LARGEST_FOR_SOLVERS, out=cells)
+        return clipped
 
 
 def stored_value(entry: Any) -> Fraction:
@@ -115,6 +127,22 @@ def certify(game: CentredGame, candidate: Candidate) -> Solution | None:
             is_noise = abs(game.centre / game.unit + Fraction(value)) <= ROUNDING * stakes
             return float_solution(game, 0.0 if is_noise else game.uncentred(value), x, y)
     return None
+
+
+def likely_basis(
+    game: CentredGame, candidate: Candidate
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The actions in play, likeliest first, then the others that are about as good."""
+    x, y = distribution(candidate.x), distribution(candidate.y)
+    if x is None or y is None:
+        return np.arange(0), np.arange(0)
+
+    def ranked(weights: Floats, gains: Floats) -> NDArray[np.intp]:
+        regrets = gains.max() - gains
+        order = np.argsort(regrets - weights, kind="stable")
+        return order[: np.count_nonzero(regrets - weights < _NEARLY)]
+
+    return ranked(x, game.payoffs @ y), ranked(y, -(x @ game.payoffs))
 
 
 def float_solution(game: CentredGame, value: float, x: Floats, y: Floats) -> Solution:

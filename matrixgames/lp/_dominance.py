@@ -21,7 +21,7 @@ Mixture = dict[int, Fraction]
 
 @dataclass(frozen=True, kw_only=True)
 class Removal:
-    """One dominated action. `by` is the action or mixture, from position to weight, that beats it."""
+    """One dominated action. `by` is what beats it: a weight for each position in a mixture."""
 
     player: int
     index: int

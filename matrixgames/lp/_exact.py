@@ -22,7 +22,7 @@ class ExactAnswer(NamedTuple):
 
 
 def solve_integers(rows: list[list[int]], guess: Callable[[], Basis] | None) -> ExactAnswer:
-    """A checked equilibrium. `guess` is asked for a place to start unless there is a saddle point."""
+    """A checked equilibrium. Unless there is a saddle point, `guess` says where to start."""
     minima, maxima = list(map(min, rows)), list(map(max, zip(*rows, strict=True)))
     floor = max(minima)
     if floor == min(maxima):

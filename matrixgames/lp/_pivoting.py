@@ -9,6 +9,7 @@ import numpy as np
 from matrixgames.lp import _simplex
 from matrixgames.lp._certificate import Candidate, CentredGame
 from matrixgames.lp._matrix import Floats, dense
+from matrixgames.lp._waiting import Report
 
 _CELL_UPDATES_PER_SLICE = 100_000_000
 _CALL_WORK = 5000
@@ -38,7 +39,7 @@ def _solve_small_at_first(payoffs: Floats, x: Floats, y: Floats) -> tuple[float,
 solve_small: Callable[[Floats, Floats, Floats], tuple[float, float]] = _solve_small_at_first
 
 
-def simplex(game: CentredGame, report: Callable[[str], None]) -> Candidate:
+def simplex(game: CentredGame, report: Report) -> Candidate:
     """Pivot in slices, so that Ctrl-C works, with the longer side along the tableau's rows."""
     payoffs, floor, ceiling = dense(game.payoffs), game.floor, game.ceiling
     swapped = payoffs.shape[0] > payoffs.shape[1]

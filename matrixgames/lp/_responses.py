@@ -28,7 +28,7 @@ _SUM_TOLERANCE = 1e-6
 
 @dataclass(frozen=True, kw_only=True)
 class BestResponses(Labelled):
-    """The actions of `player` that do best against a strategy, and what the row player then gets."""
+    """The actions of `player` that do best against a strategy, and the row player's payoff."""
 
     value: float | Fraction
     indices: tuple[int, ...]

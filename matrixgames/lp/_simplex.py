@@ -22,7 +22,8 @@ Indices = NDArray[np.int64]
 LEAST_PIVOT = 1e-10
 LEAST_GAIN = 1e-13
 LEAST_SPREAD = 1e-200
-_TIE = 1e-13
+_TIE = 1e-14
+_NUDGE = 1e-9
 PIVOTS_PER_ACTION = 20
 
 
@@ -77,9 +78,14 @@ def fill_tableau(
             entry = (payoffs[i, j] - floor) * scale + 1.0
             tableau[i, j] = entry
             tableau[m + 1, j] += entry * entry
-        tableau[i, n] = 1.0
+        tableau[i, n] = 1.0 + _nudge(i)
     for k in range(m + n):
         variables[k] = k
+
+
+def _nudge(row: int) -> float:
+    """A tiny, irregular shift of a row's right-hand side. Without it, ties stall the method."""
+    return _NUDGE * (1 + ((row * row + row) * 40503 & 0xFFFF) / 0x10000)
 
 
 def pivot_to_optimum(tableau: Floats, variables: Indices, most_pivots: int) -> bool:
@@ -113,32 +119,40 @@ def pivot_to_optimum(tableau: Floats, variables: Indices, most_pivots: int) -> b
 
 def _pivot(tableau: Floats, row: int, column: int) -> None:
     m, width = tableau.shape[0] - 2, tableau.shape[1]
-    leaving, lengths = tableau[row], tableau[m + 1]
-    inverse = 1.0 / leaving[column]
-    leaving[column] = 1.0
-    leaving[width - 1] = max(leaving[width - 1], 0.0)
+    inverse = 1.0 / tableau[row, column]
+    tableau[row, column] = 1.0
+    tableau[row, width - 1] = max(tableau[row, width - 1], 0.0)
     for j in range(width):
-        leaving[j] *= inverse
-        lengths[j] = 1.0 + leaving[j] * leaving[j]
-    for i in range(m + 1):
-        if i != row:
-            line = tableau[i]
-            factor = line[column]
-            line[column] = 0.0
-            for j in range(width):
-                entry = line[j] - factor * leaving[j]
-                line[j] = entry
-                lengths[j] += entry * entry
+        tableau[row, j] *= inverse
+        tableau[m + 1, j] = 1.0 + tableau[row, j] * tableau[row, j]
+    # The other m rows go two at a time, which halves the loads and stores that they share.
+    for k in range(0, m - 1, 2):
+        a, b = k + (k >= row), k + 1 + (k + 1 >= row)
+        a_factor, b_factor = tableau[a, column], tableau[b, column]
+        tableau[a, column] = tableau[b, column] = 0.0
+        for j in range(width):
+            a_entry = tableau[a, j] - a_factor * tableau[row, j]
+            b_entry = tableau[b, j] - b_factor * tableau[row, j]
+            tableau[a, j], tableau[b, j] = a_entry, b_entry
+            tableau[m + 1, j] += a_entry * a_entry + b_entry * b_entry
+    if m % 2:
+        cost, tableau[m, column] = tableau[m, column], 0.0
+        for j in range(width):
+            tableau[m, j] -= cost * tableau[row, j]
 
 
 def read_strategies(tableau: Floats, variables: Indices, x: Floats, y: Floats) -> None:
-    """Write the basic solution into two arrays of zeros."""
+    """Write the basic solution, without the nudges, into two arrays of zeros."""
     m, n = len(x), len(y)
     x_total = y_total = 0.0
     for j in range(n):
-        if variables[j] >= n and tableau[m, j] > NEGLIGIBLE:
-            x[variables[j] - n] = tableau[m, j]
-            x_total += tableau[m, j]
+        if variables[j] >= n:
+            nudge = _nudge(variables[j] - n)
+            for i in range(m):
+                tableau[i, n] -= nudge * tableau[i, j]
+            if tableau[m, j] > NEGLIGIBLE:
+                x[variables[j] - n] = tableau[m, j]
+                x_total += tableau[m, j]
     for i in range(m):
         if variables[n + i] < n and tableau[i, n] > NEGLIGIBLE:
             y[variables[n + i]] = tableau[i, n]

@@ -1,6 +1,7 @@
-"""Solving one game: choose the methods, certify what they find, and repair what fails."""
+"""Solving one game: certify what the methods find, and repair what fails."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import Literal, TypeAlias, get_args
@@ -15,11 +16,13 @@ from matrixgames.lp._certificate import (
     centred,
     certify,
     float_solution,
+    likely_basis,
     stored_value,
 )
 from matrixgames.lp._exact import SMALL_CELLS, Basis, ExactAnswer, solve_integers
 from matrixgames.lp._labels import COLUMN, ROW
 from matrixgames.lp._matrix import (
+    MAX_DENSE_CELLS,
     PayoffMatrix,
     TableLike,
     as_matrix,
@@ -29,16 +32,16 @@ from matrixgames.lp._matrix import (
     labels_of,
     rational_rows,
 )
+from matrixgames.lp._methods import OURS, candidates
 from matrixgames.lp._numbers import Rational, to_float
 from matrixgames.lp._pure import entry_as_answer, safest
 from matrixgames.lp._solution import Solution, to_strategy
-from matrixgames.progress import Progress, ProgressCallback
+from matrixgames.lp._waiting import Report, reporter
+from matrixgames.progress import ProgressCallback
 
 Backend: TypeAlias = Literal["auto", "native", "scipy", "cvxpy", "pulp"]
-Report: TypeAlias = Callable[[str], None]
 
-_OURS = ("auto", "native")
-_ONE_CALL_CELLS = 40_000
+ONE_CALL_CELLS = 40_000
 _FLOAT64 = np.dtype(np.float64)
 
 
@@ -53,7 +56,7 @@ def solve(
 
     The answer is certified whichever back end found it. With `exact` it is in Fractions.
     """
-    is_quick = not exact and backend in _OURS
+    is_quick = not exact and backend in OURS
     if is_quick and type(payoffs) is np.ndarray and (solution := _solve_small(payoffs)):
         return solution
     if backend not in get_args(Backend):
@@ -62,24 +65,19 @@ def solve(
     if is_quick and type(payoffs) is not np.ndarray and (solution := _solve_small(matrix.entries)):
         vars(solution).update(labels_of(matrix))
         return solution
-
-    def report(message: str) -> None:
-        if progress:
-            progress(Progress(message=message))
-
-    if backend in _OURS and (is_sparse(matrix.entries) or not exact):
+    if backend in OURS and (is_sparse(matrix.entries) or not exact):
         solution = _saddle_solution(matrix, exact)
         if solution:
             return solution
-    return (_solve_exactly if exact else _solve_in_floats)(matrix, backend, report)
+    return (_solve_exactly if exact else _solve_in_floats)(matrix, backend, reporter(progress))
 
 
 def _solve_small(array: TableLike) -> Solution | None:
     """One kernel call checks, solves and certifies. Microseconds count here."""
-    if array.ndim != 2 or not 0 < array.size <= _ONE_CALL_CELLS:
+    if array.ndim != 2 or not 0 < array.size <= ONE_CALL_CELLS:
         return None
     if array.dtype is not _FLOAT64 or not array.flags.carray:
-        if array.dtype.kind not in "biuf" or array.itemsize > 8 if type(array) is np.ndarray else 1:
+        if array.dtype.kind not in "biuf" or array.itemsize > 8:
             return None
         array = array.astype(np.float64, order="C")
     rows, columns = array.shape
@@ -109,37 +107,46 @@ def _saddle_solution(matrix: PayoffMatrix, exact: bool) -> Solution | None:
     )
 
 
-def _candidates(game: CentredGame, backend: Backend, report: Report) -> Iterator[Candidate]:
-    yield _pivoting.simplex(game, report)
-
-
 def _solve_in_floats(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
-    game = centred(matrix)
-    for candidate in _candidates(game, backend, report):
+    game, rough = centred(matrix), None
+    for candidate in candidates(game, backend, report):
         if solution := certify(game, candidate):
             return solution
+        if rough is None or candidate.basis:
+            rough = candidate
+    if is_sparse(matrix.entries) and math.prod(matrix.shape) > MAX_DENSE_CELLS:
+        raise SolverError("no answer passed the certificate, and the game is too large to repair")
     report("solving exactly")
     stored: list[list[Rational]] = [list(map(stored_value, row)) for row in dense(matrix.entries)]
-    value, x, y = _exact_answer(stored, partial(_basis_of, candidate))
+    is_small = math.prod(matrix.shape) <= SMALL_CELLS
+    value, x, y = _exact_answer(stored, None if is_small else partial(_basis_of, game, rough))
     return float_solution(game, to_float(value), np.array(x, float), np.array(y, float))
 
 
 def _solve_exactly(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
     def guess() -> Basis:
-        return _basis_of(next(_candidates(centred(matrix), backend, report)))
+        game, best = centred(matrix), None
+        for candidate in candidates(game, backend, report):
+            is_certified = certify(game, candidate)
+            best = candidate if is_certified or best is None else best
+            # Of our dense methods, only the simplex method always ends on a vertex.
+            if is_certified and (candidate.basis or backend not in OURS or is_sparse(game.payoffs)):
+                break
+        report("solving exactly")
+        return _basis_of(game, best)
 
     entries = dense(matrix.entries)
-    is_small = backend in _OURS and entries.size <= SMALL_CELLS
+    is_small = backend in OURS and entries.size <= SMALL_CELLS
     value, x, y = _exact_answer(rational_rows(entries), None if is_small else guess)
     return Solution(
         value=value, row_strategy=x, column_strategy=y, gap=Fraction(0), **labels_of(matrix)
     )
 
 
-def _basis_of(candidate: Candidate) -> Basis:
-    if candidate.basis is None:
-        raise SolverError("no basis")
-    rows, columns = candidate.basis
+def _basis_of(game: CentredGame, candidate: Candidate | None) -> Basis:
+    if candidate is None:
+        return [], []
+    rows, columns = candidate.basis or likely_basis(game, candidate)
     return rows.tolist(), columns.tolist()
 
 

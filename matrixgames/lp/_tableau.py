@@ -75,7 +75,7 @@ class Tableau:
             self.pivot(row, column)
 
     def optimise(self) -> None:
-        """From any basis: maximise for a stand-in right-hand side, then the dual for the true one."""
+        """From any basis: maximise for a stand-in right-hand side, then solve the true dual."""
         for line in self.cells:
             line.append(max(line[-1], 0) * self.denominator)
         self.maximise()

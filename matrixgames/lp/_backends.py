@@ -1,0 +1,107 @@
+"""The column player's linear program, handed to SciPy, cvxpy or PuLP.
+
+Minimise v subject to A y ≤ v, sum(y) = 1 and y ≥ 0; the duals are the row player's strategy.
+The sign of a dual differs between solvers when maximising, but not when minimising.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from matrixgames.lp._certificate import Candidate, CentredGame
+from matrixgames.lp._highs import TIGHT
+from matrixgames.lp._waiting import Report, wait_for
+
+
+def candidates(game: CentredGame, backend: str, report: Report) -> Iterator[Candidate]:
+    """The back end's answer, if it finds one."""
+    payoffs = sparse.csr_array(game.clipped())
+    found = wait_for(lambda: _SOLVERS[backend](payoffs), report, f"solving with {backend}")
+    if found:
+        yield found
+
+
+def _with_scipy(payoffs: Any) -> Candidate | None:
+    from scipy.optimize import linprog
+
+    m, n = payoffs.shape
+    result = linprog(
+        np.append(np.zeros(n), 1.0),
+        A_ub=sparse.hstack([payoffs, -np.ones((m, 1))]),
+        b_ub=np.zeros(m),
+        A_eq=[np.append(np.ones(n), 0.0)],
+        b_eq=[1.0],
+        bounds=[(0, None)] * n + [(None, None)],
+        method="highs",
+        options=TIGHT,
+    )
+    return Candidate(-result.ineqlin.marginals, result.x[:n]) if result.success else None
+
+
+def _with_cvxpy(payoffs: Any) -> Candidate | None:
+    import cvxpy
+
+    y, value = cvxpy.Variable(payoffs.shape[1], nonneg=True), cvxpy.Variable()
+    rows = payoffs @ y <= value
+    problem = cvxpy.Problem(cvxpy.Minimize(value), [rows, cvxpy.sum(y) == 1])
+    if not run_cvxpy(problem, solver="HIGHS", **TIGHT):
+        return None
+    return Candidate(np.atleast_1d(rows.dual_value), y.value)
+
+
+def run_cvxpy(problem: Any, **options: Any) -> bool:
+    """Was there an answer? It may be inaccurate: the caller checks."""
+    import cvxpy
+
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            problem.solve(**options)
+        except (cvxpy.SolverError, ValueError):  # the latter: a status that it cannot unpack
+            return False
+    return problem.status in (cvxpy.OPTIMAL, cvxpy.OPTIMAL_INACCURATE)
+
+
+def _with_pulp(payoffs: Any) -> Candidate | None:
+    import pulp
+
+    m, n = payoffs.shape
+    problem = pulp.LpProblem("game", pulp.LpMinimize)
+    y = [problem.add_variable(f"y{j}", lowBound=0) for j in range(n)]
+    value = problem.add_variable("v")
+    problem.setObjective(pulp.lpSum([value]))
+    for i, payoff in enumerate(pulp_rows(payoffs, y)):
+        problem += payoff - value <= 0, f"row{i}"
+    problem += pulp.lpSum(y) == 1
+    if not run_pulp(problem, **TIGHT):
+        return None
+    x = [-problem.get_constraint_by_name(f"row{i}").pi for i in range(m)]
+    return Candidate(np.array(x), np.array([variable.value() for variable in y]))
+
+
+def pulp_rows(matrix: Any, variables: Sequence[Any]) -> Iterator[Any]:
+    """Each row of the matrix times the variables."""
+    import pulp
+
+    rows = sparse.csr_array(matrix)
+    for start, end in zip(rows.indptr, rows.indptr[1:], strict=False):
+        terms = zip(rows.indices[start:end].tolist(), rows.data[start:end].tolist(), strict=True)
+        yield pulp.lpSum([factor * variables[j] for j, factor in terms])
+
+
+def run_pulp(problem: Any, **options: Any) -> bool:
+    """Was an optimum found? HiGHS is asked: PuLP 3 and 4 report that in different ways."""
+    import highspy
+    import pulp
+
+    problem.solve(pulp.HiGHS(msg=False, **options))
+    return bool(problem.solverModel.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+
+
+_SOLVERS: dict[str, Callable[[Any], Candidate | None]] = {
+    "scipy": _with_scipy,
+    "cvxpy": _with_cvxpy,
+    "pulp": _with_pulp,
+}

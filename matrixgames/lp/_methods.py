@@ -1,0 +1,47 @@
+"""Which float methods a game gets, and in what order. Each is imported when its turn comes."""
+
+from collections.abc import Iterator
+
+from matrixgames.lp import _pivoting
+from matrixgames.lp._certificate import Candidate, CentredGame
+from matrixgames.lp._matrix import is_sparse
+from matrixgames.lp._waiting import Report
+
+OURS = ("auto", "native")
+
+_QUICKLY_EXACT_CELLS = 400
+"""Up to here a failed answer is best repaired by solving exactly."""
+
+
+def candidates(game: CentredGame, backend: str, report: Report) -> Iterator[Candidate]:
+    """The back end's answer, then ever more laborious repairs."""
+    m, n = game.matrix.shape
+    if backend not in OURS:
+        from matrixgames.lp import _backends
+
+        for candidate in _backends.candidates(game, backend, report):
+            yield from _and_refined(game, candidate)
+        if m * n <= _QUICKLY_EXACT_CELLS:
+            return
+    if is_sparse(game.payoffs):
+        from matrixgames.lp import _sparse
+
+        yield from _sparse.candidates(game, report)
+        return
+    simplex_first = min(m, n) < 400 and (min(m, n) < 100 or m * n < 500_000)
+    if simplex_first:
+        yield from _and_refined(game, _pivoting.simplex(game, report))
+    if m * n > _QUICKLY_EXACT_CELLS:
+        from matrixgames.lp import _interior
+
+        yield from _interior.candidates(game, report)
+    if not simplex_first:
+        yield from _and_refined(game, _pivoting.simplex(game, report))
+
+
+def _and_refined(game: CentredGame, candidate: Candidate) -> Iterator[Candidate]:
+    yield candidate
+    if len(candidate.x) * len(candidate.y) > _QUICKLY_EXACT_CELLS:
+        from matrixgames.lp._support import refined
+
+        yield refined(game, candidate)
