@@ -16,7 +16,14 @@ class Program:
     """Minimise a cost subject to least ≤ matrix @ z ≤ most and 0 ≤ z ≤ cap; `free` z have no 0."""
 
     def __init__(
-        self, matrix: Any, least: Any, most: Any, *, cap: Any = np.inf, free: int = 0, **options: Any
+        self,
+        matrix: Any,
+        least: Any,
+        most: Any,
+        *,
+        cap: Any = np.inf,
+        free: int = 0,
+        **options: Any,
     ) -> None:
         columns = sparse.csc_array(matrix)
         m, n = columns.shape

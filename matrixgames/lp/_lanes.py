@@ -15,7 +15,6 @@ from matrixgames.lp._simplex import LEAST_GAIN, LEAST_PIVOT, LEAST_SPREAD
 LANES = 64
 
 
-
 @kernel
 def solve_in_lanes(games: Floats, values: Floats, x: Floats, y: Floats, gaps: Floats) -> None:
     """Fill in each game's answer. Its gap is -1 unless the answer is certified."""
@@ -244,7 +243,9 @@ def _certify(
             for g in range(LANES):
                 payoff, weight = payoffs[i, j, g], strategies[i, g]
                 scratch[total, g] += payoff * weight
-                scratch[stakes, g] += abs(payoff - scratch[value, g]) * weight * strategies[m + j, g]
+                scratch[stakes, g] += (
+                    abs(payoff - scratch[value, g]) * weight * strategies[m + j, g]
+                )
         for g in range(LANES):
             loss, least = scratch[total, g], scratch[lower, g]
             scratch[lower, g] = least if least < loss else loss
@@ -257,7 +258,13 @@ def _certify(
 
 @kernel
 def _store(
-    answers: Floats, strategies: Floats, values: Floats, x: Floats, y: Floats, gaps: Floats, count: int
+    answers: Floats,
+    strategies: Floats,
+    values: Floats,
+    x: Floats,
+    y: Floats,
+    gaps: Floats,
+    count: int,
 ) -> None:
     m, n = x.shape[1], y.shape[1]
     for g in range(count):

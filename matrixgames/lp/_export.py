@@ -1,0 +1,57 @@
+"""The row player's linear program as a file for other solvers."""
+
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from matrixgames._files import PathLike, write_text
+from matrixgames.errors import InputError
+from matrixgames.lp._labels import COLUMN, ROW, SIDES
+from matrixgames.lp._matrix import PayoffMatrix, TableLike, as_matrix
+
+EXTENSIONS = (".lp", ".mps")
+
+
+def export(payoffs: TableLike, path: PathLike) -> None:
+    """Save as .lp or .mps: maximise v subject to xᵀA ≥ v, sum(x) = 1 and x ≥ 0.
+
+    PuLP writes each payoff to 12 significant digits.
+    """
+    extension = Path(path).suffix.lower()
+    if extension not in EXTENSIONS:
+        raise InputError(f"cannot save a linear program as {path}: end the name in .lp or .mps")
+    matrix = as_matrix(payoffs)
+    try:
+        columns = matrix.entries.astype(np.float64).T
+    except OverflowError:
+        raise InputError("a payoff is beyond the range of floats, which these files hold") from None
+
+    import pulp
+
+    from matrixgames.lp._backends import pulp_rows
+
+    problem = pulp.LpProblem("game", pulp.LpMaximize)
+    x = [problem.add_variable(name, lowBound=0) for name in _names(matrix, ROW)]
+    value = problem.add_variable("value")
+    problem.setObjective(pulp.lpSum([value]))
+    for name, payoff in zip(_names(matrix, COLUMN), pulp_rows(columns, x), strict=True):
+        problem += payoff - value >= 0, name
+    problem += pulp.lpSum(x) == 1, "total"
+    with TemporaryDirectory() as folder:
+        draft = Path(folder, "game" + extension)
+        if extension == ".lp":
+            problem.writeLP(str(draft))
+        else:
+            problem.writeMPS(str(draft), with_objsense=True)
+        write_text(path, draft.read_text())
+
+
+def _names(matrix: PayoffMatrix, player: int) -> list[str]:
+    """row1_Rock, row2_Paper, ...: distinct, and in the characters that every solver takes."""
+    labels = matrix._labels(player) or [""] * matrix.shape[player]
+    return [
+        f"{SIDES[player]}{number}_{re.sub('[^A-Za-z0-9]+', '_', label)[:40]}".rstrip("_")
+        for number, label in enumerate(labels, 1)
+    ]

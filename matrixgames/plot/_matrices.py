@@ -1,0 +1,179 @@
+"""Pictures of a matrix game and its equilibrium."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from matrixgames import lp
+from matrixgames._files import PathLike
+from matrixgames.errors import InputError
+from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, SIDES
+from matrixgames.lp._matrix import Floats, TableLike, as_matrix
+from matrixgames.lp._numbers import brief
+from matrixgames.plot._figure import COLOURS, finish, literal, new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_NUMBERED = 12
+_MOST_PIXELS = 1000
+_LONGEST_LABEL = 24
+_COLOURS = COLOURS[1], COLOURS[0]
+"""The row player's, who likes the red cells, and the column player's."""
+
+
+def heat_map(
+    payoffs: TableLike, *, solution: lp.Solution | None = None, path: PathLike | None = None
+) -> "Figure":
+    """The payoffs, coloured by their distance from the value, with both strategies alongside."""
+    matrix = as_matrix(payoffs)
+    cells, solution = _drawable(matrix, solution)
+    (m, n), value = cells.shape, float(solution.value)
+    figure = new_figure(min(4.2 + 0.6 * n, 10), min(3.2 + 0.45 * m, 8.5))
+    grid = figure.add_gridspec(2, 2, width_ratios=(4, 1), height_ratios=(1, 4))
+    table = figure.add_subplot(grid[1, 0])
+    top, side = figure.add_subplot(grid[0, 0]), figure.add_subplot(grid[1, 1])
+    x, y = np.array(solution.row_strategy, float), np.array(solution.column_strategy, float)
+
+    # A few huge penalties must not bleach everything else.
+    distances = np.abs(cells - value)
+    usual = max(x @ distances @ y, float(np.median(distances)))
+    reach = distances[distances <= 100 * usual].max() if usual else distances.max()
+    reach = reach or abs(value) or 1.0
+    image = table.imshow(
+        cells[:: -(-m // _MOST_PIXELS), :: -(-n // _MOST_PIXELS)],
+        cmap="RdBu_r",
+        vmin=value - reach,
+        vmax=value + reach,
+        aspect="auto",
+        extent=(-0.5, n - 0.5, m - 0.5, -0.5),
+    )
+    ends = "both" if distances.max() > reach else "neither"
+    figure.colorbar(
+        image, ax=table, location="bottom", extend=ends, label="payoff to the row player"
+    )
+    if max(m, n) <= _MOST_NUMBERED:
+        for i, row in enumerate(matrix.to_fractions()):
+            for j, payoff in enumerate(row):
+                colour = "white" if distances[i, j] > 0.6 * reach else "black"
+                weight = "bold" if x[i] and y[j] else "normal"
+                text = _short(payoff, decimal=True)
+                table.text(j, i, text, ha="center", va="center", color=colour, weight=weight)
+    _label_axis(table.yaxis, matrix, ROW)
+    _label_axis(table.xaxis, matrix, COLUMN)
+    _draw_strategy(side, solution.row_strategy, ROW)
+    _draw_strategy(top, solution.column_strategy, COLUMN)
+    figure.suptitle(f"Value {_short(solution.value, digits=6)}")
+    return finish(figure, path)
+
+
+def envelope(
+    payoffs: TableLike, *, solution: lp.Solution | None = None, path: PathLike | None = None
+) -> "Figure":
+    """For a player with two actions: a line for each opposing action, and the worst case."""
+    matrix = as_matrix(payoffs)
+    player = two_action_player(matrix)
+    cells, solution = _drawable(matrix, solution)
+    first, second = cells.T if player else cells
+    best = (solution.column_strategy if player else solution.row_strategy)[0]
+    figure = new_figure(7.5, 4.8)
+    axes = figure.add_subplot()
+
+    from matplotlib.collections import LineCollection
+
+    sign = -1 if player else 1
+    corners, heights, on_envelope = _lower_envelope(sign * second, sign * first)
+    is_few = len(first) <= len(COLOURS) - 1
+    if not is_few:
+        segments = [[(0, start), (1, end)] for start, end in zip(second, first, strict=True)]
+        axes.add_collection(LineCollection(segments, colors="0.8", linewidths=0.7))
+    named = range(len(first)) if is_few else on_envelope[: len(COLOURS) - 1]
+    lines = [
+        axes.plot([0, 1], [second[k], first[k]], color=colour)[0]
+        for k, colour in zip(named, COLOURS, strict=False)
+    ]
+    lines += axes.plot(corners, sign * heights, color="black", linewidth=5, alpha=0.3)
+    lines += axes.plot(float(best), float(solution.value), "o", color="black", clip_on=False)
+    labels = [f"{SIDES[1 - player]} {_label(matrix, 1 - player, k)}" for k in named]
+    figure.legend(lines, [*labels, "worst case", "equilibrium"], loc="outside right center")
+    own = [f"{SIDES[player]} {_label(matrix, player, k)}" for k in range(2)]
+    axes.set(
+        xlim=(0, 1),
+        xlabel=f"probability of {own[0]} (otherwise {own[1]})",
+        ylabel="expected payoff to the row player",
+        title=f"Value {_short(solution.value, digits=6)} at probability {_short(best)}",
+    )
+    return finish(figure, path)
+
+
+def two_action_player(matrix: lp.PayoffMatrix) -> int:
+    if 2 not in matrix.shape:
+        raise InputError(
+            "the envelope picture needs two rows or two columns, "
+            "and this game is {:,} × {:,}".format(*matrix.shape)
+        )
+    return matrix.shape.index(2)
+
+
+def _lower_envelope(starts: Floats, ends: Floats) -> tuple[Floats, Floats, list[int]]:
+    """The corners and heights of the least of these lines on [0, 1], and the lines that form it."""
+    slopes = ends - starts
+    corners, lines = [0.0], [int(np.lexsort((slopes, starts))[0])]
+    while len(flatter := np.flatnonzero(slopes < slopes[lines[-1]])):
+        crossings = (starts[flatter] - starts[lines[-1]]) / (slopes[lines[-1]] - slopes[flatter])
+        if crossings.min() >= 1:
+            break
+        corners.append(crossings.min())
+        lines.append(int(flatter[np.lexsort((slopes[flatter], crossings))[0]]))
+    places, under = np.array([*corners, 1.0]), [*lines, lines[-1]]
+    return places, starts[under] + slopes[under] * places, lines
+
+
+def _drawable(matrix: lp.PayoffMatrix, solution: lp.Solution | None) -> tuple[Floats, lp.Solution]:
+    try:
+        cells = np.asarray(matrix)
+    except OverflowError:
+        raise InputError("payoffs beyond the range of floats cannot be drawn") from None
+    if solution is None:
+        return cells, lp.solve(matrix, exact=max(matrix.shape) <= _MOST_NUMBERED)
+    if (len(solution.row_strategy), len(solution.column_strategy)) != matrix.shape:
+        raise InputError("the solution belongs to a game of another shape")
+    return cells, solution
+
+
+def _short(number: Any, *, digits: int = 3, decimal: bool = False) -> str:
+    exact = brief(number, decimal=decimal)
+    is_plain = len(exact) <= 7 and not isinstance(number, float)
+    return exact if is_plain else f"{float(number):.{digits}g}"
+
+
+def _label(matrix: lp.PayoffMatrix, player: int, index: int) -> str:
+    name = matrix._name(player, index)
+    return literal(name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…")
+
+
+def _label_axis(axis: Any, matrix: lp.PayoffMatrix, player: int) -> None:
+    count = matrix.shape[player]
+    if count > MOST_SHOWN:
+        axis.set_label_text(f"{SIDES[player]} (from 0)")
+        return
+    names = [_label(matrix, player, index) for index in range(count)]
+    is_crowded = player == COLUMN and count * max(map(len, names)) > 45
+    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+    axis.set_ticks(range(count), names, **slant)
+
+
+def _draw_strategy(axes: Any, strategy: Any, player: int) -> None:
+    count, heights = len(strategy), np.array(strategy, float)
+    used, tallest = np.flatnonzero(heights), heights.max() * 1.5
+    if count > MOST_SHOWN:
+        (axes.vlines if player else axes.hlines)(used, 0, heights[used], color=_COLOURS[player])
+    else:
+        bars = (axes.bar if player else axes.barh)(used, heights[used], color=_COLOURS[player])
+        if count <= _MOST_NUMBERED:
+            axes.bar_label(bars, [_short(strategy[k]) for k in used], padding=2, fontsize=9)
+    if player:
+        axes.set(xlim=(-0.5, count - 0.5), ylim=(0, tallest), xticks=[], ylabel="probability")
+    else:
+        axes.set(ylim=(count - 0.5, -0.5), xlim=(0, tallest), yticks=[], xlabel="probability")
+    axes.spines[["top", "right"]].set_visible(False)
