@@ -39,6 +39,8 @@ class Table:
     rows: Sequence[Sequence[object]]
     header: Sequence[object] = ()
     title: str = ""
+    flush_left: bool = False
+    """Align every column on the left, as suits text; by default only the first is."""
 
     def _cells(self) -> list[list[str]]:
         lines = [self.header, *self.rows] if self.header else self.rows
@@ -52,7 +54,8 @@ class Table:
         lines = [cell_text(self.title)] if self.title else []
         for line in cells:
             pads = [" " * (width - cell_len(c)) for c, width in zip(line, widths, strict=True)]
-            rest = [pad + cell for pad, cell in zip(pads[1:], line[1:], strict=True)]
+            padded = zip(pads[1:], line[1:], strict=True)
+            rest = [cell + pad if self.flush_left else pad + cell for pad, cell in padded]
             lines.append("  ".join([line[0] + pads[0], *rest]).rstrip())
         return "\n".join(lines)
 

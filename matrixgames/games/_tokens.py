@@ -1,5 +1,6 @@
 """The token game of Joost Ronkes Agerbeek."""
 
+import operator
 import re
 import reprlib
 import unicodedata
@@ -59,6 +60,10 @@ def grid_table(cells: Sequence[Sequence[object]], title: str = "") -> Table:
     """Anything laid out like the grid, with its row letters and column numerals."""
     header = ["", *(f"{column_name(column):>3}" for column in range(len(cells[0])))]
     return Table([[row_name(row), *line] for row, line in enumerate(cells)], header, title)
+
+
+def empty_squares(state: TokenState) -> int:
+    return sum(line.count(0) for line in state.grid)
 
 
 def is_finished(state: TokenState) -> bool:
@@ -155,7 +160,7 @@ class TokenGame:
         first, second = state.hands
         hands = (first, second - amount) if mover else (first - amount, second)
         grid = (*state.grid[:row], tuple(line), *state.grid[row + 1 :])
-        return TokenState(grid, hands, 1 - mover if hands[1 - mover] else mover)
+        return TokenState(grid, hands, 1 - mover if all(hands) else int(hands[0] == 0))
 
     def _objection(self, state: TokenState, move: TokenMove) -> str | None:
         row, column, amount = move
@@ -208,18 +213,22 @@ def check_state(game: TokenGame, state: object) -> TokenState:
     """Refuse anything that play of this game cannot have led to."""
     if not isinstance(state, TokenState):
         raise InputError(f"{reprlib.repr(state)} is not a state: make one with game.position(...)")
-    cells = [cell for line in state.grid for cell in line]
-    piles = [cell for cell in cells if cell > 0], [-cell for cell in cells if cell < 0]
-    hands = tuple(tokens - sum(pile) for tokens, pile in zip(game.tokens, piles, strict=True))
-    lead = len(piles[0]) - len(piles[1])
-    turn = lead if all(hands) else int(hands[0] == 0)
-    if (
-        [len(line) for line in state.grid] != [game.columns] * game.rows
-        or not all(hasattr(cell, "__index__") for cell in cells)
-        or state.hands != hands
-        or min(hands) < 0
-        or turn not in (0, 1)
-        or (any(hands) and state.turn != turn)
-    ):
+    found = state_of(game, state.grid)
+    if tuple(state.hands) != found.hands or (any(found.hands) and state.turn != found.turn):
         raise InputError(f"this state does not belong to the game {game}")
-    return state
+    return found
+
+
+def state_of(game: TokenGame, rows: Sequence[Sequence[int]]) -> TokenState:
+    """The state with this grid, from which the hands and the turn follow."""
+    try:
+        grid = tuple(tuple(map(operator.index, line)) for line in rows)
+    except TypeError:
+        raise InputError("a grid holds whole numbers of tokens") from None
+    first = [cell for line in grid for cell in line if cell > 0]
+    second = [-cell for line in grid for cell in line if cell < 0]
+    hands = game.tokens[0] - sum(first), game.tokens[1] - sum(second)
+    turn = len(first) - len(second) if all(hands) else int(hands[0] == 0)
+    if list(map(len, grid)) != [game.columns] * game.rows or min(hands) < 0 or turn not in (0, 1):
+        raise InputError(f"this state does not belong to the game {game}")
+    return TokenState(grid, hands, turn)

@@ -1,0 +1,25 @@
+"""Alpha-beta for two-player games without chance, and the compiled token-game engine."""
+
+from matrixgames.search._limit import Limit
+from matrixgames.search._matches import Match, Tournament, match, tournament
+from matrixgames.search._results import Analysis, Evaluation
+from matrixgames.search._review import Review, ReviewedMove, review
+from matrixgames.search._search import analyze, best_move
+from matrixgames.search._sweep import Sweep, sweep
+
+__all__ = [
+    "Analysis",
+    "Evaluation",
+    "Limit",
+    "Match",
+    "Review",
+    "ReviewedMove",
+    "Sweep",
+    "Tournament",
+    "analyze",
+    "best_move",
+    "match",
+    "review",
+    "sweep",
+    "tournament",
+]

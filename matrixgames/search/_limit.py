@@ -39,13 +39,19 @@ class Budget:
         limit = limit or Limit()
         self.nodes = 0
         self.report: Callable[[], object] = lambda: None
-        self.started = time.monotonic()
-        self._deadline = self.started + (limit.seconds or math.inf)
+        now = time.monotonic()
+        self._deadline = now + (limit.seconds or math.inf)
         self._ceiling = min(limit.nodes or _NO_CEILING, _NO_CEILING)
-        self._next_report = self.started + SECONDS_BETWEEN_REPORTS
+        self._next_report = now + SECONDS_BETWEEN_REPORTS
 
     def seconds_left(self) -> float:
         return self._deadline - time.monotonic()
+
+    @contextmanager
+    def clock_stopped(self) -> Iterator[None]:
+        start = time.monotonic()
+        yield
+        self._deadline += time.monotonic() - start
 
     def nodes_left(self) -> int:
         return self._ceiling - self.nodes

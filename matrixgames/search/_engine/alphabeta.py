@@ -17,9 +17,9 @@ from matrixgames.search._engine.ordering import (
     list_shares,
 )
 from matrixgames.search._engine.table import UNBOUNDED, probe, remember, scramble
+from matrixgames.search._engine.terms import FULL_WIDTH
 from matrixgames.search._engine.vectors import load, store
 from matrixgames.search._engine.worker import (
-    FULL_WIDTH,
     NO_MOVE,
     Worker,
     entry_point,

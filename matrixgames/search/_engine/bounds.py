@@ -75,7 +75,9 @@ def guarantee(worker: Worker, side: int, mover: int, mixes: np.ndarray) -> float
         return NO_BOUND
     repaired = smaller(budgets, 1.0)
     spare = np.floor((hand - cost) / max(total(repaired), 1.0))
-    return float(least(multiply_add(multiply_add(repaired, spare, budgets), repair, exposed)) / mass)
+    return float(
+        least(multiply_add(multiply_add(repaired, spare, budgets), repair, exposed)) / mass
+    )
 
 
 @inner

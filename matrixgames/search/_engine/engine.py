@@ -1,57 +1,27 @@
 """Runs the kernels: one test at a time, on several threads, within a budget."""
 
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from fractions import Fraction
 from functools import cache
-from math import inf, nextafter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames.games._tokens import TokenGame, TokenMove, TokenState
+from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares
 from matrixgames.search._engine.alphabeta import SIGNAL_WORDS, STOP, run_test
-from matrixgames.search._engine.simplex import MAX_DENOMINATOR
 from matrixgames.search._engine.storage import Entries, Table, new_worker, shipped_weights
 from matrixgames.search._engine.table import import_entries
-from matrixgames.search._engine.worker import FULL_WIDTH
+from matrixgames.search._engine.terms import DEFAULT_MEMORY, FULL_WIDTH, Verdict
 from matrixgames.search._limit import SECONDS_BETWEEN_REPORTS, Budget
 
-DEFAULT_MEMORY = 2 << 30
-_NEAR_ZERO = 1e-100  # stands for the floats next to 0, which processors handle slowly
 _NODES_BEFORE_THREADS = 10_000  # a few milliseconds, so Ctrl-C need not wait
 _SHUFFLE = 0.3  # the noise that a seed adds to the moves' ratings
 
 _Run: TypeAlias = tuple[bool, float, int, int]
 
 
-def at_least(score: float) -> float:
-    """The threshold of the test "is the value at least this?"."""
-    return score or -_NEAR_ZERO
-
-
-def above(score: float) -> float:
-    """The threshold of the test "is the value more than this?"."""
-    return nextafter(score, inf) if score else _NEAR_ZERO
-
-
-def holding(score: float, player: int) -> float:
-    """The threshold of the test that `player` wins by doing at least as well as `score`."""
-    return above(score) if player else at_least(score)
-
-
-def fraction(score: float) -> Fraction:
-    """The value that a proven score names; see `simplex.py`."""
-    return Fraction(score).limit_denominator(MAX_DENOMINATOR)
-
-
-class Verdict(NamedTuple):
-    """A finished test. `score` is a lower bound if player one won it, and else an upper bound."""
-
-    winner: int
-    score: float
-    move: TokenMove | None
-    """A move that wins the test, if the winner is to move."""
+def _unpack(move: int) -> TokenMove:
+    return TokenMove(move >> 3 & 7, move & 7, move >> 6)
 
 
 class Engine:
@@ -118,8 +88,16 @@ class Engine:
             self._nodes_to_next_size -= budget.nodes - before
             if finished:
                 winner = int(score < threshold)
-                found = TokenMove(move >> 3 & 7, move & 7, move >> 6)
-                return Verdict(winner, score + 0.0, found if move and winner == state.turn else None)
+                has_move = move and winner == state.turn
+                return Verdict(winner, score + 0.0, _unpack(move) if has_move else None)
+
+    def ranked_moves(self, state: TokenState, threshold: float) -> list[TokenMove]:
+        """The moves that a test must try, likeliest first. Needs `RATED_FROM` empty squares."""
+        empties = empty_squares(state)
+        self.test(state, threshold, Budget(), width=1, horizon=empties - 1)
+        frame = self.workers[0]["frames"][0, empties]
+        order = np.argsort(-frame["merits"][: frame["count"]], kind="stable")
+        return [_unpack(move) for move in frame["moves"][order].tolist()]
 
     def _run_in_threads(self, question: tuple[Any, ...], allowance: int, budget: Budget) -> _Run:
         while len(self.workers) < self._threads:

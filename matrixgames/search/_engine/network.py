@@ -72,7 +72,10 @@ def _describe(worker: Worker, mover: int, value: float) -> None:
     context = worker.context
     context[0], context[1] = hand / 6, threat / 6
     context[2], context[3] = 2 * (hand - threat) / (hand + threat), 1 / max(threat, scale)
-    context[4], context[5] = min(max(goal, -3.0), 3.0), (np.sign(goal) + goal / (abs(goal) + 0.1)) / 2
+    context[4], context[5] = (
+        min(max(goal, -3.0), 3.0),
+        (np.sign(goal) + goal / (abs(goal) + 0.1)) / 2,
+    )
     context[6], context[7] = min(max(margin, -3.0), 3.0), margin / (abs(margin) + 0.2)
     for kind in range(2):
         crossing = mover ^ kind  # the side whose choices cross the lines of this kind
@@ -150,7 +153,9 @@ def rate_moves(worker: Worker, mover: int, value: float) -> None:
             store(second, unit, slot)
             pool = pool + unit
             if int(worker.counts[kind, line]) & 3:  # it has an empty square
-                store(worker.pushes, _dense(worker, LINE_TO_SQUARE + UNITS * kind, second, slot), slot)
+                store(
+                    worker.pushes, _dense(worker, LINE_TO_SQUARE + UNITS * kind, second, slot), slot
+                )
         store(second, pool * (1 / count), POOL + kind)
         to_squares = to_squares + _dense(worker, POOL_TO_SQUARE + UNITS * kind, second, POOL + kind)
 

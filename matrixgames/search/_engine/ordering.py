@@ -50,6 +50,7 @@ def list_rated_moves(worker: Worker, frame: Any, mover: int, value: float) -> in
             worker.random += 1
             uniform = ((scramble(worker.random) >> 40 & 0xFFFFFF) + 0.5) / 0x1000000
             frame.merits[index] -= worker.noise * np.log(-np.log(uniform))
+    frame.count = count
     return count
 
 

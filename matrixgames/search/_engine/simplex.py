@@ -11,7 +11,6 @@ scores is therefore comparing values, and a score names its fraction.
 from matrixgames.search._engine.vectors import (
     first_lane_equal,
     greatest,
-
     load,
     multiply_add,
     rounded,
@@ -20,8 +19,6 @@ from matrixgames.search._engine.vectors import (
     zeros_like,
 )
 from matrixgames.search._engine.worker import LANES, Worker, inner
-
-MAX_DENOMINATOR = 27_000_000
 
 _CONSTANT = LANES - 1  # the tableau's lane for the right-hand side
 _OBJECTIVE = LANES - 1  # and its row for the value
@@ -54,7 +51,9 @@ def solve_grid(worker: Worker, scale: float, filler: float) -> float:
     shift = constant - is_column
     objective = multiply_add(shift, maximin, load(tableau, tight)) - start_lane
     for row in range(rows):
-        store(tableau, multiply_add(shift, tableau[row, start], load(tableau, row)) - objective, row)
+        store(
+            tableau, multiply_add(shift, tableau[row, start], load(tableau, row)) - objective, row
+        )
         worker.basic[row] = _SLACK + row
     store(tableau, shift + start_lane, tight)
     for column in range(columns):

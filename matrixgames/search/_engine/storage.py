@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._machine import available_memory
 from matrixgames.search._engine.table import KEY, WAYS, export_entries, import_entries
 from matrixgames.search._engine.worker import WORKER
 from matrixgames.search._limit import Budget
@@ -19,6 +20,7 @@ _GROWTH = 8
 _BUCKETS_MOVED_AT_ONCE = 1 << 15
 _MOST_BUCKETS = 1 << 31
 _CACHE_LINE = 64
+_NO_BURDEN = 1 << 24  # bytes
 
 
 def _aligned_zeros(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
@@ -74,11 +76,11 @@ class Table:
 
     def grow(self, worker: NDArray[Any], budget: Budget) -> None:
         """Move to a larger table; `worker` counts its entries. If interrupted, nothing changes."""
-        try:
-            larger = self._allocate(self._steps_left - 1)
-        except MemoryError:
+        needed = self.buckets.nbytes * _GROWTH
+        if needed > _NO_BURDEN and needed > 0.8 * available_memory():
             self._steps_left = 0
             return
+        larger = self._allocate(self._steps_left - 1)
         try:
             for start in range(0, len(self.buckets), _BUCKETS_MOVED_AT_ONCE):
                 budget.check()

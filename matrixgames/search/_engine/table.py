@@ -8,7 +8,8 @@ three entries. A thread that finds it locked goes without, which costs time and 
 from typing import Any
 
 from matrixgames.search._engine.memory import as_float, as_word, bit_length, read, try_lock, write
-from matrixgames.search._engine.worker import FULL_WIDTH, NO_MOVE, Worker, entry_point, inner
+from matrixgames.search._engine.terms import FULL_WIDTH
+from matrixgames.search._engine.worker import NO_MOVE, Worker, entry_point, inner
 
 WAYS = 3
 UNBOUNDED = 100.0
@@ -123,7 +124,10 @@ def _merge(worker: Worker, frame: Any, facts: int, lower: float, upper: float) -
     worker.filled += old == 0
     widening = (facts >> WIDTH_SHIFT & 255) - (old >> WIDTH_SHIFT & 255)
     if found and widening == 0:
-        old_lower, old_upper = as_float(read(table, entry + LOWER)), as_float(read(table, entry + UPPER))
+        old_lower, old_upper = (
+            as_float(read(table, entry + LOWER)),
+            as_float(read(table, entry + UPPER)),
+        )
         if old_lower <= upper and lower <= old_upper:  # narrow searches may disagree
             lower, upper = max(lower, old_lower), min(upper, old_upper)
             facts += max(0, (old >> WORK_SHIFT) - (facts >> WORK_SHIFT)) << WORK_SHIFT

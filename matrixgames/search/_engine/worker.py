@@ -22,7 +22,6 @@ MAX_MOVES = SQUARES * 64
 KEY_WORDS = 5
 CLOSED = 127  # in `grid`: a square that a player who moves alone has decided to leave empty
 NO_MOVE = 0
-FULL_WIDTH = 255
 
 # The move-ordering network's sizes.
 UNITS = 32
@@ -39,6 +38,7 @@ _FRAME = np.dtype(
         ("upper", "f8"),
         ("best", "i8"),
         ("killer", "i8"),
+        ("count", "i8"),  # of rated moves
         ("merits", "f4", (MAX_MOVES,)),
         ("moves", "i2", (MAX_MOVES,)),
     ],

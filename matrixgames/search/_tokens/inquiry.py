@@ -1,22 +1,27 @@
-"""What is known of one position, and the tests that add to it."""
+"""What is proven of one position, and the tests that add to it."""
 
 import math
 from fractions import Fraction
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from matrixgames.games._tokens import TokenMove, TokenState
-from matrixgames.search._engine.engine import Verdict, above, at_least, fraction, holding
+from matrixgames.games._tokens import TokenMove, TokenState, empty_squares
+from matrixgames.search._engine.terms import Verdict, above, at_least, fraction
 from matrixgames.search._limit import Budget
 
 _SMALL_POSITION = 8  # empty squares; so few that any threshold is as cheap as the best
+_CLOSE = 0.06  # to an estimate
 
 
 class Prover(Protocol):
     def test(self, state: TokenState, threshold: float, budget: Budget) -> Verdict: ...
 
 
-def empty_squares(state: TokenState) -> int:
-    return sum(line.count(0) for line in state.grid)
+class Claim(NamedTuple):
+    """Proven bounds on a position, and a move that holds the mover's bound."""
+
+    lower: float
+    upper: float
+    move: TokenMove | None
 
 
 def simplest_between(low: Fraction, high: Fraction) -> Fraction:
@@ -32,17 +37,19 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
 
 
 class Inquiry:
-    """`lower` and `upper` are proven scores, and `move` holds the mover's one of them."""
+    """`lower` and `upper` are proven scores, and `move` holds the mover's one of them.
 
-    def __init__(self, prover: Prover, state: TokenState) -> None:
-        self.prover, self.state = prover, state
-        # Whatever is played, no square can end up with more than a hand or what it holds.
+    While `move` is None, any move does.
+    """
+
+    def __init__(self, state: TokenState) -> None:
+        self.state = state
+        # Whatever is played, an empty square gets at most a whole hand.
         first, second = state.hands
         columns = zip(*state.grid, strict=True)
         self.lower = float(max(min(cell or -second for cell in line) for line in columns))
         self.upper = float(min(max(cell or first for cell in line) for line in state.grid))
         self.move: TokenMove | None = None
-        self._is_small = empty_squares(state) <= _SMALL_POSITION
 
     @property
     def proven(self) -> bool:
@@ -53,42 +60,59 @@ class Inquiry:
         """The bound that the mover can hold."""
         return self.upper if self.state.turn else self.lower
 
+    def answer(self, threshold: float) -> Verdict | None:
+        """The verdict of a test, if the bounds give it."""
+        if self.lower < threshold <= self.upper:
+            return None
+        winner = int(self.upper < threshold)
+        move = self.move if winner == self.state.turn else None
+        return Verdict(winner, self.upper if winner else self.lower, move)
+
     def learn(self, verdict: Verdict) -> None:
-        before = self.secured
         if verdict.winner:
             self.upper = min(self.upper, verdict.score)
         else:
             self.lower = max(self.lower, verdict.score)
-        if verdict.winner == self.state.turn and verdict.score == self.secured:
-            self.move = verdict.move or (self.move if self.secured == before else None)
+        if verdict.winner == self.state.turn and verdict.score == self.secured and verdict.move:
+            self.move = verdict.move
 
-    def test(self, threshold: float, budget: Budget) -> Verdict:
-        verdict = self.prover.test(self.state, threshold, budget)
+    def accept(self, claim: Claim) -> None:
+        self.learn(Verdict(0, claim.lower, claim.move))
+        self.learn(Verdict(1, claim.upper, claim.move))
+
+    def test(self, prover: Prover, threshold: float, budget: Budget) -> Verdict:
+        verdict = prover.test(self.state, threshold, budget)
         self.learn(verdict)
         return verdict
 
-    def prove(self, budget: Budget) -> None:
+    def close_in(self, prover: Prover, estimate: float, budget: Budget) -> None:
+        """Bring both bounds near an estimate, by the cheap tests far from it first."""
+        while self.lower <= estimate <= self.upper:
+            gap = max(self.lower - estimate, self.upper - estimate, key=abs)
+            if abs(gap) <= _CLOSE:
+                return
+            ends = sorted(Fraction(estimate + gap / share) for share in (3, 5))
+            self.test(prover, at_least(float(simplest_between(*ends))), budget)
+
+    def prove(self, prover: Prover, budget: Budget) -> None:
         """Narrow the bounds until they meet."""
+        small = empty_squares(self.state) <= _SMALL_POSITION
         while not self.proven:
-            self.test(self._next_threshold(), budget)
+            threshold = self._middle() if small else self._simple_threshold()
+            self.test(prover, max(threshold, above(self.lower)), budget)
 
-    def find_move(self, budget: Budget) -> TokenMove | None:
-        """A move that holds the mover's bound."""
-        if self.move is None:
-            self.test(holding(self.secured, self.state.turn), budget)
-        return self.move
+    def _middle(self) -> float:
+        if self.upper - self.lower < 0.01:
+            return self.lower
+        return at_least((self.lower + self.upper) / 2)
 
-    def _next_threshold(self) -> float:
-        """Bisect, at simple fractions since values tend to be those."""
-        lower, upper = self.lower, self.upper
-        if self._is_small:
-            middle = (lower + upper) / 2
-            return at_least(middle) if middle > lower and upper - lower > 0.01 else above(lower)
-        low, high = fraction(lower), fraction(upper)
+    def _simple_threshold(self) -> float:
+        """Values tend to be simple fractions: suspect a bound that is one, or else bisect at one."""
+        low, high = fraction(self.lower), fraction(self.upper)
         quarter = (high - low) / 4
         middle = simplest_between(low + quarter, high - quarter)
-        if 3 * low.denominator <= middle.denominator and quarter < 0.05:
-            return above(lower)
-        if 3 * high.denominator <= middle.denominator and quarter < 0.05:
-            return at_least(upper)
-        return max(at_least(float(middle)), above(lower))
+        if quarter < 0.05 and 3 * low.denominator <= middle.denominator:
+            return self.lower
+        if quarter < 0.05 and 3 * high.denominator <= middle.denominator:
+            return at_least(self.upper)
+        return at_least(float(middle))

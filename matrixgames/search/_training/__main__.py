@@ -55,7 +55,7 @@ class Learner:
 def _nodes_to_prove(weights: NDArray[np.float32]) -> int:
     game, budget = TokenGame(tokens=10), Budget(Limit(nodes=10**8))
     with budget.at_most(3_000_000):
-        Inquiry(Engine(game, weights=weights), game.initial_state()).prove(budget)
+        Inquiry(game.initial_state()).prove(Engine(game, weights=weights), budget)
     return budget.nodes
 
 
@@ -67,12 +67,16 @@ def train(rounds: int, path: Path, *, episodes: int = _EPISODES, steps: int = _S
         share = number / rounds
         relabel_nodes = 0 if share < _PLAIN_SHARE else 1500
         nodes = [30_000] * episodes + [1_000_000] * int(8 * share)
-        fresh = np.concatenate([play_episode(learner.weights, n, relabel_nodes, rng) for n in nodes])
+        fresh = np.concatenate(
+            [play_episode(learner.weights, n, relabel_nodes, rng) for n in nodes]
+        )
         recent.append(fresh)
         samples = np.concatenate(list(recent)[-2 - number // 3 :])
         rate = _RATE * min(1, 1.6 * (1 - share))
         losses = [
-            learner.step(samples[draws.integers(len(samples), size=_BATCH)], rate * (1 - step / steps))
+            learner.step(
+                samples[draws.integers(len(samples), size=_BATCH)], rate * (1 - step / steps)
+            )
             for step in range(steps)
         ]
         with atomic_write(path) as file:

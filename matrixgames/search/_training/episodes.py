@@ -7,10 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames.games._tokens import MAX_SIDE, MAX_TOKENS, TokenGame, TokenMove, TokenState
+from matrixgames.games._tokens import (
+    MAX_SIDE,
+    MAX_TOKENS,
+    TokenGame,
+    TokenMove,
+    TokenState,
+    empty_squares,
+)
 from matrixgames.search._engine import table
-from matrixgames.search._engine.engine import Engine, above, at_least
-from matrixgames.search._engine.worker import FULL_WIDTH
+from matrixgames.search._engine.engine import Engine
+from matrixgames.search._engine.terms import above, at_least
 from matrixgames.search._limit import Budget, Limit, OutOfBudgetError
 from matrixgames.search._training.gradient import SAMPLE
 from matrixgames.search._training.labels import relabel
@@ -33,7 +40,7 @@ def _random_game(rng: random.Random) -> TokenGame:
 
 def _random_move(game: TokenGame, state: TokenState, rng: random.Random) -> TokenMove:
     """A move with a modest amount, since the others are soon refuted."""
-    hand, empties = state.hands[state.turn], sum(line.count(0) for line in state.grid)
+    hand, empties = state.hands[state.turn], empty_squares(state)
     amount = min(hand, 1 + int(rng.expovariate(empties / (2.2 * hand))))
     return rng.choice(game.moves(state))._replace(amount=amount)
 
@@ -96,7 +103,7 @@ def play_episode(
     if game.rows != 4 or game.columns != 4 or rng.random() < 0.3:
         threshold = at_least(_balanced_threshold(engine, state))
     with suppress(OutOfBudgetError):
-        engine.test(state, threshold, Budget(Limit(nodes=nodes)), width=FULL_WIDTH)
+        engine.test(state, threshold, Budget(Limit(nodes=nodes)))
     samples = _samples(engine, threshold, rng)
     if relabel_nodes:
         judge = Engine(game, memory=1 << 14, seed=seed, weights=weights)

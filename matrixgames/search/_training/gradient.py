@@ -105,7 +105,11 @@ def _lines_backwards(worker: Worker, slopes: Any, mover: int) -> None:
             slope = _dense_backwards(worker, slopes, block, second, slot, load(slopes.pushes, slot))
             slope = where_positive(load(second, slot), slope + pool, 0.0)
             to_lines, block = to_lines + slope, network.LINE_TO_LINE + UNITS * kind
-            _add(slopes.first_layer, slot, _dense_backwards(worker, slopes, block, first, slot, slope))
+            _add(
+                slopes.first_layer,
+                slot,
+                _dense_backwards(worker, slopes, block, first, slot, slope),
+            )
             for other in range(worker.choices[mover ^ kind]):
                 gate, heard = gate_row(worker, mover, kind, line, other), LANES * (1 - kind) + other
                 _add(slopes.weights, gate, slope * load(first, heard))

@@ -7,9 +7,9 @@ import numpy as np
 from matrixgames.search._engine.alphabeta import begin_test, search
 from matrixgames.search._engine.bounds import estimate
 from matrixgames.search._engine.ordering import bring_best_forward, list_rated_moves
+from matrixgames.search._engine.terms import FULL_WIDTH
 from matrixgames.search._engine.vectors import load, store
 from matrixgames.search._engine.worker import (
-    FULL_WIDTH,
     NO_MOVE,
     entry_point,
     set_position,

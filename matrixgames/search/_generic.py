@@ -1,0 +1,200 @@
+"""Alpha-beta for any two-player game without chance, in plain Python."""
+
+import itertools
+import math
+import reprlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+from matrixgames.errors import InputError, TooLargeError
+from matrixgames.game import Game, Number
+from matrixgames.progress import Progress, ProgressCallback
+from matrixgames.search._limit import Budget, Limit, OutOfBudgetError
+from matrixgames.search._results import Analysis, Evaluation, ranked
+
+Evaluate: TypeAlias = Callable[[Any], Number]
+Line: TypeAlias = tuple[Any, ...]
+
+_MOST_REMEMBERED = 1_000_000
+
+
+def next_state(game: Game[Any, Any], state: Any, move: Any) -> Any:
+    outcomes = [following for following, chance in game.outcomes(state, move) if chance]
+    if len(outcomes) != 1:
+        raise InputError(
+            f"move {move} in state {reprlib.repr(state)} has {len(outcomes)} outcomes: "
+            "search takes games without chance; use stochastic.solve"
+        )
+    return outcomes[0]
+
+
+class AlphaBeta:
+    """Searches to a depth, where `at_horizon` stands in for the value."""
+
+    def __init__(self, game: Game[Any, Any], at_horizon: Evaluate, budget: Budget) -> None:
+        self.game, self.at_horizon, self.budget = game, at_horizon, budget
+        self.reached_horizon = False
+        self._known: dict[tuple[Any, float], tuple[Number, Number, Line]] = {}
+        self._path: set[tuple[Any, float]] = set()
+        self._total: Number | None = None
+
+    def search(
+        self, state: Any, depth: float, alpha: Number = -math.inf, beta: Number = math.inf
+    ) -> tuple[Number, Line]:
+        """The value and its line if that lies between alpha and beta; else a bound beyond them."""
+        self.budget.check()
+        self.budget.nodes += 1
+        key = (state, depth)
+        lower, upper, line = self._known.get(key, (-math.inf, math.inf, ()))
+        if lower == upper or lower >= beta:
+            return lower, line
+        if upper <= alpha:
+            return upper, line
+        moves = self.game.moves(state)
+        if not moves:
+            return self._payoff(state), ()
+        if depth == 0:
+            self.reached_horizon = True
+            return self.at_horizon(state), ()
+
+        sign = self._enter(key)
+        best: Number = -sign * math.inf
+        low, high, line = alpha, beta, ()
+        for move in moves:
+            value, rest = self.search(next_state(self.game, state, move), depth - 1, low, high)
+            if not line or sign * value > sign * best:
+                best, line = value, (move, *rest)
+                low, high = (max(low, best), high) if sign > 0 else (low, min(high, best))
+                if low >= high:
+                    break
+        self._path.remove(key)
+
+        if len(self._known) >= _MOST_REMEMBERED:
+            self._known.clear()
+        self._known[key] = (
+            best if best > alpha else -math.inf,
+            best if best < beta else math.inf,
+            line,
+        )
+        return best, line
+
+    def _enter(self, key: tuple[Any, float]) -> int:
+        """Note the state on the path. Returns 1 if its mover maximises, and -1 if not."""
+        if key in self._path:
+            raise InputError(
+                f"play can return to state {reprlib.repr(key[0])}: "
+                "give a Limit, or use stochastic.solve, which takes games with cycles"
+            )
+        self._path.add(key)
+        player = self.game.player(key[0])
+        if player not in (0, 1):
+            raise InputError(f"search takes players 0 and 1, not {player!r}")
+        return 1 - 2 * player
+
+    def _payoff(self, state: Any) -> Number:
+        payoffs = self.game.payoffs(state)
+        if len(payoffs) not in (1, 2) or not all(map(math.isfinite, payoffs)):
+            raise InputError(f"state {reprlib.repr(state)} pays {payoffs}: expected two numbers")
+        self._total = sum(payoffs) if self._total is None else self._total
+        slack = 1e-9 * max(abs(self._total), *map(abs, payoffs))
+        if len(payoffs) == 2 and abs(sum(payoffs) - self._total) > slack:
+            raise InputError(
+                f"the game is not constant-sum: the payoffs of {reprlib.repr(state)} add up to "
+                f"{sum(payoffs)}, and others to {self._total}"
+            )
+        return payoffs[0]
+
+
+class GenericStudy:
+    """`best_move` and `analyze` for any game."""
+
+    def __init__(
+        self,
+        game: Game[Any, Any],
+        limit: Limit,
+        evaluate: Evaluate | None,
+        progress: ProgressCallback | None,
+    ) -> None:
+        self._game, self._limit, self._progress = game, limit, progress
+        self._evaluate = evaluate or (lambda state: 0)
+        self._budget = Budget(limit)
+
+    def best_move(self, state: Any) -> Evaluation:
+        moves = self._game.moves(state)
+        if not moves:
+            self._budget = Budget()
+        return self._deepen(state, [()], lambda found: found[0])[0]
+
+    def analyze(self, state: Any) -> Analysis:
+        def arrange(found: Sequence[Evaluation]) -> Analysis:
+            return ranked(found, self._game.player(state))
+
+        starts = [(move,) for move in self._game.moves(state)]
+        return arrange(self._deepen(state, starts, arrange)) if starts else Analysis()
+
+    def _depths(self) -> Iterator[float]:
+        limit = self._limit
+        if limit.seconds is None and limit.nodes is None:
+            return iter([limit.depth or math.inf])
+        return itertools.islice(itertools.count(1), limit.depth)
+
+    def _deepen(
+        self, state: Any, starts: Sequence[Line], arrange: Callable[[list[Evaluation]], object]
+    ) -> list[Evaluation]:
+        """Evaluate the position after each start, a line of one move or none."""
+        states = [next_state(self._game, state, *start) if start else state for start in starts]
+        found = [self._unsearched(*pair) for pair in zip(states, starts, strict=True)]
+        if progress := self._progress:
+            self._budget.report = lambda: progress(
+                Progress(message=f"{self._budget.nodes:,} nodes", partial=arrange(found))
+            )
+        with suppress(OutOfBudgetError):
+            for depth in self._depths():
+                for index, start in enumerate(starts):
+                    if not found[index].proven:
+                        found[index] = self._searched(states[index], start, depth - len(start))
+                if all(evaluation.proven for evaluation in found):
+                    break
+        return found
+
+    def _unsearched(self, state: Any, start: Line) -> Evaluation:
+        moves = self._game.moves(state)
+        line = start or tuple(moves[:1])
+        if not moves:
+            value = self._game.payoffs(state)[0]
+            return self._evaluation(value, value, value, line)
+        return self._evaluation(self._evaluate(state), -math.inf, math.inf, line)
+
+    def _searched(self, state: Any, start: Line, depth: float) -> Evaluation:
+        """The estimate; and the bounds, from taking every unfinished line as lost, then as won."""
+        estimator = AlphaBeta(self._game, self._evaluate, self._budget)
+        try:
+            value, line = estimator.search(state, depth)
+            bounds = [(value, line)] * 2
+            if estimator.reached_horizon:
+                extremes = (lambda _: -math.inf, lambda _: math.inf)
+                bounds = [
+                    AlphaBeta(self._game, f, self._budget).search(state, depth) for f in extremes
+                ]
+        except RecursionError:
+            raise TooLargeError(
+                "the game lasts too many moves for search: give a Limit(depth=...), "
+                "or use stochastic.solve"
+            ) from None
+        (lower, _), (upper, _) = bounds
+        if lower == upper and line:
+            line = bounds[self._game.player(state)][1][: 1 if estimator.reached_horizon else None]
+        return self._evaluation(value, lower, upper, start + line)
+
+    def _evaluation(self, value: Number, lower: Number, upper: Number, line: Line) -> Evaluation:
+        proven = lower == upper
+        return Evaluation(
+            move=line[0] if line else None,
+            value=lower if proven else float(value),
+            lower=lower,
+            upper=upper,
+            proven=proven,
+            line=line if proven else line[:1],
+            nodes=self._budget.nodes,
+        )

@@ -1,0 +1,77 @@
+"""What a search found."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from matrixgames._display import Displayed, Table, cell_text
+from matrixgames.game import Number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Displayed):
+    """A move and its value to the first player, whoever makes it."""
+
+    move: Any
+    """None when the game is over."""
+    value: Number
+    """Exact if `proven`; otherwise an estimate, as a float."""
+    lower: Number
+    upper: Number
+    """The true value is proven to lie from `lower` to `upper`."""
+    proven: bool
+    line: tuple[Any, ...]
+    """`move`, and after it best play as far as that is proven."""
+    nodes: int
+
+    def _tables(self) -> Iterable[Table]:
+        rows = [("value", value_text(self))]
+        if not self.proven:
+            rows.append(("proven bounds", bounds_text(self)))
+        if self.move is not None:
+            rows.append(("best move" if self.proven else "move", str(self.move)))
+        if len(self.line) > 1:
+            rows.append(("line", line_text(self.line)))
+        yield Table([*rows, ("nodes", f"{self.nodes:,}")], flush_left=True)
+
+
+class Analysis(Displayed, tuple[Evaluation, ...]):
+    """One `Evaluation` for each move, best first."""
+
+    __slots__ = ()
+
+    def _tables(self) -> Iterable[Table]:
+        rows = [(str(found.move), value_text(found), bounds_text(found)) for found in self]
+        yield Table(rows, ("move", "value", "proven bounds"))
+
+
+def ranked(evaluations: Iterable[Evaluation], player: int) -> Analysis:
+    """Best first for `player`; among equals, the surest."""
+    if player:
+        return Analysis(sorted(evaluations, key=lambda found: (float(found.value), found.upper)))
+    return Analysis(sorted(evaluations, key=lambda found: (-float(found.value), -found.lower)))
+
+
+def value_text(found: Evaluation) -> str:
+    return f"{cell_text(found.value)} (proven)" if found.proven else f"about {found.value + 0:.3g}"
+
+
+def bounds_text(found: Evaluation) -> str:
+    return f"{cell_text(found.lower)} to {cell_text(found.upper)}"
+
+
+def line_text(moves: Iterable[object]) -> str:
+    return " ".join(map(str, moves))
+
+
+def as_json(found: Evaluation) -> dict[str, Any]:
+    """Exact numbers as strings such as "-1/31"; an estimate as a number."""
+    return {
+        "move": None if found.move is None else str(found.move),
+        "value": str(found.value) if found.proven else found.value,
+        "lower": str(found.lower),
+        "upper": str(found.upper),
+        "proven": found.proven,
+        "line": list(map(str, found.line)),
+        "nodes": found.nodes,
+    }

@@ -1,0 +1,91 @@
+"""What each move of a played game cost."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from matrixgames._display import Displayed, Table, cell_text
+from matrixgames.errors import InputError
+from matrixgames.game import Game, Number
+from matrixgames.games._tokens import TokenGame, split_moves
+from matrixgames.progress import Progress, ProgressCallback
+from matrixgames.search._generic import next_state
+from matrixgames.search._limit import Limit
+from matrixgames.search._matches import legal_move
+from matrixgames.search._results import Evaluation, value_text
+from matrixgames.search._search import best_move, check_game
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewedMove:
+    player: int
+    move: Any
+    before: Evaluation
+    """Of the position in which the move was made, with the best move."""
+    after: Evaluation
+    loss: Number
+    """What the mover gave up: exact if `proven`, and otherwise an estimate."""
+    proven: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review(Displayed):
+    moves: tuple[ReviewedMove, ...]
+
+    def _tables(self) -> Iterable[Table]:
+        rows = [
+            (
+                *(number, step.player + 1, str(step.move), value_text(step.after)),
+                cell_text(step.loss) if step.proven else f"about {step.loss:.3g}",
+                str(step.before.move) if step.loss else "",
+            )
+            for number, step in enumerate(self.moves, start=1)
+        ]
+        yield Table(rows, ("", "player", "move", "value after", "loss", "better"))
+
+
+def price(player: int, move: Any, before: Evaluation, after: Evaluation) -> ReviewedMove:
+    loss = (after.value - before.value) if player else (before.value - after.value)
+    proven = before.proven and (after.proven or move == before.move)
+    if move == before.move or loss < 0:
+        loss = 0
+    return ReviewedMove(
+        player=player,
+        move=move,
+        before=before,
+        after=after,
+        loss=loss if proven else float(loss),
+        proven=proven,
+    )
+
+
+def review(
+    game: Game[Any, Any],
+    moves: str | Iterable[Any],
+    limit: Limit | None = None,
+    book: bool = True,
+    *,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Review:
+    """Price each of a game's moves against best play. `limit` is for each position."""
+    check_game(game)
+    states, played = [game.initial_state()], list[Any]()
+    for move in split_moves(moves) if isinstance(game, TokenGame) else moves:
+        try:
+            played.append(legal_move(game, states[-1], move))
+        except InputError as error:
+            raise type(error)(f"move {len(states)}: {error}") from None
+        states.append(next_state(game, states[-1], played[-1]))
+
+    found: list[Evaluation] = []
+
+    def report(step: Progress) -> None:
+        if progress:
+            message = f"position {len(found) + 1} of {len(states)}: {step.message}"
+            progress(Progress(message=message, done=len(found), total=len(states)))
+
+    for state in states:
+        found.append(best_move(game, state, limit, book, threads=threads, progress=report))
+    steps = zip(map(game.player, states), played, found, found[1:], strict=False)
+    return Review(moves=tuple(price(*step) for step in steps))

@@ -1,0 +1,117 @@
+"""`best_move` and `analyze`: check the call, and pick the compiled engine or the generic search."""
+
+import reprlib
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any
+
+from matrixgames._files import PathLike
+from matrixgames.errors import InputError
+from matrixgames.game import Game
+from matrixgames.games._tokens import TokenGame, check_state
+from matrixgames.progress import ProgressCallback
+from matrixgames.search._generic import Evaluate, GenericStudy
+from matrixgames.search._limit import Limit
+from matrixgames.search._results import Analysis, Evaluation
+
+if TYPE_CHECKING:
+    from matrixgames.search._tokens.study import TokenStudy
+
+
+def best_move(
+    game: Game[Any, Any],
+    state: Any = None,
+    limit: Limit | None = None,
+    book: bool = True,
+    *,
+    evaluate: Evaluate | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    seed: int | None = None,
+    path: PathLike | None = None,
+    executor: Executor | None = None,
+    progress: ProgressCallback | None = None,
+) -> Evaluation:
+    """The best move in `state` (the start by default) and its value. With no limit: proven.
+
+    `evaluate(state)` estimates the first player's value where a limit cuts play short. Without it
+    a `TokenGame` runs on the compiled engine, which takes the other options: `book` uses the
+    opening book, `memory` caps the table in bytes, `seed` varies the move order, `path` keeps a
+    checkpoint and resumes from it, and `executor` spreads the proof over its workers.
+    """
+    options = {
+        "threads": threads,
+        "memory": memory,
+        "seed": seed,
+        "path": path,
+        "executor": executor,
+    }
+    study, state = _prepare(game, state, limit, book, evaluate, progress, options)
+    return study.best_move(state)
+
+
+def analyze(
+    game: Game[Any, Any],
+    state: Any = None,
+    limit: Limit | None = None,
+    book: bool = True,
+    *,
+    evaluate: Evaluate | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    seed: int | None = None,
+    path: PathLike | None = None,
+    executor: Executor | None = None,
+    progress: ProgressCallback | None = None,
+) -> Analysis:
+    """What `best_move` gives, for every move, best first. The limit covers them all together."""
+    options = {
+        "threads": threads,
+        "memory": memory,
+        "seed": seed,
+        "path": path,
+        "executor": executor,
+    }
+    study, state = _prepare(game, state, limit, book, evaluate, progress, options)
+    return study.analyze(state)
+
+
+def check_limit(limit: object) -> Limit:
+    if limit is not None and not isinstance(limit, Limit):
+        raise InputError(f"limit must be a Limit, such as Limit(seconds=2), not {limit!r}")
+    return limit or Limit()
+
+
+def check_game(game: object) -> None:
+    if isinstance(game, type) or not isinstance(game, Game):
+        raise InputError(
+            f"{reprlib.repr(game)} is not a game: that is an object with the methods "
+            "initial_state, player, moves, outcomes and payoffs"
+        )
+
+
+def _prepare(
+    game: Game[Any, Any],
+    state: Any,
+    limit: Limit | None,
+    book: bool,
+    evaluate: Evaluate | None,
+    progress: ProgressCallback | None,
+    options: dict[str, Any],
+) -> "tuple[GenericStudy | TokenStudy, Any]":
+    limit = check_limit(limit)
+    if type(game) is TokenGame and evaluate is None:
+        from matrixgames.search._tokens.study import TokenStudy
+
+        state = game.initial_state() if state is None else check_state(game, state)
+        return TokenStudy(game, limit, book=book, progress=progress, **options), state
+
+    check_game(game)
+    for name in ("path", "executor"):
+        if options[name] is not None:
+            raise InputError(f"{name} needs the compiled engine: a TokenGame, with no evaluate")
+    state = game.initial_state() if state is None else state
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(f"state {reprlib.repr(state)} is not hashable: use tuples") from None
+    return GenericStudy(game, limit, evaluate, progress), state
