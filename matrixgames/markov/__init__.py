@@ -1,0 +1,25 @@
+"""Games without choices: absorbing Markov chains, solved in floats or exactly, or simulated."""
+
+from typing import TYPE_CHECKING
+
+from matrixgames._imports import lazy_exports
+
+if TYPE_CHECKING:
+    from matrixgames._statistics import Estimate
+    from matrixgames.markov._absorption import Absorption
+    from matrixgames.markov._chain import Chain
+    from matrixgames.markov._home_row import home_row_odds
+    from matrixgames.markov._simulate import Simulation, simulate
+
+__all__ = ["Absorption", "Chain", "Estimate", "Simulation", "home_row_odds", "simulate"]
+
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        {
+            "_absorption": ["Absorption"],
+            "_chain": ["Chain"],
+            "_home_row": ["home_row_odds"],
+            "_simulate": ["Estimate", "Simulation", "simulate"],
+        },
+    )

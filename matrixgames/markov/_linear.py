@@ -1,0 +1,169 @@
+"""A chain's linear equations in floats."""
+
+from typing import Any
+
+import numpy as np
+
+from matrixgames._machine import available_memory
+from matrixgames.errors import SolverError
+from matrixgames.markov._components import components, in_closed_component
+from matrixgames.markov._elimination import SMALL_COMPONENT, Layout, solve_band, solve_small
+from matrixgames.markov._graph import Floats, Indices, gather, run_numbers
+
+_CHEAP_BAND_WIDTH = 100
+_CHEAP_BAND_WORK = 1e9
+_MOST_BAND_WORK = 1e11
+_KRYLOV_STEPS = 300
+_REFINEMENTS = 10
+_SETTLED = 1e-13
+
+
+class LinearSystem:
+    """States in closed components, endings among them, are where the equations stop."""
+
+    def __init__(self, edge_starts: Indices, targets: Indices, chances: Floats) -> None:
+        self.components = order, starts, labels = components(edge_starts, targets)
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order), dtype=order.dtype)
+        self.closed = in_closed_component(edge_starts, targets, labels)
+        self.layout = Layout(edge_starts, targets, chances, order, starts, places, self.closed)
+        self._blocks = {
+            component: _LargeBlock(self.layout, *starts[component : component + 2].tolist())
+            for component in np.flatnonzero(np.diff(starts) > SMALL_COMPONENT).tolist()
+            if not self.closed[order[starts[component]]]
+        }
+
+    def totals(self, rewards: Floats) -> Floats:
+        """From each state, the expected sum of the rewards of the states up to a closed one."""
+        return self._solve(rewards, 0, self.components.total, forward=False)
+
+    def visits(self, entries: Floats) -> Floats:
+        """The expected visits to each state; for a closed one, the chance of stopping there."""
+        return self._solve(entries, self.components.total - 1, -1, forward=True)
+
+    def _solve(self, given: Floats, component: int, stop: int, *, forward: bool) -> Floats:
+        values = given.astype(np.float64)
+        while component != stop:
+            if component in self._blocks:
+                with np.errstate(all="ignore"):
+                    self._blocks[component].solve(values, forward)
+                component += -1 if forward else 1
+            else:
+                component = solve_small(self.layout, component, stop, forward, values)
+        return values
+
+
+class _LargeBlock:
+    """One large component. Narrow ones are eliminated; wide ones go to SciPy and are refined."""
+
+    def __init__(self, layout: Layout, begin: int, end: int) -> None:
+        from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+        self._layout, self._begin, self._end = layout, begin, end
+        self._members = layout.order[begin:end]
+        self._members[:] = self._members[reverse_cuthill_mckee(self._split()[0].tocsr())]
+        layout.places[self._members] = np.arange(begin, end)
+        inner = self._split()[0]
+        self._width = int(np.abs(inner.row - inner.col).max())
+        self._factors: Any = None
+
+    def _split(self) -> tuple[Any, Any]:
+        """The edges between different members, and the edges out, as sparse matrices."""
+        from scipy.sparse import coo_array
+
+        layout, size = self._layout, len(self._members)
+        edges, begins = gather(layout.edge_starts, self._members)
+        rows, targets, chances = run_numbers(begins), layout.targets[edges], layout.chances[edges]
+        columns = layout.places[targets] - np.int32(self._begin)
+        inner, outer = (columns >= 0) & (columns != rows), columns < 0
+        return (
+            coo_array((chances[inner], (rows[inner], columns[inner])), (size, size)),
+            coo_array((chances[outer], (rows[outer], targets[outer])), (size, len(layout.order))),
+        )
+
+    def solve(self, values: Floats, forward: bool) -> None:
+        size, width = len(self._members), self._width
+        is_cheap = width <= _CHEAP_BAND_WIDTH or size * width**2 <= _CHEAP_BAND_WORK
+        if not is_cheap and self._solve_by_refinement(values, forward):
+            return
+        cells = size * (2 * width + 1)
+        if size * width**2 > _MOST_BAND_WORK or (cells > 1e7 and 8 * cells > available_memory()):
+            raise SolverError(
+                f"{size:,} states lead to one another and are left too rarely to solve in floats"
+            )
+        scratch = np.empty(cells), np.empty(size), np.empty(size)
+        solve_band(self._layout, self._begin, self._end, width, forward, values, *scratch)
+
+    def _solve_by_refinement(self, values: Floats, forward: bool) -> bool:
+        from scipy.sparse import diags_array
+
+        inner, outer = self._split()
+        size = len(self._members)
+        leak = np.bincount(outer.row, outer.data, size)
+        leaving = leak + np.bincount(inner.row, inner.data, size)
+        # Dividing each row by its chance of leaving takes the states' own loops out.
+        matrix = (diags_array(np.ones(size)) - diags_array(1 / leaving) @ inner).tocsr()
+        given = values[self._members]
+        if not forward:
+            given = given + np.bincount(outer.row, outer.data * values[outer.col], size)
+
+        def residual(guess: Floats) -> Floats:
+            """In a form whose rounding errors move no probability in or out of the block."""
+            if not forward:
+                flows = inner.data * (guess[inner.col] - guess[inner.row])
+                return given - leak * guess + np.bincount(inner.row, flows, size)
+            return given - leak * guess + _net_flows(inner, inner.data * guess[inner.row])
+
+        for use_factors in (False, True) if self._factors is None else (True,):
+            guess, last_change = np.zeros(size), np.inf
+            for _ in range(_REFINEMENTS):
+                wanted = residual(guess) if forward else residual(guess) / leaving
+                step = self._approximate(matrix, wanted, forward, use_factors)
+                step = step / leaving if forward else step
+                guess += step
+                change = np.abs(step).max()
+                if not change < last_change / 2:
+                    break
+                if change <= _SETTLED * np.abs(guess).max():
+                    values[self._members] = guess
+                    if forward:
+                        np.add.at(values, outer.col, outer.data * guess[outer.row])
+                    return True
+                last_change = change
+        return False
+
+    def _approximate(self, matrix: Any, wanted: Floats, forward: bool, use_factors: bool) -> Floats:
+        """A rough solution, or NaNs. Iteration suits tangled blocks, and factors suit grids."""
+        from scipy.sparse.linalg import gcrotmk, splu
+
+        scale = np.abs(wanted).max()
+        if not 0 < scale < np.inf:
+            return wanted * 0
+        if not use_factors:
+            step, failed = gcrotmk(
+                matrix.T if forward else matrix,
+                wanted / scale,
+                rtol=1e-7,
+                m=15,
+                k=5,
+                maxiter=_KRYLOV_STEPS // 15,
+            )
+            return np.asarray(step * (np.nan if failed else scale))
+        if self._factors is None:
+            try:
+                self._factors = splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0.0)
+            except RuntimeError:  # singular in floats
+                return wanted * np.nan
+        return np.asarray(self._factors.solve(wanted, "T" if forward else "N"))
+
+
+def _net_flows(edges: Any, flows: Floats) -> Floats:
+    """What enters each state less what leaves. The flows' leading bits are summed exactly."""
+    size = edges.shape[0]
+    grid = 4 * np.abs(flows).sum()
+    leading = (flows + grid) - grid
+    exact, rest = (
+        np.bincount(edges.col, part, size) - np.bincount(edges.row, part, size)
+        for part in (leading, flows - leading)
+    )
+    return np.asarray(exact + rest, np.float64)

@@ -1,0 +1,200 @@
+"""Solving any game by listing its states."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from matrixgames._files import PathLike
+from matrixgames.errors import InputError, SolverError
+from matrixgames.game import Game
+from matrixgames.markov._components import Components, components
+from matrixgames.markov._explore import check_game, explore
+from matrixgames.markov._graph import Graph, Indices, named
+from matrixgames.markov._numbers import (
+    Given,
+    as_decimal,
+    ending_payoffs,
+    exact_chances,
+    float_payoff,
+    to_flint,
+)
+from matrixgames.progress import ProgressCallback
+from matrixgames.stochastic._answers import ExactAnswers, FloatAnswers, GraphSolution
+from matrixgames.stochastic._intervals import bound_values, float_above, new_arena, widest_gap
+from matrixgames.stochastic._solution import Solution
+
+_EXACT_RESCUE_STATES = 200_000
+_EXACT_RESCUE_COMPONENT = 3000
+_CONSTANT_SUM_SLACK = Fraction(1, 10**12)
+_FOR_MORE_PLAYERS = "solve takes one or two players; for more, see markov.Chain.from_game"
+
+
+def solve_generic(
+    game: Game[Any, Any],
+    *,
+    exact: bool,
+    tolerance: float,
+    path: PathLike | None,
+    max_states: int,
+    progress: ProgressCallback | None,
+) -> Solution[Any, Any]:
+    check_game(game)
+    graph, owners = _explore(game, max_states, progress)
+    payoffs = _first_players_payoffs(game, graph, owners)
+
+    def solved() -> GraphSolution:
+        parts = components(graph.edge_starts(), graph.targets)
+        if exact:
+            answers = _solve_exactly(graph, owners, payoffs, parts, progress)
+            return GraphSolution(game, graph, owners, answers)
+        return GraphSolution(
+            game,
+            graph,
+            owners,
+            _solve_in_floats(graph, owners, payoffs, parts, tolerance, progress),
+        )
+
+    if path is None:
+        return solved()
+    from matrixgames.stochastic._stored import keep
+
+    return keep(path, game, graph, owners, payoffs, 0 if exact else tolerance, solved)
+
+
+def _explore(
+    game: Game[Any, Any], max_states: int, progress: ProgressCallback | None
+) -> tuple[Graph, Indices]:
+    players = getattr(game, "players", None)
+    if isinstance(players, int) and players > 2:
+        raise InputError(f"the game has {players} players, and {_FOR_MORE_PLAYERS}")
+    graph = explore(
+        game.initial_state(), game.moves, game.outcomes, max_states=max_states, progress=progress
+    )
+    choosing = np.flatnonzero(np.diff(graph.first_move) > 1)
+    states = [graph.states[number] for number in choosing.tolist()]
+    movers = list(map(game.player, states))
+    if movers.count(0) + movers.count(1) < len(movers):
+        state, mover = next(
+            pair for pair in zip(states, movers, strict=True) if pair[1] not in (0, 1)
+        )
+        raise InputError(
+            f"the player in state {named(state)} is {named(mover)}, not 0 or 1; {_FOR_MORE_PLAYERS}"
+        )
+    owners = np.zeros(len(graph), np.int8)
+    owners[choosing] = movers
+    return graph, owners
+
+
+def _first_players_payoffs(game: Game[Any, Any], graph: Graph, owners: Indices) -> dict[int, Given]:
+    table = ending_payoffs(graph, game.payoffs)
+    examples = {payoffs: graph.states[number] for number, payoffs in reversed(table.items())}
+    if not examples:
+        return {}
+    first, first_state = examples.popitem()
+    if len(first) > 2:
+        raise InputError(
+            f"state {named(first_state)} has {len(first)} payoffs; {_FOR_MORE_PLAYERS}"
+        )
+    if len(first) == 1 and owners.any():
+        raise InputError(
+            f"player 1 chooses in state {named(graph.states[int(owners.argmax())])}, "
+            f"but state {named(first_state)} has a payoff for player 0 only"
+        )
+    for payoffs, state in examples.items() if len(first) == 2 else ():
+        rounded = [abs(each) for each in (*first, *payoffs) if isinstance(each, float)]
+        slack = _CONSTANT_SUM_SLACK * Fraction(max(rounded, default=0))
+        if abs(sum(map(Fraction, payoffs)) - sum(map(Fraction, first))) > slack:
+            raise InputError(
+                f"the game is not constant-sum: the payoffs sum to {sum(first)} in state "
+                f"{named(first_state)} and to {sum(payoffs)} in state {named(state)}"
+            )
+    return {number: payoffs[0] for number, payoffs in table.items()}
+
+
+def _solve_in_floats(
+    graph: Graph,
+    owners: Indices,
+    payoffs: dict[int, Given],
+    parts: Components,
+    tolerance: float,
+    progress: ProgressCallback | None,
+) -> FloatAnswers:
+    largest = float_payoff(max(map(abs, payoffs.values()), default=0))
+    if math.ulp(largest) > tolerance:
+        raise InputError(
+            f"floats near the payoff {largest:g} are {math.ulp(largest):.2g} apart, so "
+            f"tolerance={tolerance:g} cannot be met; give a larger tolerance, or exact=True"
+        )
+    arena = new_arena(graph, owners, _as_spelled(payoffs))
+    bound_values(arena, parts, tolerance, progress)
+    ceilings, choices = arena.ceilings, arena.choices
+    if not widest_gap(arena) <= tolerance:
+        tangle = np.diff(parts.starts).max()
+        if len(graph) > _EXACT_RESCUE_STATES or tangle > _EXACT_RESCUE_COMPONENT:
+            raise SolverError(
+                f"floats prove the values to within {widest_gap(arena):.2g} only, not "
+                f"{tolerance:g}; give a larger tolerance, or exact=True"
+            )
+        answers = _refine_exactly(graph, owners, payoffs, parts, choices, _scaled_chances, progress)
+        values = map(answers.value, range(len(graph)))
+        ceilings = np.array([(float_above(value), float_above(-value)) for value in values])
+        choices = answers.choices
+    return FloatAnswers(graph, ceilings, choices)
+
+
+def _as_spelled(payoffs: dict[int, Given]) -> dict[int, Given]:
+    """A float payoff counts as its shortest decimal spelling, so bounds hold the exact answer."""
+    spelled = {each: as_decimal(each) for each in set(payoffs.values()) if isinstance(each, float)}
+    if not spelled:
+        return payoffs
+    return {n: spelled[each] if isinstance(each, float) else each for n, each in payoffs.items()}
+
+
+def _scaled_chances(graph: Graph) -> list[Any]:
+    """The probabilities as given, each divided by its move's sum, as the float solver reads them."""
+    given = [to_flint(chance) for chance in graph.spellings]
+    codes, starts = graph.codes.tolist(), graph.first_edge.tolist()
+    chances: list[Any] = []
+    for move in range(len(starts) - 1):
+        own = [given[code] for code in codes[starts[move] : starts[move + 1]]]
+        total = sum(own)
+        chances += [chance / total for chance in own]
+    return chances
+
+
+def _solve_exactly(
+    graph: Graph,
+    owners: Indices,
+    payoffs: dict[int, Given],
+    parts: Components,
+    progress: ProgressCallback | None,
+) -> ExactAnswers:
+    choices = graph.first_move[:-1]
+    if np.diff(graph.first_move).max() > 1 and parts.total < len(graph):
+        # Floats find moves to start from.
+        largest = Fraction(max(map(abs, payoffs.values()), default=0)) or 1
+        scaled = {each: float(Fraction(each) / largest) for each in set(payoffs.values())}
+        arena = new_arena(graph, owners, {n: scaled[each] for n, each in payoffs.items()})
+        bound_values(arena, parts, 1e-10, progress)
+        choices = arena.choices
+    return _refine_exactly(graph, owners, payoffs, parts, choices, exact_chances, progress)
+
+
+def _refine_exactly(
+    graph: Graph,
+    owners: Indices,
+    payoffs: dict[int, Given],
+    parts: Components,
+    choices: Indices,
+    read_chances: Callable[[Graph], list[Any]],
+    progress: ProgressCallback | None,
+) -> ExactAnswers:
+    from matrixgames.stochastic._rational import ExactSolver
+
+    exact_payoffs = {number: to_flint(payoff) for number, payoff in payoffs.items()}
+    solver = ExactSolver(graph, read_chances(graph), owners, exact_payoffs, choices)
+    solver.solve(parts, progress)
+    return ExactAnswers(solver)

@@ -1,0 +1,205 @@
+"""Interval iteration: kernels that lower a ceiling on what each player can get, and never too far.
+
+`ceilings[s, 0]` is at least the value of state s, and `ceilings[s, 1]` at least its negative. Every
+rounding goes upward. A player's move is recorded only when it lowers the opponent's ceiling, so the
+recorded moves achieve the bounds: a move that merely stalls never lowers anything.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matrixgames._jit import kernel
+from matrixgames.markov._graph import Floats, Indices
+
+ULP = 2.0**-52
+SETTLED, STUCK, UNFINISHED = 0, 1, 2
+
+_WORK_BETWEEN_RETURNS = 30_000_000
+_WORK_FOR_A_COMPONENT = 1_000_000
+_SWEEPS_BETWEEN_STALL_CHECKS = 4
+_MOST_STALL_SWEEPS = 40
+
+
+class Arena(NamedTuple):
+    first_move: Indices
+    first_edge: Indices
+    targets: Indices
+    chances: Floats
+    owners: Indices
+    ceilings: Floats
+    choices: Indices
+    """Each state's recorded move, counted over the whole game."""
+
+
+@kernel(inline="always")
+def _rounded_up(base: float, rise: float, spread: float, mass: float, terms: int) -> float:
+    """At least `base + rise / mass`, if each term and probability is off by a few roundings."""
+    mean = base + (rise + spread * (terms + 8) * ULP + 1e-300) / mass
+    return mean + abs(mean) * ULP
+
+
+@kernel(inline="always")
+def _move_ceilings(
+    targets: Indices, chances: Floats, ceilings: Floats, state: int, begin: int, end: int
+) -> tuple[float, float]:
+    """Both ceilings of a move that is repeated until it leaves the state."""
+    while begin < end and targets[begin] == state:
+        begin += 1
+    if begin == end:
+        return 0.0, 0.0
+    first = np.uint32(targets[begin])
+    base0, base1, mass = ceilings[first, 0], ceilings[first, 1], chances[begin]
+    if begin + 1 == end:
+        return base0, base1
+    rise0 = rise1 = spread0 = spread1 = top0 = top1 = 0.0
+    for edge in range(np.uint64(begin + 1), np.uint64(end)):
+        target = np.uint32(targets[edge])
+        if target != state:
+            chance = chances[edge]
+            step0, step1 = ceilings[target, 0] - base0, ceilings[target, 1] - base1
+            mass += chance
+            rise0, rise1 = rise0 + chance * step0, rise1 + chance * step1
+            spread0, spread1 = spread0 + chance * abs(step0), spread1 + chance * abs(step1)
+            top0, top1 = top0 + abs(step0), top1 + abs(step1)
+    # The last term covers probabilities too small for a float.
+    terms, spread0, spread1 = end - begin, spread0 + 1e-280 * top0, spread1 + 1e-280 * top1
+    return (
+        _rounded_up(base0, rise0, spread0, mass, terms) if top0 else base0,
+        _rounded_up(base1, rise1, spread1, mass, terms) if top1 else base1,
+    )
+
+
+@kernel
+def _sweep(arena: Arena, members: Indices) -> tuple[float, bool]:
+    """One Gauss-Seidel pass. Returns the widest gap left, and whether any ceiling fell."""
+    first_move, first_edge, targets, chances, owners, ceilings, choices = arena
+    widest, fell = 0.0, False
+    for state in members:
+        mover = owners[state]
+        most, least, choice = -np.inf, np.inf, 0
+        for move in range(first_move[state], first_move[state + 1]):
+            own, other = _move_ceilings(
+                targets, chances, ceilings, state, first_edge[move], first_edge[move + 1]
+            )
+            if mover == 1:
+                own, other = other, own
+            most = max(most, own)
+            if other < least:
+                least, choice = other, move
+        if most < ceilings[state, mover]:
+            ceilings[state, mover], fell = most, True
+        if least < ceilings[state, 1 - mover]:
+            ceilings[state, 1 - mover], choices[state], fell = least, choice, True
+        widest = max(widest, ceilings[state, 0] + ceilings[state, 1])
+    return widest, fell
+
+
+@kernel
+def _discount_stalling(arena: Arena, members: Indices, side: int, hopes: Floats) -> bool:
+    """Lower ceilings that only prop each other up in a circle. Returns whether any fell.
+
+    To get more than 0 a player must get out. So each hope starts at 0 and rises only along a path
+    from an exit, and no higher than the ceiling of any move on that path. What is left once nothing
+    rises is a ceiling too. Outside the component, `hopes` is infinite.
+    """
+    first_move, first_edge, targets, chances, owners, ceilings, choices = arena
+    size = len(members)
+    moves = np.empty(size, np.int64)
+    for state in members:
+        hopes[state] = min(0.0, ceilings[state, side])
+    rose = True
+    for sweep in range(_MOST_STALL_SWEEPS):
+        rose = False
+        for step in range(size):
+            place = step if sweep % 2 == 0 else size - 1 - step
+            state = members[place]
+            is_hoping = owners[state] == side
+            best = -np.inf if is_hoping else np.inf
+            for move in range(first_move[state], first_move[state + 1]):
+                begin, end = first_edge[move], first_edge[move + 1]
+                hope = -np.inf
+                for edge in range(begin, end):
+                    hope = max(hope, hopes[targets[edge]])
+                both = _move_ceilings(targets, chances, ceilings, state, begin, end)
+                hope = min(hope, both[1] if side else both[0])
+                if hope > best if is_hoping else hope < best:
+                    best, moves[place] = hope, move
+            best = min(best, ceilings[state, side])
+            if best > hopes[state]:
+                hopes[state], rose = best, True
+        if not rose:
+            break
+    fell = False
+    for place in range(size):
+        state = members[place]
+        if not rose and hopes[state] < ceilings[state, side]:
+            ceilings[state, side], fell = hopes[state], True
+            if owners[state] != side:
+                choices[state] = moves[place]
+        hopes[state] = np.inf
+    return fell
+
+
+@kernel
+def narrow(
+    arena: Arena, members: Indices, goal: float, sweeps: int, hopes: Floats
+) -> tuple[int, int]:
+    """Sweep until no gap is wider than `goal`. Returns how that ended, and the sweeps made."""
+    earlier, wait = np.inf, _SWEEPS_BETWEEN_STALL_CHECKS
+    check = wait
+    for sweep in range(1, sweeps + 1):
+        widest, fell = _sweep(arena, members)
+        if widest <= goal:
+            return SETTLED, sweep
+        if sweep >= check or not fell:
+            if widest > earlier / 2 or not fell:
+                helped = False
+                for side in range(2):
+                    helped |= _discount_stalling(arena, members, side, hopes)
+                if not (helped or fell):
+                    return STUCK, sweep
+                wait = _SWEEPS_BETWEEN_STALL_CHECKS if helped else 2 * wait
+            check = sweep + wait
+        if sweep == check - _SWEEPS_BETWEEN_STALL_CHECKS + 1:
+            earlier = widest
+    return UNFINISHED, sweeps
+
+
+@kernel
+def settle(
+    arena: Arena,
+    order: Indices,
+    starts: Indices,
+    labels: Indices,
+    first: int,
+    allowance: float,
+    hopes: Floats,
+) -> tuple[int, int, float]:
+    """Solve components from `first` on, each to within `allowance` of its exits' widest gap.
+
+    Returns early with the last component that it worked on, how that ended, and its goal.
+    """
+    first_move, first_edge, targets, _, _, ceilings, _ = arena
+    work = 0
+    for component in range(first, len(starts) - 1):
+        members = order[starts[component] : starts[component + 1]]
+        inherited = top0 = top1 = 0.0
+        edges = 0
+        for state in members:
+            for edge in range(first_edge[first_move[state]], first_edge[first_move[state + 1]]):
+                target = targets[edge]
+                edges += 1
+                if labels[target] != component:
+                    top0, top1 = max(top0, ceilings[target, 0]), max(top1, ceilings[target, 1])
+                    inherited = max(inherited, ceilings[target, 0] + ceilings[target, 1])
+        if edges == 0:
+            continue
+        for state in members:
+            ceilings[state, 0], ceilings[state, 1] = top0, top1
+        goal = inherited + allowance if len(members) > 1 else np.inf
+        ending, sweeps = narrow(arena, members, goal, 1 + _WORK_FOR_A_COMPONENT // edges, hopes)
+        work += sweeps * edges
+        if ending != SETTLED or work > _WORK_BETWEEN_RETURNS:
+            return component, ending, goal
+    return len(starts) - 2, SETTLED, 0.0
