@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from matrixgames.games._moose_hunt import MooseHunt
     from matrixgames.games._tokens import TokenGame, TokenMove, TokenState
     from matrixgames.games._ur import Ur
+    from matrixgames.games._ur_record import UrRecord
 
 __all__ = [
     "HomeRowLudo",
@@ -21,6 +22,7 @@ __all__ = [
     "TokenMove",
     "TokenState",
     "Ur",
+    "UrRecord",
 ]
 
 if not TYPE_CHECKING:
@@ -33,5 +35,6 @@ if not TYPE_CHECKING:
             "_moose_hunt": ["MooseHunt"],
             "_tokens": ["TokenGame", "TokenMove", "TokenState"],
             "_ur": ["Ur"],
+            "_ur_record": ["UrRecord"],
         },
     )

@@ -13,6 +13,7 @@ from matrixgames.games._race import PASS, ROLL, Advance, RaceMove, checked_steps
 TRACK = 40  # steps 1 to 40, counted from the player's own entry square
 LAST = 44  # steps 41 to 44 are the home squares
 SIX = 6
+COLOURS = ("red", "black", "yellow", "green")  # in the order of play
 
 _ONE_FACE = Fraction(1, SIX)
 

@@ -1,6 +1,38 @@
 """Best play in games with chance, choices, cycles and extra turns, with guaranteed bounds."""
 
+from typing import TYPE_CHECKING
+
+from matrixgames._imports import lazy_exports
 from matrixgames.stochastic._solution import Solution
 from matrixgames.stochastic._solve import load, solve
 
-__all__ = ["Solution", "load", "solve"]
+if TYPE_CHECKING:
+    from matrixgames.stochastic._ludo_chain import ludo_chances
+    from matrixgames.stochastic._ludo_playouts import simulate_ludo
+    from matrixgames.stochastic._review import review
+    from matrixgames.stochastic._tables._cost import table_cost, table_path
+    from matrixgames.stochastic._tables._table import TableSolution
+
+__all__ = [
+    "Solution",
+    "TableSolution",
+    "load",
+    "ludo_chances",
+    "review",
+    "simulate_ludo",
+    "solve",
+    "table_cost",
+    "table_path",
+]
+
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        {
+            "_ludo_chain": ["ludo_chances"],
+            "_ludo_playouts": ["simulate_ludo"],
+            "_review": ["review"],
+            "_tables._cost": ["table_cost", "table_path"],
+            "_tables._table": ["TableSolution"],
+        },
+    )

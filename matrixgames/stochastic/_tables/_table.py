@@ -71,7 +71,7 @@ class TableSolution(Solution[State, Move]):
     @property
     def _resolution(self) -> float:
         """Moves whose values differ by no more than this may be equally good."""
-        return 2 * float(self.error_bound)
+        return 2 * float(self.error_bound if self.error_bound < 1 else 1 / LEVELS)
 
     @abstractmethod
     def _edge(self, number: int, state: Any) -> float: ...
@@ -99,7 +99,10 @@ class TableSolution(Solution[State, Move]):
         return max(0.0, lower), min(1.0, upper)
 
     def _summary(self) -> list[tuple[str, Any]]:
-        return [("game", self.game), *super()._summary()]
+        value, bound, states = super()._summary()
+        if self.error_bound >= 1:
+            bound = (bound[0], "none")
+        return [("game", self.game), value, bound, states]
 
 
 class MemoryTable(TableSolution[Any, Any]):

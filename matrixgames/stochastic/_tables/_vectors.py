@@ -70,6 +70,14 @@ def lowest_bit(typing: Any, number: Any) -> Any:
     )
 
 
+@_instruction
+def highest_bit(typing: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.sub(cgutils.intp_t(63), builder.ctlz(arguments[0], cgutils.true_bit))
+
+    return types.intp(types.intp), emit
+
+
 def aligned(size: int) -> NDArray[np.float64]:
     """Scratch space that begins on a cache line."""
     space = np.zeros(size + LANES)
