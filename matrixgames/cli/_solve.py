@@ -13,7 +13,8 @@ from matrixgames._display import cell_text
 from matrixgames.cli._common import ExactFlag, JsonFlag, note, print_json, progress_line
 from matrixgames.errors import InputError
 from matrixgames.formats._options import MAX_BYTES
-from matrixgames.formats._write import format_of
+from matrixgames.formats._write import TABLE_EXTENSIONS
+from matrixgames.lp._export import EXTENSIONS
 from matrixgames.lp._labels import SIDES, listing
 from matrixgames.lp._numbers import to_float
 
@@ -61,6 +62,10 @@ def solve(
         if file == "-"
         else formats.read(file, **reading)
     )
+    if envelope:
+        from matrixgames.plot._matrices import two_action_player
+
+        two_action_player(matrix)
     solving: dict[str, Any] = {"backend": backend}
     explanation = lp.explain(matrix, **solving) if explain else None
     if explanation:
@@ -74,7 +79,7 @@ def solve(
     else:
         print(_what_was_read(matrix), explanation or solution, sep="\n\n")
     if output:
-        (lp.export if output.suffix.lower() in (".lp", ".mps") else formats.write)(matrix, output)
+        (lp.export if output.suffix.lower() in EXTENSIONS else formats.write)(matrix, output)
     if plot or envelope:
         from matrixgames import plot as figures
 
@@ -90,8 +95,9 @@ def _check_targets(
         from matrixgames.plot._figure import image_format
 
         image_format(path)
-    if output and output.suffix.lower() not in (".lp", ".mps"):
-        format_of(output)
+    if output and output.suffix.lower() not in (*TABLE_EXTENSIONS, *EXTENSIONS):
+        endings = ", ".join((*TABLE_EXTENSIONS, *EXTENSIONS))
+        raise InputError(f"cannot save the game as {output}: end the name in one of {endings}")
     if output and output.resolve() == Path(file).resolve():
         raise InputError(f"--output would overwrite {file}, the file being read")
 
@@ -128,8 +134,8 @@ def _document(
     keys = ("value", "row_strategy", "column_strategy", "gap", "row_labels", "column_labels")
     document = {key: getattr(solution, key) for key in keys} | {"shape": matrix.shape}
     if explanation:
-        keys = ("row_minima", "column_maxima", "saddle_points", "row_payoffs", "column_payoffs")
-        document["explanation"] = {key: getattr(explanation, key) for key in keys} | {
+        parts = ("row_minima", "column_maxima", "saddle_points", "row_payoffs", "column_payoffs")
+        document["explanation"] = {key: getattr(explanation, key) for key in parts} | {
             "maximin": explanation.maximin.value,
             "minimax": explanation.minimax.value,
             "removals": explanation.dominance.removals,

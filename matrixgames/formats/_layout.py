@@ -25,6 +25,7 @@ _GUARDED = re.compile(r"'(?='*[=+@-])")
 def interpret(grid: Grid, options: Options) -> PayoffMatrix:
     rows = _trimmed(grid)
     choice = options.labels
+    header: Row | None
     corner_row = next((i for i, row in enumerate(rows[:50]) if _is_named_corner(row, rows)), None)
     if (
         corner_row is not None
@@ -186,8 +187,9 @@ def _labels_among_numbers(grid: Grid, rows: list[Row]) -> tuple[Row | None, bool
         if grid.ruled or _are_number_labels(across, firsts, below):
             return top, True
         if all(map(is_payoff, firsts)):
+            problem = f"{corner!r}, not a number" if corner else "empty"
             raise InputError(
-                f"{grid.place(top, 0)} is {repr(corner) + ', not a number' if corner else 'empty'}; "
+                f"{grid.place(top, 0)} is {problem}; "
                 f"if the first row and column hold labels, give {option('labels', 'both')}"
             )
     labelled = is_text(corner) and (labelled or not below) and bool(across)
@@ -198,7 +200,7 @@ def _labels_among_numbers(grid: Grid, rows: list[Row]) -> tuple[Row | None, bool
         if len(below) > 1 and not (labelled and len(corner) == 1):
             choices = ("both", "rows") if labelled else ("columns", "none")
             raise _doubt(grid.line(top), cells[0], *choices)
-    if grid.ruled and top is not None and top.number == grid.rows[0].number and below:
+    if grid.ruled and top.number == grid.rows[0].number and below:
         raise _doubt(f"the header in {grid.line(top)}", cells[0], "columns", "none")
     is_index = len(rows) > 2 and len(across) > 1 and _counts([corner, *firsts], 0)
     if is_index and not _is_mirrored(cells):

@@ -99,7 +99,8 @@ def read_nfg(text: str) -> PayoffMatrix:
         if sum(cell) != sum(cells[0]):
             raise InputError(
                 f"the game is not constant-sum: the payoffs add up to {sum(cells[0])} in row 1, "
-                f"column 1, but to {sum(cell)} in row {index % rows + 1}, column {index // rows + 1}"
+                f"column 1, but to {sum(cell)} in row {index % rows + 1}, "
+                f"column {index // rows + 1}"
             )
     # The first player's strategy changes fastest.
     payoffs = [[own for own, _ in cells[row::rows]] for row in range(rows)]

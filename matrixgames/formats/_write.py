@@ -17,6 +17,8 @@ from matrixgames.lp._numbers import Rational, spell
 
 Rows = list[list[Rational]]
 
+TABLE_EXTENSIONS = (".csv", ".json", ".nfg", ".tex")
+
 _LATEX_ESCAPES = str.maketrans(
     {mark: "\\" + mark for mark in "&%$#_{}"}
     | {mark: "{" + mark + "}" for mark in "[]*"}
@@ -48,7 +50,7 @@ def render(payoffs: TableLike, format: str) -> str:
 
 def format_of(path: PathLike) -> str:
     extension = Path(path).suffix.lower()
-    if extension not in (".csv", ".json", ".nfg", ".tex"):
+    if extension not in TABLE_EXTENSIONS:
         raise InputError(
             f"cannot save a table as {path}: end the name in .csv, .json, .nfg or .tex"
         )
@@ -84,7 +86,9 @@ def _json(matrix: PayoffMatrix, rows: Rows) -> list[str]:
     def number(payoff: Rational) -> str:
         """A string where a reader that parses JSON numbers as floats would round it."""
         text = spell(payoff)
-        is_safe = "/" not in text and abs(payoff) < 2**53 and Fraction(repr(float(text))) == payoff
+        is_safe = (
+            "/" not in text and -(2**53) < payoff < 2**53 and Fraction(repr(float(text))) == payoff
+        )
         return text if is_safe else f'"{text}"'
 
     fields = {"format": FORMAT_NAME, "version": VERSION}

@@ -19,7 +19,8 @@ TOLERANCE = 1e-10
 NEGLIGIBLE = 1e-14
 """A smaller probability from a float solver is taken for noise."""
 ROUNDING = 2.0**-51
-_SUM_ROUNDING = 1e-14
+SUM_ROUNDING = 1e-14
+"""What rounding may add to an action's expected payoff, as a share of the terms' sizes."""
 _LARGEST_FOR_SOLVERS = 1e7
 _NEARLY = 1e-8
 
@@ -121,8 +122,8 @@ def certify(game: CentredGame, candidate: Candidate) -> Solution | None:
         distances = abs(game.payoffs if is_sparse(game.payoffs) else game.payoffs - value)
         row_sizes, column_sizes = distances @ y, x @ distances
         stakes = float(x @ row_sizes)
-        upper = (row_payoffs - _SUM_ROUNDING * row_sizes).max()
-        lower = (column_payoffs + _SUM_ROUNDING * column_sizes).min()
+        upper = (row_payoffs - SUM_ROUNDING * row_sizes).max()
+        lower = (column_payoffs + SUM_ROUNDING * column_sizes).min()
         if upper - lower <= TOLERANCE * stakes:
             is_noise = abs(game.centre / game.unit + Fraction(value)) <= ROUNDING * stakes
             return float_solution(game, 0.0 if is_noise else game.uncentred(value), x, y)

@@ -76,7 +76,7 @@ class _SmallGame:
         if is_new:
             others = self.actions[1 - player]
             line = [self._cell(o, action) if player else self._cell(action, o) for o in others]
-            self.cells = np.insert(self.cells, len(known), line, axis=player)
+            self.cells = np.insert(self.cells, len(known), np.array(line), axis=player)
             known[action] = len(known)
         return known[action]
 
@@ -145,7 +145,7 @@ def double_oracle(
         lower, upper = 0 - best[ROW][0], best[COLUMN][0]
         if lower > upper:
             raise InputError("the bounds have crossed: an oracle's response was not the best")
-        allowed = 0 if exact else tolerance * float(x @ np.abs(cells - small.value) @ y)
+        allowed = 0 if exact else tolerance * float(np.asarray(x) @ np.abs(cells - small.value) @ y)
         result = OracleSolution(
             value=min(max(small.value, lower), upper),
             lower=lower,

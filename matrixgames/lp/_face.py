@@ -6,13 +6,17 @@ from fractions import Fraction
 from math import lcm
 from random import Random
 
+import numpy as np
+
 from matrixgames.lp._labels import COLUMN
+from matrixgames.lp._matrix import Floats
 from matrixgames.lp._solution import Solution
 from matrixgames.lp._tableau import Tableau
 
 Point = tuple[Fraction, ...]
 
 _MOST_CELL_UPDATES = 20_000_000
+_LARGE_CELLS = 2500
 
 
 class Face:
@@ -30,6 +34,7 @@ class Face:
         opposed: Point = tuple(strategies[1 - player])
         if player != COLUMN:
             rows = [[-payoff for payoff in column] for column in zip(*rows, strict=True)]
+        self._losses, self._value = rows, Fraction(solution.value) * (1 if player else -1)
         floor = max(map(min, rows))
         costs = [[payoff - floor + 1 for payoff in row] for row in rows]
         self.candidates = _best_actions(list(zip(*costs, strict=True)), opposed, -1)
@@ -52,6 +57,24 @@ class Face:
         tableau.nonbasic = [tableau.nonbasic[k] for k in free]
         tableau.denominator = int(tableau.denominator)
         self._tableau = tableau
+
+    @property
+    def is_plainly_a_point(self) -> bool:
+        """If not, the set may still be a single point: `spanning_points` tells."""
+        return not (self._tableau and self._tableau.nonbasic)
+
+    @property
+    def is_large(self) -> bool:
+        """Would exploring it exactly be slow?"""
+        tableau = self._tableau
+        return bool(tableau and len(tableau.basic) * len(tableau.nonbasic) > _LARGE_CELLS)
+
+    def margins(self, actions: Sequence[int]) -> Floats:
+        """A mixture p of these actions is optimal if margins @ p ≥ 0. Each row is scaled to 1."""
+        top, bottom = self._value.as_integer_ratio()
+        rows = [[top - bottom * row[j] for j in actions] for row in self._losses]
+        sizes = [max(map(abs, row)) or 1 for row in rows]
+        return np.array([[c / size for c in row] for row, size in zip(rows, sizes, strict=True)])
 
     def extremum(self, variables: Collection[int], sign: int = 1) -> Point:
         """An optimal strategy at which these variables' sum is greatest, or with sign -1 least."""

@@ -13,6 +13,7 @@ for _callee in (
     _simplex._nudge,
     _simplex._pivot,
     _simplex._certify,
+    _simplex._gap_beyond_rounding,
 ):
     register_jitable(error_model="numpy")(_callee)
 

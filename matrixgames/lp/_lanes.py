@@ -218,7 +218,7 @@ def _read_strategies(
 def _certify(
     payoffs: Floats, bounds: Floats, strategies: Floats, answers: Floats, scratch: Floats
 ) -> None:
-    """The test of `_simplex._certify`; it leaves the payoffs centred. Answers: value, gap."""
+    """The certificate, with no allowance for rounding. The answers are the value and the gap."""
     m, n, _ = payoffs.shape
     total, centre, value, upper, lower, stakes = 0, 1, 2, 3, 4, 5
     for g in range(LANES):

@@ -78,7 +78,7 @@ def _solve_compiled(games: NDArray[Any], found: Solutions, threads: int) -> Iter
     answers = found.values, found.row_strategies, found.column_strategies, found.gaps
 
     def solve_chunk(start: int) -> int:
-        chunk = np.require(games[start : start + size], np.float64, "CAW")
+        chunk = np.require(games[start : start + size], np.float64, ("C", "A", "W"))
         values, x, y, gaps = (array[start : start + size] for array in answers)
         if cells <= _MOST_LANE_CELLS:
             from matrixgames.lp._lanes import solve_in_lanes

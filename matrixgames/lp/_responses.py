@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from matrixgames._display import Table
 from matrixgames.errors import InputError
-from matrixgames.lp._certificate import TOLERANCE, centred, float_gap
+from matrixgames.lp._certificate import SUM_ROUNDING, TOLERANCE, centred, float_gap
 from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled, find_action
 from matrixgames.lp._matrix import (
     PayoffMatrix,
@@ -78,9 +78,9 @@ def best_responses(
         game = centred(matrix)
         own = game.payoffs.T if player else game.payoffs
         gains, sizes = sign * (own @ strategy), abs(own) @ strategy
-        best = gains.max() - gains <= TOLERANCE * np.minimum(sizes, sizes[gains.argmax()]) + (
-            1e-14 * np.maximum(sizes, sizes[gains.argmax()])
-        )
+        top = sizes[gains.argmax()]
+        tie = TOLERANCE * np.minimum(sizes, top) + SUM_ROUNDING * np.maximum(sizes, top)
+        best = gains.max() - gains <= tie
         value = game.uncentred(sign * gains.max())
     indices = tuple(np.flatnonzero(best).tolist())
     return BestResponses(value=value, indices=indices, player=player, **labels_of(matrix))

@@ -13,7 +13,7 @@ row and the right-hand side. Variables below n are the columns' y, the rest the 
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames.lp._certificate import NEGLIGIBLE, ROUNDING, TOLERANCE
+from matrixgames.lp._certificate import NEGLIGIBLE, ROUNDING, SUM_ROUNDING, TOLERANCE
 from matrixgames.lp._matrix import Floats
 from matrixgames.lp._numbers import WHOLE_FLOATS
 
@@ -166,7 +166,7 @@ def read_strategies(tableau: Floats, variables: Indices, x: Floats, y: Floats) -
 def _certify(
     payoffs: Floats, centre: float, x: Floats, y: Floats, column_payoffs: Floats
 ) -> tuple[float, float]:
-    """The test of `_certificate.certify`, without its allowance for rounding."""
+    """The test of `_certificate.certify`."""
     m, n = payoffs.shape
     for j in range(n):
         column_payoffs[j] = 0.0
@@ -185,7 +185,27 @@ def _certify(
         if x[i] != 0.0:
             for j in range(n):
                 stakes += x[i] * abs(payoffs[i, j] - centre - value) * y[j]
-    if not upper - lower <= TOLERANCE * stakes:
+    allowed = TOLERANCE * stakes
+    if not (upper - lower <= allowed or _gap_beyond_rounding(payoffs, centre, x, y) <= allowed):
         return 0.0, -1.0
     value += centre
     return 0.0 if abs(value) <= ROUNDING * stakes else value, max(upper - lower, 0.0)
+
+
+def _gap_beyond_rounding(payoffs: Floats, centre: float, x: Floats, y: Floats) -> float:
+    """Decides the games in which one player does not mix, so that nothing is at stake."""
+    m, n = payoffs.shape
+    upper, lower = -np.inf, np.inf
+    for i in range(m):
+        gain = 0.0
+        for j in range(n):
+            term = (payoffs[i, j] - centre) * y[j]
+            gain += term - SUM_ROUNDING * abs(term)
+        upper = max(upper, gain)
+    for j in range(n):
+        loss = 0.0
+        for i in range(m):
+            term = (payoffs[i, j] - centre) * x[i]
+            loss += term + SUM_ROUNDING * abs(term)
+        lower = min(lower, loss)
+    return upper - lower

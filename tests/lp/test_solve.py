@@ -1,0 +1,239 @@
+import multiprocessing
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+from matrixgames import InputError, lp
+from matrixgames.lp import _backends, _interior, _kernels, _simplex
+from matrixgames.lp._certificate import Candidate, centred, certify
+from tests.lp.twins import (
+    HARD_GAMES,
+    SEVENTHS,
+    TEXTBOOK,
+    assert_equilibrium,
+    blotto,
+    fractions,
+    games,
+    optimal_vertices,
+)
+
+BACKENDS = ["auto", "native", "scipy", "cvxpy", "pulp"]
+
+
+def assert_tight(game, solution):
+    """For games too large for Fractions."""
+    x, y = solution.row_strategy, solution.column_strategy
+    assert x.min() >= 0 and y.min() >= 0
+    assert (x.sum(), y.sum()) == pytest.approx((1, 1), abs=1e-12)
+    assert ((game @ y).max(), (x @ game).min()) == pytest.approx((solution.value,) * 2, abs=1e-9)
+
+
+def test_textbook_table():
+    assert (lp.maximin(TEXTBOOK).value, lp.maximin(TEXTBOOK).indices) == (2, (1,))
+    assert (lp.minimax(TEXTBOOK).value, lp.minimax(TEXTBOOK).indices) == (2, (2,))
+    assert lp.saddle_points(TEXTBOOK) == ((1, 2),)
+    assert lp.solve(TEXTBOOK).row_strategy.tolist() == [0, 1, 0]
+    assert lp.maximin([[0.1, 0.3]], exact=True).value == Fraction(1, 10)
+
+
+@given(games())
+def test_saddle_points_are_all_found(game):
+    cells = np.ndindex(game.shape)
+    expected = [(i, j) for i, j in cells if game[i].min() == game[i, j] == game[:, j].max()]
+    assert list(lp.saddle_points(game)) == expected
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("case", HARD_GAMES, ids=lambda case: case["about"])
+def test_hard_games(case, backend):
+    value = Fraction(case["value"])
+    exact = lp.solve(case["matrix"], exact=True, backend=backend)
+    assert exact.value == value
+    assert_equilibrium(case["matrix"], exact)
+    for game in (case["matrix"], np.array(case["matrix"], dtype=float)):
+        rounded = lp.solve(game, backend=backend)
+        assert rounded.value == pytest.approx(value, rel=1e-10, abs=0)
+        assert_equilibrium(game, rounded)
+
+
+@given(games(most=4))
+def test_value_matches_trying_every_basis(game):
+    assert lp.solve(game, exact=True).value == optimal_vertices(game)[0]
+
+
+@pytest.mark.parametrize("backend", BACKENDS[1:])
+@settings(max_examples=30)
+@given(games(most=7), st.integers(-200, 200), st.sampled_from([0, 7, -(10**12)]), st.randoms())
+def test_units_offsets_order_and_sides_do_not_matter(backend, game, power, offset, random):
+    value = lp.solve(game, exact=True).value
+    rows, columns = (random.sample(range(count), count) for count in game.shape)
+    changed = (fractions(game)[np.ix_(rows, columns)] + offset) * Fraction(10) ** power
+    expected = (value + offset) * Fraction(10) ** power
+    assert lp.solve(-changed.T, exact=True, backend=backend).value == -expected
+    for table in (changed, changed.astype(float), -changed.T):
+        assert_equilibrium(table, lp.solve(table, backend=backend))
+
+
+@pytest.mark.parametrize("backend", BACKENDS[2:])
+def test_each_back_end_finds_the_answer_itself(backend):
+    game = centred(lp.PayoffMatrix(np.random.default_rng(0).normal(size=(12, 9))))
+    (candidate,) = _backends.candidates(game, backend, print)
+    assert certify(game, candidate).value == pytest.approx(lp.solve(game.matrix).value)
+
+
+@pytest.mark.parametrize("size", [3, 30])
+@pytest.mark.parametrize("fault", ["none", "nan", "uniform", "rough"])
+def test_a_wrong_answer_is_repaired(monkeypatch, size, fault):
+    game = np.eye(size) * np.arange(1, size + 1)
+    true = lp.solve(game)
+    wrong = {
+        "none": None,
+        "nan": Candidate(np.full(size, np.nan), np.ones(size)),
+        "uniform": Candidate(np.ones(size), np.ones(size)),
+        "rough": Candidate(true.row_strategy.round(6), true.column_strategy.round(6)),
+    }
+    monkeypatch.setitem(_backends._SOLVERS, "scipy", lambda payoffs: wrong[fault])
+    for exact in (False, True):
+        assert_equilibrium(game, lp.solve(game, backend="scipy", exact=exact))
+
+
+@given(games(most=8))
+def test_compiled_and_interpreted_simplex_agree_to_the_bit(game):
+    answers = []
+    for code in (_simplex, _kernels):
+        x, y = np.empty(game.shape[0]), np.empty(game.shape[1])
+        answers.append((*code.solve_small(game / 7, x, y), *x, *y))
+    assert answers[0] == answers[1]
+    assert answers[0][1] >= 0
+
+
+def large_games():
+    random = np.random.default_rng(1)
+    square = random.normal(size=(121, 121))
+    penalties = np.where(random.random(square.shape) < 0.004, -1e9, square)
+    return {
+        "square": square,
+        "wide": random.normal(size=(20, 3000)),
+        "tall": random.normal(size=(3000, 20)),
+        "symmetric": square - square.T,
+        "zeros and ones": random.integers(0, 2, (200, 200)),
+        "low rank": square[:, :4] @ square[:4],
+        "penalties": penalties,
+        "Blotto": blotto(9, 8, 4),
+    }
+
+
+@pytest.mark.parametrize("kind", large_games())
+def test_large_games_by_both_methods(kind):
+    game = large_games()[kind]
+    assert_tight(game, lp.solve(game))
+    centre = centred(lp.PayoffMatrix(game))
+    solutions = (certify(centre, found) for found in _interior.candidates(centre, len))
+    assert_tight(game, next(filter(None, solutions)))
+
+
+def test_a_large_game_reports_progress_and_can_be_stopped():
+    game, reports = np.random.default_rng(2).normal(size=(420, 400)), []
+    assert_tight(game, lp.solve(game, progress=reports.append))
+    assert "interior-point" in reports[0].message
+
+    def stop(report):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        lp.solve(game, progress=stop)
+
+
+@pytest.mark.parametrize("kind", ["positive", "negative", "mixed", "worth zero"])
+def test_sparse_games_stay_sparse(kind, monkeypatch):
+    size, random = 600, np.random.default_rng(3)
+    bands = random.integers(1, 10, (3, size)).astype(float)
+    bands[1] *= -1 if kind == "mixed" else 1
+    game = sparse.csr_array(sparse.dia_array((bands, [0, 1, -7]), shape=(size, size)))
+    game = {"negative": -game, "worth zero": game - game.T}.get(kind, game)
+    monkeypatch.setattr(sparse.csr_array, "toarray", None)
+    assert_tight(game, lp.solve(game))
+
+
+def test_a_sparse_game_exactly():
+    game = sparse.eye_array(250, dtype=int) * 3
+    assert lp.solve(game, exact=True).value == Fraction(3, 250)
+
+
+def test_large_games_exactly():
+    game = np.random.default_rng(4).integers(-100, 101, (60, 60))
+    assert_equilibrium(game, lp.solve(game, exact=True))
+    assert lp.solve(blotto(12, 10, 4), exact=True).value == Fraction(2, 3)
+
+
+def test_differences_that_floats_cannot_see():
+    random = np.random.default_rng(5)
+    game = fractions(blotto(6, 5, 3)) + fractions(random.integers(-9, 9, (28, 21))) / 10**30
+    assert_equilibrium(game, lp.solve(game, exact=True))
+
+
+@pytest.mark.parametrize("scale", [5e-324, 1e-310, 5e307])
+def test_the_ends_of_the_float_range(scale):
+    assert lp.solve(np.array(SEVENTHS) * scale).row_strategy == pytest.approx([3 / 7, 4 / 7])
+
+
+def test_an_unknown_back_end_is_refused():
+    with pytest.raises(InputError, match="auto, native, scipy, cvxpy, pulp"):
+        lp.solve(np.eye(2), backend="glpk")
+
+
+def test_exploitability_and_best_responses():
+    assert lp.exploitability(SEVENTHS, [0.5, 0.5], [1, 0]) == 3
+    assert lp.exploitability(SEVENTHS, ["3/7", "4/7"], ["2/7", "5/7"], exact=True) == 0
+    assert lp.best_responses(SEVENTHS, row_strategy=[3 / 7, 4 / 7]).indices == (0, 1)
+    reply = lp.best_responses(SEVENTHS, column_strategy={"II": 1}, exact=True)
+    assert (reply.indices, reply.value, reply.player) == ((1,), 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "cause"),
+    [
+        ([1], "1 entries for 2 rows"),
+        ([0.5, 0.4], "sum to 1"),
+        ([2, -1], "not a probability"),
+        ([np.nan, 1], r"row_strategy\[0\] is nan"),
+        ({"Z": 1}, "no row 'Z'"),
+    ],
+)
+def test_bad_strategies_are_refused(strategy, cause):
+    with pytest.raises(InputError, match=cause):
+        lp.exploitability(SEVENTHS, strategy, [1, 0])
+
+
+def test_small_games_load_nothing_heavy():
+    script = (
+        "import sys; from matrixgames import lp;"
+        "lp.solve([[3, -1], [-2, 1]]); lp.solve([[3, -1], [-2, 1]], exact=True);"
+        "print([name for name in ('numba', 'scipy', 'cvxpy', 'pulp') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_threads():
+    stack = np.random.default_rng(6).normal(size=(20, 6, 6))
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda game, b: lp.solve(game, backend=b).value, stack, BACKENDS * 4)
+    assert list(found) == pytest.approx([lp.solve(game).value for game in stack])
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize(
+    "method", sorted({*multiprocessing.get_all_start_methods()} - {"forkserver"})
+)
+def test_processes(method):
+    assert lp.solve(SEVENTHS, backend="scipy").value == pytest.approx(1 / 7)
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        answer = pool.apply_async(lp.solve, [SEVENTHS], {"backend": "scipy"}).get(60)
+    assert answer.value == pytest.approx(1 / 7)
