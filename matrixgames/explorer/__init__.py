@@ -1,0 +1,1 @@
+"""The local web page of `matrixgames explore`. Nothing here is public."""
