@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from matrixgames._imports import lazy_exports
 
 if TYPE_CHECKING:
+    from matrixgames.games._gladiators import Gladiators
     from matrixgames.games._home_row_ludo import HomeRowLudo
     from matrixgames.games._ludo import Ludo
     from matrixgames.games._monte_carlo_chess import MonteCarloChess
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from matrixgames.games._ur_record import UrRecord
 
 __all__ = [
+    "Gladiators",
     "HomeRowLudo",
     "Ludo",
     "MonteCarloChess",
@@ -29,6 +31,7 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
+            "_gladiators": ["Gladiators"],
             "_home_row_ludo": ["HomeRowLudo"],
             "_ludo": ["Ludo"],
             "_monte_carlo_chess": ["MonteCarloChess"],

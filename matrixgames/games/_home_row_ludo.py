@@ -111,7 +111,7 @@ class HomeRowLudo:
         return tuple(int(state == ending) for ending in self.endings)
 
     def position(self, *rows: Iterable[int | str], turn: int = 0) -> HomeRowState | str:
-        """The state with pegs on these squares, such as "A13", ["A", 1, 3] or "" for each player."""
+        """The state with pegs on these squares: for each player "A13", ["A", 1, 3] or ""."""
         if len(rows) != self.players:
             raise InputError(f"give {self.players} lists of squares, one a player, not {len(rows)}")
         checked = tuple(map(self._checked_row, COLOURS, rows))

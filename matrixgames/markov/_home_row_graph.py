@@ -1,4 +1,4 @@
-"""The explicit chain of home-row Ludo, put together from one player's throws by array arithmetic."""
+"""The explicit chain of home-row Ludo, built from one player's throws by array arithmetic."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction

@@ -51,7 +51,7 @@ def _walk(
     stops: Indices,
     lengths: Indices,
 ) -> tuple[int, int, int]:
-    """Use up the draws. Returns the games finished, and the state and steps of the one under way."""
+    """Use up the draws. Returns the games finished, and the next one's state and steps so far."""
     count = 0
     for draw in draws:
         if not closed[state]:

@@ -7,6 +7,7 @@ from matrixgames.stochastic._solution import Solution
 from matrixgames.stochastic._solve import load, solve
 
 if TYPE_CHECKING:
+    from matrixgames.stochastic._fair import check_fairness, fair_value
     from matrixgames.stochastic._ludo_chain import ludo_chances
     from matrixgames.stochastic._ludo_playouts import simulate_ludo
     from matrixgames.stochastic._review import review
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Solution",
     "TableSolution",
+    "check_fairness",
+    "fair_value",
     "load",
     "ludo_chances",
     "review",
@@ -29,6 +32,7 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
+            "_fair": ["check_fairness", "fair_value"],
             "_ludo_chain": ["ludo_chances"],
             "_ludo_playouts": ["simulate_ludo"],
             "_review": ["review"],

@@ -23,6 +23,7 @@ from matrixgames.markov._numbers import (
 )
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._answers import ExactAnswers, FloatAnswers, GraphSolution
+from matrixgames.stochastic._fair import refuse_large_chess
 from matrixgames.stochastic._intervals import bound_values, float_above, new_arena, widest_gap
 from matrixgames.stochastic._solution import Solution
 
@@ -42,23 +43,18 @@ def solve_generic(
     progress: ProgressCallback | None,
 ) -> Solution[Any, Any]:
     check_game(game)
+    refuse_large_chess(game, max_states)
     graph, owners = _explore(game, max_states, progress)
     payoffs = _first_players_payoffs(game, graph, owners)
 
-    def solved() -> GraphSolution:
+    def solved() -> FloatAnswers | ExactAnswers:
         parts = components(graph.edge_starts(), graph.targets)
         if exact:
-            answers = _solve_exactly(graph, owners, payoffs, parts, progress)
-            return GraphSolution(game, graph, owners, answers)
-        return GraphSolution(
-            game,
-            graph,
-            owners,
-            _solve_in_floats(graph, owners, payoffs, parts, tolerance, progress),
-        )
+            return _solve_exactly(graph, owners, payoffs, parts, progress)
+        return _solve_in_floats(graph, owners, payoffs, parts, tolerance, progress)
 
     if path is None:
-        return solved()
+        return GraphSolution(game, graph, owners, solved())
     from matrixgames.stochastic._stored import keep
 
     return keep(path, game, graph, owners, payoffs, 0 if exact else tolerance, solved)
@@ -154,7 +150,7 @@ def _as_spelled(payoffs: dict[int, Given]) -> dict[int, Given]:
 
 
 def _scaled_chances(graph: Graph) -> list[Any]:
-    """The probabilities as given, each divided by its move's sum, as the float solver reads them."""
+    """The probabilities as the float solver reads them: each divided by its move's sum."""
     given = [to_flint(chance) for chance in graph.spellings]
     codes, starts = graph.codes.tolist(), graph.first_edge.tolist()
     chances: list[Any] = []

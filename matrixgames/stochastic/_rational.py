@@ -103,7 +103,7 @@ class ExactSolver:
     def _ties(
         self, members: Iterable[int], gains: Mapping[int, Mapping[int, Rational]], loser: int
     ) -> dict[int, list[int]]:
-        """The moves that keep the value, in the states where `loser` does worse than by stalling."""
+        """The moves that keep the value, in states where `loser` does worse than by stalling."""
         return {
             state: [move for move, gain in gains[state].items() if not gain]
             for state in members

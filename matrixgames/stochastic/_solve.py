@@ -7,11 +7,12 @@ from typing import Any, cast
 
 from matrixgames._checks import positive_number, whole_number
 from matrixgames._files import PathLike
+from matrixgames.errors import StorageError
 from matrixgames.game import Game, Move, State
+from matrixgames.markov._graph import MAX_STATES
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._solution import Solution
 
-MAX_STATES = 10_000_000
 _TABLES = "matrixgames.stochastic._tables"
 _GENERIC = "matrixgames.stochastic._generic"
 
@@ -54,7 +55,20 @@ def solve(
 
 def load(path: PathLike) -> Solution[Any, Any]:
     """Open a solution that `solve` kept at `path`."""
+    if _kind_of_file(path) == "states":
+        from matrixgames.stochastic._stored import StoredSolution
+
+        return StoredSolution(path)
     return cast(Solution[Any, Any], import_module(_TABLES).load_table(Path(path)))
+
+
+def _kind_of_file(path: PathLike) -> object:
+    from matrixgames.stochastic._tables._container import Reader
+
+    try:
+        return Reader(path).header.get("kind")
+    except StorageError:  # the table reader knows other formats, and says what is wrong
+        return None
 
 
 def _has_table_solver(game: Any) -> bool:
