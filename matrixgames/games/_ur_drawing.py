@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from matrixgames.games._ur import UrState
 
 PLAYERS = ("first", "second")
-_MARKS = "XO"
+MARKS = "XO"
 _FILLS = ("#fffdf5", "#22303f")
 _SIDE = 48  # of a square, in pixels
 _MARGIN = 26
@@ -48,9 +48,9 @@ def board_text(state: "UrState") -> str:
     cells = _cells(state)
     lines = [[" " * 6] * (max(column for _, column in cells) + 1) for _ in range(3)]
     for (row, column), cell in cells.items():
-        mark = " " if cell.occupant is None else _MARKS[cell.occupant]
+        mark = " " if cell.occupant is None else MARKS[cell.occupant]
         lines[row][column] = f"[{mark}{cell.step:>2}{'*' if cell.rosette else ' '}]"
-    top, bottom = (f"{_MARKS[p]} {PLAYERS[p]}: {_caption(state, p)}" for p in (0, 1))
+    top, bottom = (f"{MARKS[p]} {PLAYERS[p]}: {_caption(state, p)}" for p in (0, 1))
     return "\n".join([top, *("".join(line).rstrip() for line in lines), bottom])
 
 

@@ -92,7 +92,7 @@ class UrIndex:
         if not apart or row >= rows or column >= columns or own_off < 0 or other_off < 0:
             raise ValueError("no such position")
         start = self.starts.item(own_off, other_off, own_count, other_count)
-        return start + (self.lanes.ranks.item(code) * rows + row) * columns + column
+        return int(start + (self.lanes.ranks.item(code) * rows + row) * columns + column)
 
     def position(self, number: int) -> tuple[tuple[int, ...], tuple[int, ...], int, int]:
         pairs = self.lanes.pairs

@@ -19,6 +19,9 @@ VERSION = 1
 MAX_BYTES = 1_000_000
 
 _SETTING = re.compile(r"(version|rules|pieces)\s*[:=]?\s*(\S+)")
+# In a spreadsheet's two columns, the comma after a setting's name or before a move ends no turn.
+_CELL_BREAK = re.compile(r"^\s*(version|rules|pieces|\d(?=\s*[,;]\s*(?:\w+-|pass)))\s*[,;]")
+_TWO_NUMBERS = re.compile(r"(\d)\s*[,;]\s*(\d\d?)[\s,;]*")
 _TURN = re.compile(r"(?:\d{1,6}[.)]\s+)?(\d)(?:(?:\s*:\s*|\s+)(\S.*))?", re.ASCII)
 
 
@@ -42,7 +45,8 @@ class UrRecord:
         _check_size(len(text))
         entries = list(_entries(text))
         game = _game(entries, rules, pieces)
-        state, turns = game.initial_state(), []
+        state = game.initial_state()
+        turns: list[tuple[int, RaceMove]] = []
         for line, entry in entries:
             if _SETTING.fullmatch(entry):
                 continue
@@ -101,7 +105,13 @@ def _check_size(size: int) -> None:
 def _entries(text: str) -> Iterator[tuple[int, str]]:
     text = re.sub(r"[\ufeff\u200b\0\x1a\"']", "", unicodedata.normalize("NFKC", text))
     for number, line in enumerate(text.replace("\r\r\n", "\n").lower().splitlines(), 1):
-        for entry in re.split("[,;]", line.partition("#")[0]):
+        content = line.partition("#")[0]
+        if two := _TWO_NUMBERS.fullmatch(content.strip()):
+            raise InputError(
+                f"line {number} could be one turn or two: write {two[1]}: {two[2]} for a roll and "
+                "its move, or put the two rolls on separate lines"
+            )
+        for entry in re.split("[,;]", _CELL_BREAK.sub(r"\1 ", content)):
             if entry.strip():
                 yield number, " ".join(entry.split())
 
@@ -125,8 +135,7 @@ def _game(entries: Iterable[tuple[int, str]], rules: str | None, pieces: int | N
             key, text = setting.groups()
             value = int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text
             if settings.setdefault(key, value) != value:
-                raise InputError(
-                    f"line {line} says {key} {reprlib.repr(value)}, where {settings[key]} is expected"
-                )
+                shown = reprlib.repr(value)
+                raise InputError(f"line {line} says {key} {shown}, but {settings[key]} is expected")
     del settings["version"]
     return Ur(**settings)  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""Ludo with one peg each has no choices: the chain's probability is pushed from the start to the end.
+"""Ludo with one peg each has no choices: probability is pushed through its chain to the end.
 
 Four players have eleven million states, too many to list, so the steps are made on the fly. What
 has not yet reached the end bounds the error.

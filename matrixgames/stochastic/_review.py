@@ -90,20 +90,20 @@ def review(solution: Solution[Any, Any], record: UrRecord | str) -> Review:
     for given_roll, given_move in record.turns:
         roll, move, after = play_turn(game, state, given_roll, given_move)
         rolled = state._replace(roll=roll)
-        values = solution.move_values(rolled)
+        values = {each: float(worth) for each, worth in solution.move_values(rolled).items()}
         best, sign = next(iter(values)), -1 if state.turn else 1
         if abs(values[best] - values[move]) <= solution._resolution:
             best = move
         luck, cost = sign * (values[best] - value), abs(values[best] - values[move])
-        value = float(values[move])
+        value = values[move]
         turns.append(
             ReviewedTurn(
                 player=state.turn,
                 roll=roll,
                 move=move,
                 best=best,
-                luck=float(luck),
-                cost=float(cost),
+                luck=luck,
+                cost=cost,
                 value=value,
                 state=rolled,
             )

@@ -65,8 +65,8 @@ def solve_table(
             return table
         except DamagedError as damage:
             old.damage = damage
-    if old is not None and old.damage is not None:
-        build.report(f"{old.damage}; keeping the stages that are sound")
+    if old is not None and old.damage is not None and progress is not None:
+        progress(Progress(message=f"{old.damage}. Keeping the stages that are sound."))
     if Path(path) == table_path(game):
         with writing(path):
             Path(path).parent.mkdir(parents=True, exist_ok=True)
@@ -91,7 +91,7 @@ class _Build:
         self._allocate()
         for stage in self._layout.stages:
             self._solve(stage)
-        self.report("solved")
+        self._report("solved")
         table = self._values[: self._layout.stages[-1].stop]
         return MemoryTable(self._layout.game, table, max(self._errors.values()))
 
@@ -117,7 +117,7 @@ class _Build:
             old.arrays.clear()  # Windows replaces no mapped file
         with writing(path, advice):
             draft.finish()
-        self.report("solved")
+        self._report("solved")
 
     def _allocate(self) -> None:
         require_memory(memory_needed(self._layout), f"solving {self._layout.game}")
@@ -151,9 +151,9 @@ class _Build:
         def tick(share: float) -> None:
             self._done = before + share * stage.size
             if time.monotonic() - self._reported >= _SECONDS_BETWEEN_REPORTS:
-                self.report(name + self._time_left())
+                self._report(name + self._time_left())
 
-        self.report(name + self._time_left())
+        self._report(name + self._time_left())
         allowance = self._budget(stage) - inherited - ROUNDING
         error = inherited + self._solver.solve(stage, self._layout.tasks(stage), allowance, tick)
         if error > self._tolerance:
@@ -169,7 +169,7 @@ class _Build:
             return ""
         return f", {time_text(elapsed * (self._total - self._done) / solved)} left"
 
-    def report(self, message: str) -> None:
+    def _report(self, message: str) -> None:
         self._reported = time.monotonic()
         if self._progress is not None:
             self._progress(Progress(message=message, done=self._done, total=self._total))

@@ -43,7 +43,7 @@ class Rules(NamedTuple):
 class Side(NamedTuple):
     group: int
     first: int
-    count: int
+    size: int
     shift: int  # from a position of this stage, this side to roll, to the value to use for it
 
 
@@ -60,9 +60,9 @@ def _add_turns(
 ) -> None:
     """Sum the mover's best edges over the rolls 1 to 5, after which the other side rolls."""
     home, column = rules.homes[other.first], rules.ranks[other.first]
-    for member in range(own.count):
+    for member in range(own.size):
         total = sums + member * GROUP
-        for n in range(other.count):
+        for n in range(other.size):
             scratch[unsigned(total + n)] = 0.0
         for roll in range(SIX - 1):
             slot = unsigned((own.first + member) * SIX + roll)
@@ -74,7 +74,7 @@ def _add_turns(
             for move in range(begin, end):
                 after, square = rules.moves[unsigned(move), 0], rules.moves[unsigned(move), 1]
                 row = _row(rules, stage, after, home, other.shift)
-                for n in range(0, other.count, LANES):
+                for n in range(0, other.size, LANES):
                     keep_lower(scratch, BEST + n, values, row + column + n)
                 victims = rules.holders[unsigned(other.group), square]
                 while victims:
@@ -82,7 +82,7 @@ def _add_turns(
                     victims &= victims - 1
                     edge = values[unsigned(row + rules.losing[unsigned(other.first + n), square])]
                     scratch[unsigned(BEST + n)] = min(scratch[unsigned(BEST + n)], edge)
-            for n in range(other.count):
+            for n in range(other.size):
                 scratch[unsigned(total + n)] -= scratch[unsigned(BEST + n)]
 
 
@@ -92,7 +92,7 @@ def _add_sixes(
 ) -> None:
     """Add the best edge after a six, when the same side rolls again."""
     other_home, row = rules.homes[other.first], rules.ranks[other.first]
-    for member in range(own.count):
+    for member in range(own.size):
         slot = unsigned((own.first + member) * SIX + SIX - 1)
         begin, end = rules.move_starts[slot], rules.move_starts[slot + unsigned(1)]
         if begin == end:
@@ -105,13 +105,13 @@ def _add_sixes(
             start += rules.ranks[after] + (own.shift if start >= stage else 0)
             stride = rules.sizes[unsigned(rules.homes[after])]
             victims = rules.holders[unsigned(other.group), square]
-            for n in range(other.count):
+            for n in range(other.size):
                 rank = row + n
                 if victims >> n & 1:
                     rank = rules.losing[unsigned(other.first + n), square]
                 edge = values[unsigned(start + rank * stride)]
                 scratch[unsigned(BEST + n)] = max(scratch[unsigned(BEST + n)], edge)
-        for n in range(other.count):
+        for n in range(other.size):
             scratch[unsigned(sums + member * GROUP + n)] += scratch[unsigned(BEST + n)]
 
 
@@ -145,11 +145,11 @@ def sweep(
         first_home, second_home = rules.homes[first.first], rules.homes[second.first]
         x_start = _row(rules, stage_start, second.first, first_home, first.shift)
         x_stride = rules.sizes[first_home]
-        for i in range(first.count):
+        for i in range(first.size):
             a = unsigned(first.first + i)
             y_start = _row(rules, stage_start, first.first + i, second_home, second.shift)
             y_start += rules.ranks[second.first]
-            for j in range(second.count):
+            for j in range(second.size):
                 b = unsigned(second.first + j)
                 x_at = unsigned(x_start + j * x_stride + rules.ranks[a])
                 y_at = unsigned(y_start + j)

@@ -64,7 +64,7 @@ class RguKeys:
     def key(self, state: UrState) -> int:
         players = state.turn, 1 - state.turn
         masks = (sum(1 << step - 1 for step in state.steps(player)) for player in players)
-        return int(self._keys(*masks, *map(state.waiting, players)))  # type: ignore[call-arg]
+        return int(self._keys(*masks, *map(state.waiting, players)))
 
     def runs(self, own_off: int, other_off: int) -> Iterator[tuple[int, Integers]]:
         """The keys of the positions with these counts off, in runs, each with its first number."""

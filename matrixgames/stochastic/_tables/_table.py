@@ -64,7 +64,7 @@ class TableSolution(Solution[State, Move]):
             writer.end()
 
     def verify(self) -> None:
-        """Check the whole of a stored table against its checksums; a look-up checks only its own."""
+        """Check all of a stored table against its checksums; a look-up checks only its own."""
         for stage in self._layout.stages:
             self._edges(stage)
 

@@ -1,0 +1,64 @@
+"""What the commands of Ur and Ludo share: building a table, and saying first what it costs."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
+import typer
+
+from matrixgames import stochastic
+from matrixgames.cli._common import note, progress_line
+from matrixgames.errors import StorageError
+from matrixgames.game import Game
+from matrixgames.progress import Progress
+
+if TYPE_CHECKING:
+    from matrixgames.stochastic import TableSolution
+    from matrixgames.stochastic._tables._cost import TableCost
+
+TableOption = Annotated[
+    Path | None, typer.Option(help="The table's file. [default: in your cache folder]")
+]
+ThreadsOption = Annotated[int | None, typer.Option(min=1, help="Threads. [default: one a core]")]
+SMALL = 1_000_000  # positions: a table that is built in less time than asking would take
+
+
+def check_writable(path: Path) -> None:
+    """Refuse before the long work what could not be written after it."""
+    location = Path(os.path.realpath(path.expanduser()))
+    if os.path.isdir(location):  # noqa: PTH112 (which, unlike Path's, never raises)
+        raise StorageError(f"cannot write {path}: it is a folder")
+    if not os.access(location.parent, os.W_OK):
+        raise StorageError(f"cannot write {path}: its folder is missing or read-only")
+
+
+def cost_text(cost: "TableCost") -> str:
+    from matrixgames.stochastic._tables._cost import size_text, time_text
+
+    done = f" ({cost.stages_done} of {cost.stages} stages are done)" if cost.stages_done else ""
+    return (
+        f"{time_text(cost.seconds)}, {size_text(cost.memory)} of memory and "
+        f"{size_text(cost.disk)} of disk{done}"
+    )
+
+
+def build(
+    game: Game[Any, Any], path: Path | None, *, tolerance: float = 1e-9, threads: int | None = None
+) -> "TableSolution[Any, Any]":
+    with progress_line() as show:
+
+        def report(progress: Progress) -> None:
+            if progress.total is None:
+                note(progress.message)
+            else:
+                show(progress)
+
+        try:
+            solution = stochastic.solve(
+                game, tolerance=tolerance, path=path, threads=threads, progress=report
+            )
+        except KeyboardInterrupt:
+            if path is not None:
+                note("Stopped. The finished stages are kept: run the command again to resume.")
+            raise
+    return cast("TableSolution[Any, Any]", solution)
