@@ -57,10 +57,9 @@ def _first_of(document: dict[str, Any], keys: tuple[str, ...]) -> Any:
 
 
 def _table_of(document: dict[str, Any]) -> Any:
-    if document.get("format") == FORMAT_NAME and document.get("version") != str(VERSION):
-        raise InputError(
-            f"the file is of version {document.get('version')}, and this release reads {VERSION}"
-        )
+    version = document.get("version")
+    if document.get("format") == FORMAT_NAME and version not in (f"{VERSION}", f"{VERSION}.0"):
+        raise InputError(f"the file is of version {version}, and this release reads {VERSION}")
     table = _first_of(document, _TABLE_KEYS)
     if table is None:
         raise InputError(

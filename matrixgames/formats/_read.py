@@ -21,6 +21,7 @@ _REFUSED = {
     b"{\\rtf": "rich text; save it as plain text",
     b"EFG ": "a Gambit game tree; export its strategic form as .nfg",
 }
+_LEADING_COMMENTS = re.compile(r"\A(?:\s*+(?:#|//).*+\n)*+")
 _JSON_START = re.compile(r'\s*(?:\[\s*[\[{\]"]|\{\s*["}]|\[[^\[\]]*+\];?\s*\Z)')
 
 
@@ -90,8 +91,9 @@ def _parse(content: str | bytes, options: Options) -> PayoffMatrix:
                 raise InputError(f"this is {kind}")
         content = decode(content, options.encoding)
     text = tidy(content)
-    if re.match(r"\s*NFG\s+\d+\s+[A-Z]\s", text):
-        return read_nfg(text)
-    if _JSON_START.match(text):
-        return read_json(text, options)
+    bare = _LEADING_COMMENTS.sub(lambda match: "\n" * match[0].count("\n"), text, count=1)
+    if re.match(r"\s*NFG\s+\d+\s+[A-Z]\s", bare):
+        return read_nfg(bare)
+    if _JSON_START.match(bare):
+        return read_json(bare, options)
     return interpret(split(text, options), options)

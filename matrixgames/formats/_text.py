@@ -26,6 +26,7 @@ _WORD = re.compile(
     rf"(?: (?:%|{CURRENCY})(?![^ \t]))?"
 )
 _RULE = re.compile(r"(?=.*(?:[-=_─━═]{3}|\|.*-))[-=_+|: \t─━═┼┬┴├┤┌┐└┘╭╮╰╯]*")
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _SPACE_NOT_IN_NUMBER = re.compile(r"(?<!\d)\u00a0|\u00a0(?!\d{3}(?!\d)|[^\w\s(+−-])")
 
 
@@ -52,7 +53,16 @@ def tidy(text: str) -> str:
     text = re.sub(r"\r\r?\n?|[\u2028\u0085\f]", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
     if re.search(r"[\0-\x08]", text):
         raise InputError("this is not a table: it holds binary data")
+    fences = list(islice(_FENCE.finditer(text), 3)) if "```" in text else []
+    if len(fences) == 2:  # a Markdown code block; the line numbers stay
+        start, end = fences[0].end(), fences[1].start()
+        if re.search(r"\d", text[start:end]) and not _holds_a_row(text[:start] + text[end:]):
+            return "\n" * text.count("\n", 0, start) + text[start:end]
     return text
+
+
+def _holds_a_row(text: str) -> bool:
+    return any(re.search(r"\d\W*$", line[-50:]) for line in text.split("\n") if "```" not in line)
 
 
 def split(text: str, options: Options) -> Grid:

@@ -49,8 +49,10 @@ class CentredGame:
     ceiling: float
     """The maximin and the minimax of `payoffs`."""
 
-    def uncentred(self, payoff: float) -> float:
-        return to_float(self.centre + self.unit * Fraction(payoff))
+    def uncentred(self, payoff: float, stakes: float = 0.0) -> float:
+        """In the caller's unit; zero if it is only the rounding noise of payoffs of this size."""
+        shifted = self.centre / self.unit + Fraction(payoff)
+        return 0.0 if abs(shifted) <= ROUNDING * stakes else to_float(self.unit * shifted)
 
     def clipped(self) -> Any:
         """The payoffs with huge penalties cut down to what general solvers can bear."""
@@ -125,8 +127,7 @@ def certify(game: CentredGame, candidate: Candidate) -> Solution | None:
         upper = (row_payoffs - SUM_ROUNDING * row_sizes).max()
         lower = (column_payoffs + SUM_ROUNDING * column_sizes).min()
         if upper - lower <= TOLERANCE * stakes:
-            is_noise = abs(game.centre / game.unit + Fraction(value)) <= ROUNDING * stakes
-            return float_solution(game, 0.0 if is_noise else game.uncentred(value), x, y)
+            return float_solution(game, game.uncentred(value, stakes), x, y)
     return None
 
 

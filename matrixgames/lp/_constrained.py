@@ -136,10 +136,11 @@ def _in_floats(game: CentredGame, f: Floats, g: Floats) -> Solution | None:
     lower = (losses + np.maximum(np.atleast_1d(limits.dual_value), 0) @ g).min()
     value = float(x @ gains)
     in_play = dense(game.payoffs[x > 0][:, y > 0])
-    if not upper - lower <= TOLERANCE * (x[x > 0] @ np.abs(in_play - value) @ y[y > 0]):
+    stakes = float(x[x > 0] @ np.abs(in_play - value) @ y[y > 0])
+    if not upper - lower <= TOLERANCE * stakes:
         return None
     return Solution(
-        value=game.uncentred(value),
+        value=game.uncentred(value, stakes),
         row_strategy=x,
         column_strategy=y,
         gap=to_float(game.unit * Fraction(max(upper - lower, 0.0))),

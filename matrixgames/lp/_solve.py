@@ -62,7 +62,8 @@ def solve(
     if backend not in get_args(Backend):
         raise InputError(f"backend must be one of {', '.join(get_args(Backend))}, not {backend!r}")
     matrix = as_matrix(payoffs)
-    if is_quick and type(payoffs) is not np.ndarray and (solution := _solve_small(matrix.entries)):
+    is_quick = is_quick and type(payoffs) is not np.ndarray and type(matrix.entries) is np.ndarray
+    if is_quick and (solution := _solve_small(matrix.entries)):
         vars(solution).update(labels_of(matrix))
         return solution
     if backend in OURS and (is_sparse(matrix.entries) or not exact):

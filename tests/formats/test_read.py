@@ -1,0 +1,200 @@
+import io
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from matrixgames import InputError, TooLargeError, formats, lp
+
+PAYOFFS = [[3, -1, Fraction(5, 2)], [-2, 1200, Fraction(1, 2)]]
+ROWS, COLUMNS = ("Café", "Go down"), ("L", "M", "R")
+PLAIN = "3,-1,2.5\n-2,1200,0.5\n"
+LABELLED = ",L,M,R\nCafé,3,-1,2.5\nGo down,-2,1200,0.5\n"
+
+
+def contents(matrix):
+    return matrix.to_fractions(), matrix.row_labels, matrix.column_labels
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace(",", "\t"),
+        PLAIN.replace(",", ", "),
+        PLAIN.replace("\n", ",\n"),
+        f"My game\n\n{PLAIN}",
+        f"Game 3 of spring 2024\n{PLAIN}",
+        f"# payoffs, in 2 rows\n{PLAIN}",
+        f"```csv\n{PLAIN}```\n",
+        "\n3,-1,2.5\n\n,,\n-2,1200,0.5",
+        "  3    -1  2.5\n -2  1200   .5",
+        "3;-1;2,5\n-2;1200;0,5",
+        "sep=;\n3;-1;2,5\n-2;1.200;0,5",
+        "3 -1 2,5\n-2 1200 0,5",
+        "3,−1,5/2\n−2,1.2e3,½",
+        '$3,-$1,$2.50\n($2),"$1,200",$0.50',
+        "3 €;-1 €;2,50 €\n-2 €;1\u00a0200 €;0,50 €",
+        "300%,-100%,250%\n-200%,120000%,50%",
+        "3\t(1)\t2.5\n(2)\t1,200\t0.5",
+        "(3, -3) (-1, 1) (2.5, -2.5)\n(-2, 2) (1200, -1200) (0.5, -0.5)",
+        "(3,7),(-1,11),(2.5,7.5)\n(-2,12),(1200,-1190),(0.5,9.5)",
+        '[[3, -1, 2.5], [-2, 1200, "1/2"]]',
+        "// a comment\n[[3, -1, 2.5], [-2, 1200, 0.5]]",
+        "[[ 3.  -1.  2.5]\n [-2. 1200. 0.5]]",
+        "[3 -1 2.5; -2 1200 1/2]",
+        'NFG 1 R "t" { "a" "b" } { 2 3 }\n3 -3 -2 2 -1 1 1200 -1200 2.5 -2.5 1/2 -1/2',
+    ],
+)
+def test_tables_without_labels(text):
+    assert contents(formats.parse(text)) == (PAYOFFS, None, None)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            LABELLED.encode(name)
+            for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")
+        ),
+        LABELLED.replace("\n", "\r\n"),
+        "Plan" + LABELLED,
+        "Payoffs for 2024,,,\n,,,\n" + LABELLED,
+        LABELLED + "\nSource: our own figures\n",
+        "          L     M    R\nCafé      3    -1  2.5\nGo down  -2  1200  0.5",
+        "# Game\n\n| |L|M|R|\n|-|--:|--:|--:|\n|**Café**|3|-1|2.5|\n|Go down|-2|1200|0.5|\n\nDone.",
+        pd.DataFrame(PAYOFFS, ROWS, COLUMNS, float).to_json(orient="split"),
+        'NFG 1 R "" { "a" "b" } { { "Café" "Go down" } { "L" "M" "R" } } ""\n'
+        '{ { "" 3, -3 } { "" -2, 2 } { "" -1, 1 } { "" 1200, -1200 } { "" 5/2, -5/2 } '
+        '{ "" 0.5, -0.5 } }\n1 2 3 4 5 6',
+    ],
+)
+def test_tables_with_labels(content):
+    assert contents(formats.parse(content)) == (PAYOFFS, ROWS, COLUMNS)
+
+
+def test_labels_on_one_side():
+    assert contents(formats.parse("L,M,R\n" + PLAIN)) == (PAYOFFS, None, COLUMNS)
+    assert contents(formats.parse(LABELLED.split("\n", 1)[1])) == (PAYOFFS, ROWS, None)
+
+
+@pytest.mark.parametrize("kind", ["to_csv", "to_string"])
+def test_numeric_labels_as_pandas_writes_them(kind):
+    text = getattr(pd.DataFrame(PAYOFFS, dtype=float), kind)()
+    assert contents(formats.parse(text)) == (PAYOFFS, ("0", "1"), ("0", "1", "2"))
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "option", "first_row"),
+    [
+        ("1,234\t5\n6\t7", "--decimal", {"decimal": ","}, [Fraction("1.234"), 5]),
+        ("1.234;5\n6;7", "--decimal", {"decimal": ","}, [1234, 5]),
+        ("0,1,2\n5,7,1\n4,2,9", "--labels", {"labels": "columns"}, [5, 7, 1]),
+        ("0,1,2\n5,7,1\n4,2,9", "--labels", {"labels": "none"}, [0, 1, 2]),
+        (",5,2\n3,7,1\n1,2,9", "--labels", {"labels": "both"}, [7, 1]),
+        ("Spring, 2024 final\n3,4,5\n6,7,8", "--labels", {"labels": "none"}, [3, 4, 5]),
+        ("1,000,5\n2,000,7", "--delimiter", {"delimiter": ","}, [1, 0, 5]),
+    ],
+)
+def test_a_doubt_names_the_option_that_settles_it(text, advice, option, first_row):
+    with pytest.raises(InputError, match=advice):
+        formats.parse(text)
+    assert formats.parse(text, **option).to_fractions()[0] == first_row
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("a,b\n", "no payoffs"),
+        ("1,,3\n4,5,6", "line 1, column 2 is empty"),
+        ("1,2,3\n,5,6\n7,8,9", "line 2, column 1 is empty"),
+        (",2,3\n4,5,6\n1,8,9", "line 1, column 1 is empty"),
+        ("1,2\n4,5,6\n7,8,9", "line 1, column 3 is missing"),
+        ("1,2,3\n4,5,6\n7", "line 3, column 2 is missing"),
+        (",L,R\nU,1,2\nD,,\n", "line 3, column 2"),
+        (",L,R\nU\nD,1,2\n", "line 2, column 2"),
+        ("1,2\n3,nan", "line 2, column 2 is 'nan'"),
+        ("1,2\nl0,4\n5,6", "line 2, column 1 is 'l0'"),
+        ("$1,€2\n3,4", "one currency"),
+        ("(3,3) (0,5)\n(5,0) (1,1)", "not constant-sum"),
+        ("[[1, 2], [3]]", "row 2, column 2 is missing"),
+        ("[[1, null], [3, 4]]", "row 1, column 2 is empty"),
+        ('{"format": "matrixgames-payoffs", "version": 2, "payoffs": [[1]]}', "version 2"),
+        ('NFG 1 R "" { "a" "b" } { 2 2 }\n1 -1', "line 2, .* expected a payoff"),
+        (b"\x1f\x8b\x08", "compressed"),
+        (b"PK\x03\x04 and no more", "damaged"),
+    ],
+)
+def test_faults_are_named(content, cause):
+    with pytest.raises(InputError, match=cause):
+        formats.parse(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["1e1001,2", "1," + "9" * 1001, 'NFG 1 R "" { "a" "b" } { 100000 100000 }', "1," * 2**25],
+    ids=["exponent", "digits", "declared size", "cells"],
+)
+def test_limits(content):
+    with pytest.raises(TooLargeError):
+        formats.parse(content)
+
+
+def test_a_large_table_keeps_every_digit():
+    table, file = np.random.default_rng(0).normal(size=(120, 120)), io.StringIO()
+    np.savetxt(file, table)
+    for text in (file.getvalue(), pd.DataFrame(table).to_csv()):
+        assert np.array_equal(formats.parse(text), table)
+
+
+def test_npy(tmp_path):
+    np.save(tmp_path / "game.npy", np.asfortranarray(PAYOFFS, float))
+    assert formats.read(tmp_path / "game.npy").to_fractions() == PAYOFFS
+    with pytest.raises(InputError, match="cut short"):
+        formats.parse((tmp_path / "game.npy").read_bytes()[:-1])
+    np.save(tmp_path / "game.npy", np.array(PAYOFFS, object))
+    with pytest.raises(InputError, match="pickled"):
+        formats.read(tmp_path / "game.npy")
+
+
+def test_workbooks(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "GAME.XLSX"
+    rows = [[label, *map(float, row)] for label, row in zip(ROWS, PAYOFFS, strict=True)]
+    for row in [["A title"], [], [None, *COLUMNS], *rows]:
+        book.active.append([None, *row])
+    book.save(path)
+    assert contents(formats.read(path)) == (PAYOFFS, ROWS, COLUMNS)
+    other = book.create_sheet("Other")
+    other.append([1, None, 3])
+    book.save(path)
+    with pytest.raises(InputError, match="--sheet"):
+        formats.read(path)
+    with pytest.raises(InputError, match="row 1, column B is empty"):
+        formats.read(path, sheet="Other")
+    other["XFD1000000"] = 1
+    book.save(path)
+    with pytest.raises(TooLargeError):
+        formats.read(path)
+
+
+def test_the_stored_json_format():
+    matrix = formats.read(Path(__file__).parents[1] / "data" / "formats" / "payoffs-1.json")
+    payoffs = [[3, Fraction(-3, 2)], [-2, Fraction(1, 3)]]
+    assert contents(matrix) == (payoffs, ("up", "down"), ("left", "right"))
+
+
+def test_gambits_own_files(shared_data):
+    for name, expected in json.loads((shared_data / "nfg" / "expected.json").read_text()).items():
+        if expected["value"] is None:
+            with pytest.raises(InputError, match=expected["refusal"]):
+                formats.read(shared_data / "nfg" / name)
+        else:
+            matrix = formats.read(shared_data / "nfg" / name)
+            assert [list(map(str, row)) for row in matrix.to_fractions()] == expected["matrix"]
+            assert lp.solve(matrix, exact=True).value == Fraction(expected["value"])
