@@ -1,0 +1,126 @@
+"""Ur for the page: the board, each move's chance, and the review."""
+
+import random
+
+from matrixgames import stochastic
+from matrixgames.explorer._fields import FieldError, Fields, blame
+from matrixgames.explorer._ur_tables import SMALL_PIECES, Tables, UrTable
+from matrixgames.explorer._work import Channel, Document
+from matrixgames.games._race import Advance, RaceMove
+from matrixgames.games._ur import Ur, UrState
+from matrixgames.games._ur_boards import RULE_SETS
+from matrixgames.games._ur_record import UrRecord, play_turn
+
+MAX_PIECES = 7
+MAX_TURNS = 2000
+
+
+def _game(fields: Fields) -> Ur:
+    pieces = fields.whole("pieces", least=1, most=MAX_PIECES) if fields.has("pieces") else None
+    return Ur(fields.choice("rules", RULE_SETS), pieces)
+
+
+def position(tables: Tables, fields: Fields, channel: Channel) -> Document:
+    """The position after `played` turns of `line`, with the `roll` if there is one."""
+    game = _game(fields)
+    line = fields.texts("line", longest=MAX_TURNS)
+    with blame("line"):
+        record = UrRecord.parse("\n".join(line), rules=game.rules, pieces=game.pieces)
+    state = game.initial_state()
+    for turn in record.turns[: fields.whole("played", most=len(record.turns))]:
+        *_, state = play_turn(game, state, *turn)
+    if fields.has("roll") and game.moves(state):
+        state = state._replace(roll=fields.whole("roll", least=min(game.dice), most=max(game.dice)))
+    found = tables.find(game)
+    return {
+        "pieces": game.pieces,
+        "paths": game.paths,
+        "rosettes": game.rosettes,
+        "rolls": list(game.dice),
+        "sides": [
+            {"steps": state.steps(p), "waiting": state.waiting(p), "off": state.off(p)}
+            for p in (0, 1)
+        ],
+        "turn": state.turn,
+        "roll": state.roll,
+        "winner": None if game.moves(state) else game.payoffs(state).index(1),
+        "table": tables.status(game),
+        "python": _python(game, state, record),
+    } | (_judgement(found, state, record) if found else {})
+
+
+def _judgement(table: UrTable, state: UrState, record: UrRecord) -> Document:
+    chances = {} if state.roll is None else table.move_chances(state)
+    review = stochastic.review(table, record)
+    return {
+        "value": table.value(state),
+        "moves": [_move(table, state, move, chance) for move, chance in chances.items()],
+        "review": {
+            "values": [review.start, *(turn.value for turn in review.turns)],
+            "luck": review.luck,
+            "loss": review.cost,
+            "moves": [
+                {
+                    "move": f"{turn.roll}:{turn.move}",
+                    "player": turn.player,
+                    "loss": turn.cost,
+                    "better": f"{turn.roll}:{turn.best}",
+                }
+                for turn in review.turns
+            ],
+        },
+    }
+
+
+def _move(table: UrTable, state: UrState, move: RaceMove, chance: float) -> Document:
+    ((after, _),) = table.game.outcomes(state, move)
+    source, target = move if isinstance(move, Advance) else (None, None)
+    return {
+        "move": f"{state.roll}:{move}",
+        "source": source,
+        "target": target,
+        "chance": chance,
+        "captures": after.waiting(1 - state.turn) > state.waiting(1 - state.turn),
+        "again": after.turn == state.turn,
+    }
+
+
+def roll(fields: Fields, channel: Channel) -> Document:
+    dice = _game(fields).dice
+    return {"roll": random.choices(list(dice), list(map(float, dice.values())))[0]}
+
+
+def table(tables: Tables, fields: Fields, channel: Channel) -> Document:
+    game = _game(fields)
+    action = fields.choice("action", ("status", "build", "stop"))
+    if action == "build":
+        if game.pieces <= SMALL_PIECES:
+            raise FieldError("pieces", "a table this small needs no build")
+        tables.start(game)
+    elif action == "stop":
+        tables.stop(game)
+    return tables.status(game)
+
+
+def _python(game: Ur, state: UrState, record: UrRecord) -> str:
+    path = ", path=stochastic.table_path(game)" * (game.pieces > SMALL_PIECES)
+    lines = [
+        "from matrixgames import stochastic",
+        "from matrixgames.games import Ur",
+        "",
+        f'game = Ur(rules="{game.rules}", pieces={game.pieces})',
+        f"table = stochastic.solve(game{path})",
+        "state = game.position(",
+        f"    first={list(state.first)}, second={list(state.second)},",
+        f"    first_off={state.first_off}, second_off={state.second_off}, "
+        f"turn={state.turn}, roll={state.roll},",
+        ")",
+        "print(state)",
+        "print(table.value(state))",
+    ]
+    if state.roll is not None:
+        lines.append("print(table.move_chances(state))")
+    if record.turns:
+        turns = ", ".join(f"{rolled}:{move}" for rolled, move in record.turns)
+        lines += [f'record = "{turns}"', "print(stochastic.review(table, record))"]
+    return "\n".join(lines) + "\n"

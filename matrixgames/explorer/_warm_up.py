@@ -1,0 +1,34 @@
+"""Compiling in the background, so that the page opens at once."""
+
+import threading
+from functools import cache
+
+from matrixgames import lp, markov, search, stochastic
+from matrixgames.explorer._work import Channel
+from matrixgames.games import MooseHunt, TokenGame, Ur
+
+_SECONDS_BETWEEN_NOTICES = 0.25
+
+_engine_ready = threading.Event()
+
+
+@cache
+def start_warming_up() -> None:
+    threading.Thread(target=_warm_up, daemon=True).start()
+
+
+def wait_for_engine(channel: Channel) -> None:
+    start_warming_up()
+    while not _engine_ready.wait(_SECONDS_BETWEEN_NOTICES):
+        channel.send({"compiling": True})
+
+
+def _warm_up() -> None:
+    """A small job of each view, the first seen first."""
+    try:
+        search.analyze(TokenGame(2, 2, 2), threads=1, memory=1 << 20)
+    finally:
+        _engine_ready.set()
+    lp.explain([[1, 0], [0, 1]])
+    stochastic.solve(Ur(pieces=1), threads=1)
+    markov.Chain.from_game(MooseHunt()).absorption(exact=True)
