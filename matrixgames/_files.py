@@ -34,6 +34,15 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def check_writable(path: PathLike) -> None:
+    """Refuse, before any long work, a file that plainly cannot be written."""
+    target = Path(os.path.realpath(Path(path).expanduser()))
+    if os.path.isdir(target):  # noqa: PTH112 (which, unlike Path's, never raises)
+        raise StorageError(f"cannot write {path}: it is a folder")
+    if not os.access(target.parent, os.W_OK):
+        raise StorageError(f"cannot write {path}: its folder is missing or read-only")
+
+
 def write_text(path: PathLike, text: str) -> None:
     with atomic_write(path) as file:
         file.write(text.encode())

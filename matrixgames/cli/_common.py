@@ -16,6 +16,7 @@ from matrixgames.progress import Progress, ProgressCallback
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 ExactFlag = Annotated[bool, typer.Option("--exact", help="Answer in exact fractions.")]
 SeedOption = Annotated[int | None, typer.Option(min=0, help="Seed, for a repeatable run.")]
+ThreadsOption = Annotated[int | None, typer.Option(min=1, help="Threads; by default one a core.")]
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 

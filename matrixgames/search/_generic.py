@@ -26,7 +26,15 @@ def next_state(game: Game[Any, Any], state: Any, move: Any) -> Any:
             f"move {move} in state {reprlib.repr(state)} has {len(outcomes)} outcomes: "
             "search takes games without chance; use stochastic.solve"
         )
-    return outcomes[0]
+    return check_hashable(outcomes[0])
+
+
+def check_hashable(state: Any) -> Any:
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(f"state {reprlib.repr(state)} is not hashable: use tuples") from None
+    return state
 
 
 class AlphaBeta:
@@ -94,7 +102,11 @@ class AlphaBeta:
 
     def _payoff(self, state: Any) -> Number:
         payoffs = self.game.payoffs(state)
-        if len(payoffs) not in (1, 2) or not all(map(math.isfinite, payoffs)):
+        try:
+            usable = len(payoffs) in (1, 2) and all(-math.inf < p < math.inf for p in payoffs)
+        except TypeError:
+            usable = False
+        if not usable:
             raise InputError(f"state {reprlib.repr(state)} pays {payoffs}: expected two numbers")
         self._total = sum(payoffs) if self._total is None else self._total
         slack = 1e-9 * max(abs(self._total), *map(abs, payoffs))
@@ -162,7 +174,7 @@ class GenericStudy:
         moves = self._game.moves(state)
         line = start or tuple(moves[:1])
         if not moves:
-            value = self._game.payoffs(state)[0]
+            value, _ = AlphaBeta(self._game, self._evaluate, Budget()).search(state, 0)
             return self._evaluation(value, value, value, line)
         return self._evaluation(self._evaluate(state), -math.inf, math.inf, line)
 

@@ -9,7 +9,7 @@ from matrixgames.errors import InputError
 from matrixgames.game import Game
 from matrixgames.games._tokens import TokenGame, check_state
 from matrixgames.progress import ProgressCallback
-from matrixgames.search._generic import Evaluate, GenericStudy
+from matrixgames.search._generic import Evaluate, GenericStudy, check_hashable
 from matrixgames.search._limit import Limit
 from matrixgames.search._results import Analysis, Evaluation
 
@@ -109,9 +109,5 @@ def _prepare(
     for name in ("path", "executor"):
         if options[name] is not None:
             raise InputError(f"{name} needs the compiled engine: a TokenGame, with no evaluate")
-    state = game.initial_state() if state is None else state
-    try:
-        hash(state)
-    except TypeError:
-        raise InputError(f"state {reprlib.repr(state)} is not hashable: use tuples") from None
+    state = check_hashable(game.initial_state() if state is None else state)
     return GenericStudy(game, limit, evaluate, progress), state

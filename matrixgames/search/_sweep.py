@@ -17,6 +17,7 @@ from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.search._limit import SECONDS_BETWEEN_REPORTS, Limit
 from matrixgames.search._results import Evaluation, as_json, bounds_text, value_text
 from matrixgames.search._search import best_move, check_limit
+from matrixgames.search._tokens.claims import describe_game
 from matrixgames.search._tokens.splitting import check_executor, result_of, submit
 
 _NODES_BEFORE_SPLITTING = 10_000_000
@@ -62,12 +63,7 @@ def sweep_format(path: PathLike) -> str:
 
 
 def sweep_as_json(found: Sweep) -> dict[str, Any]:
-    return {
-        "games": [
-            {"rows": game.rows, "columns": game.columns, "tokens": list(game.tokens), **as_json(e)}
-            for game, e in found.evaluations.items()
-        ]
-    }
+    return {"games": [describe_game(game) | as_json(e) for game, e in found.evaluations.items()]}
 
 
 def sweep(

@@ -22,10 +22,14 @@ LIVE_NODES = 300_000
 
 
 class Book:
-    """One game's part of the book."""
+    """One game's part of the book.
 
-    def __init__(self, game: TokenGame, rows: Iterable[list[Any]] = ()) -> None:
-        self.game = game
+    A book with `handovers` also holds the game's value from either seat, against any play, down to
+    that many positions in which live search takes over.
+    """
+
+    def __init__(self, game: TokenGame, rows: Iterable[list[Any]] = (), handovers: int = 0) -> None:
+        self.game, self.handovers = game, handovers
         self._rows = {claims.decode_grid(row): row for row in rows}
         self._contents = set(map(_contents, self._rows))
 
@@ -68,6 +72,7 @@ def _contents(grid: Grid) -> Grid:
 def write_books(books: Iterable[Book], path: Path) -> None:
     games = [
         claims.describe_game(book.game)
+        | {"handovers": book.handovers}
         | {"claims": claims.encode((state.grid, claim) for state, claim in book)}
         for book in books
     ]
@@ -82,7 +87,7 @@ def read_books(path: Path) -> dict[TokenGame, Book]:
         if (document["format"], document["version"]) != (FORMAT, VERSION):
             raise ValueError(f"it is not version {VERSION} of {FORMAT}")
         books = [
-            Book(TokenGame(part["rows"], part["columns"], part["tokens"]), part["claims"])
+            Book(claims.decode_game(part), part["claims"], part["handovers"])
             for part in document["games"]
         ]
     except Exception as error:

@@ -6,6 +6,7 @@ SHA-256 of all that.
 
 import hashlib
 import json
+import os
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from matrixgames._files import PathLike, atomic_write
 from matrixgames.errors import StorageError
-from matrixgames.games._tokens import TokenGame, TokenState, state_of
+from matrixgames.games._tokens import TokenState, state_of
 from matrixgames.search._tokens import claims
 from matrixgames.search._tokens.inquiry import Claim, Inquiry
 
@@ -40,13 +41,13 @@ class Checkpoint:
         """Take in the file if there is one; else make it, so that a bad path fails early."""
         import numpy as np
 
-        if not self._path.exists():
+        if not os.path.lexists(self._path):
             self.save()
             return
         game = self._engine.game
         header, words = self._read()
         try:
-            stored = TokenGame(header["rows"], header["columns"], header["tokens"])
+            stored = claims.decode_game(header)
             if stored != game:
                 raise self._refusal(f"it is for the game {stored}, not {game}")
             entries = np.frombuffer(words, "<i8").reshape(-1, self._engine.table.entry_words)

@@ -13,6 +13,10 @@ def describe_game(game: TokenGame) -> dict[str, Any]:
     return {"rows": game.rows, "columns": game.columns, "tokens": list(game.tokens)}
 
 
+def decode_game(fields: dict[str, Any]) -> TokenGame:
+    return TokenGame(fields["rows"], fields["columns"], fields["tokens"])
+
+
 def encode(claims: Iterable[tuple[Grid, Claim]]) -> list[list[Any]]:
     """A row for each claim: the grid, the lower bound, the upper bound, and the move or null."""
     return [

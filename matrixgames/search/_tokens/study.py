@@ -58,7 +58,9 @@ class TokenStudy:
         self._book = book if isinstance(book, Book) else shipped_book(game) if book else Book(game)
         self._known: dict[TokenState, Inquiry] = {}
         self._estimates: dict[Inquiry, Guess] = {}
-        self._splitter = executor and Splitter(game, executor, self.inquiry, self._options)
+        self._splitter = None
+        if executor is not None:
+            self._splitter = Splitter(game, executor, self.inquiry, self._options)
         self.budget = Budget(limit)
         self._checkpoint = None if path is None else Checkpoint(path, self.engine, self._known)
         if self._checkpoint:

@@ -1,0 +1,245 @@
+"""matrixgames tokens: solve, analyze, review, sweep and verify. `_tokens_play` adds play."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from matrixgames import search
+from matrixgames._files import check_writable
+from matrixgames._machine import available_cores
+from matrixgames.cli import _tokens_options as options
+from matrixgames.cli import _tokens_text as text
+from matrixgames.cli._common import (
+    JsonFlag,
+    SeedOption,
+    ThreadsOption,
+    note,
+    print_json,
+    progress_line,
+)
+from matrixgames.cli._tokens_play import play
+from matrixgames.games._tokens import TokenGame, TokenState
+from matrixgames.progress import Progress
+from matrixgames.search._results import as_json
+from matrixgames.search._sweep import sweep_as_json, sweep_format
+from matrixgames.search._tokens.claims import describe_game
+
+Result = TypeVar("Result")
+
+app = typer.Typer()
+commands = typer.Typer(
+    no_args_is_help=True, help="The token game: place tokens, then pick a square."
+)
+app.add_typer(commands, name="tokens")
+
+Checkpoint = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Save progress in this file, and resume from it."),
+]
+_SECONDS_A_REVIEWED_POSITION = 2
+
+
+def _run(work: Callable[..., Result], show: Callable[[Result], None]) -> None:
+    """Show the result or, after Ctrl-C, the result so far."""
+    latest = None
+    try:
+        with progress_line() as display:
+
+            def progress(report: Progress) -> None:
+                nonlocal latest
+                latest = report.partial
+                display(report)
+
+            result = work(progress=progress)
+    except KeyboardInterrupt:
+        note("Interrupted." + (" This is known so far:" if latest else ""))
+        if latest:
+            show(latest)
+        raise
+    show(result)
+
+
+def _position_command(
+    find: Callable[..., Result], show: Callable[[TokenGame, TokenState, Result, bool], None]
+) -> Callable[..., None]:
+    def command(
+        grid: options.Grid = "4x4",
+        tokens: options.Tokens = "16",
+        moves: options.Moves = "",
+        no_book: options.NoBook = False,
+        seconds: options.Seconds = None,
+        nodes: options.Nodes = None,
+        depth: options.Depth = None,
+        threads: ThreadsOption = None,
+        memory: options.Memory = "2GB",
+        seed: Annotated[int | None, typer.Option(min=0, help="Vary the move order.")] = None,
+        checkpoint: Checkpoint = None,
+        scheduler: options.Scheduler = None,
+        json: JsonFlag = False,
+    ) -> None:
+        game = options.read_game(grid, tokens)
+        state = game.position(moves)
+        limit = search.Limit(seconds=seconds, nodes=nodes, depth=depth)
+        settings: dict[str, Any] = {"threads": threads, "seed": seed, "path": checkpoint}
+        settings["memory"] = options.read_memory(memory)
+        with options.cluster(scheduler) as settings["executor"]:
+            _run(
+                lambda progress: find(
+                    game, state, limit, not no_book, progress=progress, **settings
+                ),
+                lambda result: show(game, state, result, json),
+            )
+
+    return command
+
+
+def _show_solution(
+    game: TokenGame, state: TokenState, found: search.Evaluation, json: bool
+) -> None:
+    end = text.line_end(game, state, found.line)
+    if json:
+        final = {"equilibrium": text.equilibrium_json(game, end)}
+        print_json(describe_game(game) | as_json(found) | final)
+        return
+    print(f"{game}. {text.VIEWPOINT}", state, found, sep="\n\n")
+    if end:
+        print("", text.equilibrium_text(game, end), sep="\n")
+
+
+def _show_analysis(game: TokenGame, state: TokenState, found: search.Analysis, json: bool) -> None:
+    end = text.line_end(game, state, found[0].line if found else ())
+    if json:
+        final = {"equilibrium": text.equilibrium_json(game, end)}
+        print_json(describe_game(game) | {"moves": list(map(as_json, found))} | final)
+        return
+    legend = "" if all(move.proven for move in found) else " A ~ marks an estimate."
+    parts: list[object] = [f"{game}. {text.VIEWPOINT}{legend}", state]
+    if found:
+        parts += [*text.analysis_tables(state, found), found[0]]
+    if end:
+        parts.append(text.equilibrium_text(game, end))
+    print(*parts, sep="\n\n")
+
+
+commands.command("solve", help="The value and best line of a position. With no limit: proven.")(
+    _position_command(search.best_move, _show_solution)
+)
+commands.command("analyze", help="The value of every move. With no limit: proven.")(
+    _position_command(search.analyze, _show_analysis)
+)
+commands.command()(play)
+
+
+@commands.command()
+def review(
+    moves: options.Moves,
+    grid: options.Grid = "4x4",
+    tokens: options.Tokens = "16",
+    no_book: options.NoBook = False,
+    seconds: options.Seconds = _SECONDS_A_REVIEWED_POSITION,
+    threads: ThreadsOption = None,
+    json: JsonFlag = False,
+) -> None:
+    """What each move of a game cost. The time limit is for each position."""
+    game, limit = options.read_game(grid, tokens), search.Limit(seconds=seconds)
+    with progress_line() as progress:
+        found = search.review(game, moves, limit, not no_book, threads=threads, progress=progress)
+    if not json:
+        print(f"{game}. {text.VIEWPOINT}", found, sep="\n\n")
+        return
+    steps = [
+        {"player": step.player, "move": str(step.move), "loss": step.loss, "proven": step.proven}
+        | {"before": as_json(step.before), "after": as_json(step.after)}
+        for step in found.moves
+    ]
+    print_json(describe_game(game) | {"moves": steps})
+
+
+@commands.command()
+def sweep(
+    grid: Annotated[
+        list[str] | None, typer.Option(help="Grids: 4x4 (the default), 2x2,3x3 or 2-4x2-4.")
+    ] = None,
+    tokens: Annotated[
+        list[str] | None, typer.Option(help='Tokens: 1-16 (the default), "4 8 12" or 10-13,10.')
+    ] = None,
+    no_book: options.NoBook = False,
+    seconds: options.Seconds = None,
+    nodes: options.Nodes = None,
+    threads: ThreadsOption = None,
+    memory: options.Memory = "2GB",
+    scheduler: options.Scheduler = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the table: .csv or .json.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the plot: .png, .svg or .pdf.")
+    ] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Solve a range of grids and token counts. Limits are for each game."""
+    from matrixgames.plot._figure import image_format
+    from matrixgames.plot._tokens import sweep as draw
+
+    games = options.read_games(" ".join(grid or ["4x4"]), " ".join(tokens or ["1-16"]))
+    limit = search.Limit(seconds=seconds, nodes=nodes)
+    settings: dict[str, Any] = {"threads": threads, "memory": options.read_memory(memory)}
+    for path, check_format in ((output, sweep_format), (plot, image_format)):
+        if path:
+            check_format(path)
+            check_writable(path)
+
+    def show(found: search.Sweep) -> None:
+        if json:
+            print_json(sweep_as_json(found))
+        else:
+            print(text.VIEWPOINT, found, sep="\n\n")
+        if len(found.evaluations) == len(games):  # a part never takes a whole file's place
+            if output:
+                found.write(output)
+            if plot:
+                draw(found, path=plot)
+
+    with options.cluster(scheduler) as settings["executor"]:
+        _run(
+            lambda progress: search.sweep(games, limit, not no_book, progress=progress, **settings),
+            show,
+        )
+
+
+@commands.command()
+def verify(
+    sample: Annotated[int, typer.Option(min=0, help="How many claims to prove again.")] = 20,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Prove every claim again. This takes long.")
+    ] = False,
+    threads: ThreadsOption = None,
+    seed: SeedOption = None,
+    json: JsonFlag = False,
+) -> None:
+    """Check the opening book: that it answers every move, and that its claims are true."""
+    from matrixgames.search._tokens import book, book_checks
+
+    with progress_line() as progress:
+        report = book_checks.verify(
+            list(book.shipped_books().values()),
+            sample=None if everything else sample,
+            threads=threads or available_cores(),
+            seed=seed,
+            progress=progress,
+        )
+    if json:
+        print_json(report)
+    else:
+        print(
+            f"Claims proven again without the book: {report.claims_proven:,} of {report.claims:,}."
+        )
+        print(
+            f"Positions where live search takes over: {report.handovers:,}; "
+            f"searched: {report.handovers_searched:,}."
+        )
+        print(*report.faults or ["No faults."], sep="\n")
+    if report.faults:
+        raise typer.Exit(1)

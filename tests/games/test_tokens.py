@@ -1,0 +1,90 @@
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import pytest
+
+from matrixgames import IllegalMoveError, InputError, MalformedMoveError, TooLargeError, search
+from matrixgames.games import TokenGame, TokenMove
+from tests.conformance import check_conformance
+
+
+@pytest.mark.parametrize("game", [TokenGame(), TokenGame(2, 5, (9, 2)), TokenGame(1, 1, (0, 3))])
+def test_conformance(game):
+    check_conformance(game)
+
+
+@pytest.mark.parametrize(
+    "text", ["B-III:4", "b3:4", "b-3:4", "bIII:4", " B – iii : 4 ", "b3 4", "B3=4", "Ｂ３：４"]
+)
+def test_spellings_of_a_move(text):
+    game = TokenGame()
+    assert game.play(game.initial_state(), text) == game.position([TokenMove(1, 2, 4)])
+    assert str(TokenMove(1, 2, 4)) == "B-III:4"
+
+
+@pytest.mark.parametrize("text", ["b3:4, a1:2", "\ufeffB-III : 4;\r\nA-I:2\n", "b3:4\ta1:2"])
+def test_spellings_of_a_record(text):
+    assert TokenGame().position(text) == TokenGame().position("B-III:4 A-I:2")
+
+
+@pytest.mark.parametrize(
+    ("moves", "error", "reason"),
+    [
+        ("a1:1 a1:2", IllegalMoveError, "move 2: square A-I is taken"),
+        ("a1:17", IllegalMoveError, "too many tokens: player one has 16"),
+        ("a5:1", IllegalMoveError, "no such column: V"),
+        ("e1:1", IllegalMoveError, "no such row: E"),
+        ("a1:0", IllegalMoveError, "at least one token"),
+        ("a1:16 a2:16 a3:1", IllegalMoveError, "placing is over"),
+        ("a0:1", MalformedMoveError, "no such column"),
+        ("a1", MalformedMoveError, "is not a move"),
+    ],
+)
+def test_a_bad_move_says_why(moves, error, reason):
+    with pytest.raises(error, match=reason):
+        TokenGame().position(moves)
+
+
+def test_a_player_without_tokens_is_passed_over():
+    game = TokenGame(2, 2, 3)
+    assert [game.player(game.position(m)) for m in ("a1:3", "a1:3 a2:1", "a1:1 a2:3 b1:1")] == [
+        1,
+        1,
+        0,
+    ]
+
+
+def test_player_one_picks_the_column():
+    game = TokenGame(1, 2, (3, 2))
+    assert game.payoffs(game.position("a1:3 a2:2")) == (3, -3)
+    game = TokenGame(2, 2, 3)
+    solution = game.equilibrium(game.position("a1:1 a2:1 b2:2 b1:2"))
+    assert (solution.value, solution.row_strategy) == (0, (Fraction(2, 3), Fraction(1, 3)))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ((7, 4), TooLargeError),
+        ((4, 4, 10**9), TooLargeError),
+        ((0, 4), InputError),
+        ((4, 4, 2.5), InputError),
+        ((4, 4, (1, 2, 3)), InputError),
+    ],
+)
+def test_limits(arguments, error):
+    with pytest.raises(error):
+        TokenGame(*arguments)
+
+
+@pytest.mark.parametrize(
+    "state", [TokenGame(3, 3).initial_state(), TokenGame(tokens=9).position("a1:1"), "a1:1"]
+)
+def test_another_games_state_is_refused(state):
+    with pytest.raises(InputError, match="state"):
+        search.best_move(TokenGame(), state)
+
+
+def test_a_state_draws_itself():
+    drawing = ElementTree.fromstring(TokenGame().position("b3:4 a1:2")._repr_svg_())
+    assert {"+4", "-2", "III"} <= {element.text for element in drawing.iter()}
