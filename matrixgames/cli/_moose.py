@@ -60,7 +60,7 @@ def moose(
     with progress_line() as progress:
         chain = markov.Chain.from_game(game, progress=progress)
     report.show(
-        f"The moose hunt on {spaces} spaces, hunter on {hunter}, moose on {moose}. A step is a throw.",
+        f"Moose hunt on {spaces} spaces, hunter on {hunter}, moose on {moose}. A step is a throw.",
         chain.absorption(exact=exact),
         lambda: chain,
         {},

@@ -112,7 +112,7 @@ class MonteCarloChess:
     def strategy(self, name: str) -> Callable[[ChessState], list[str]]:
         """A simple policy, which picks at random among the moves that it likes, if there are any.
 
-        "random" likes all, "aggressive" fights, "cautious" no fights, "bully" fights with the weaker.
+        "random" likes all, "aggressive" fights, "cautious" the rest, "bully" weaker targets.
         """
         if name not in STRATEGIES:
             raise InputError(f"the strategies are {', '.join(STRATEGIES)}; not {name!r}")

@@ -48,7 +48,12 @@ class FloatAnalysis:
             visits[self._endless & reached] = math.inf
         else:
             steps = _in_range(system.totals(reached & ~system.closed))
-            expected, variance = float(steps[start]), length_variance(system.layout, visits, steps)
+            expected = float(steps[start])
+            # Each visit has as many steps to come as `steps` says: together, N (N + 1) / 2.
+            with np.errstate(over="ignore"):
+                variance = 2 * float((visits * steps).sum()) - expected * (expected + 1)
+            if variance < expected * expected / 100:  # that difference has lost digits
+                variance = length_variance(system.layout, visits, steps)
             _in_range(np.array(variance))
         payoffs = None
         if self._payoffs is not None:
@@ -108,7 +113,6 @@ class ExactAnalysis:
                 visits[number] = None
         else:
             steps = self._system.totals([zero if shut else one for shut in self._closed.tolist()])
-            # Each visit has as many steps to come as `steps` says: together, N (N + 1) / 2.
             mean, pairs = (
                 steps[start],
                 sum((v * s for v, s in zip(visits, steps, strict=True)), zero),

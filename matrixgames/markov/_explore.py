@@ -66,6 +66,13 @@ def bad_outcome(outcome: Any, state: object) -> InputError:
     )
 
 
+def check_start(state: object) -> None:
+    try:
+        hash(state)
+    except TypeError:
+        raise _unhashable(state) from None
+
+
 def _unhashable(state: object, origin: str = "") -> InputError:
     return InputError(
         f"the state {named(state)}{origin} is not hashable; "
@@ -102,11 +109,8 @@ class _Explorer:
         max_states: int,
     ) -> None:
         self._moves, self._outcomes, self._max_states = moves, outcomes, max_states
-        self.states = [start]
-        try:
-            self._numbers = {start: 0}
-        except TypeError:
-            raise _unhashable(start) from None
+        check_start(start)
+        self.states, self._numbers = [start], {start: 0}
         self._spellings: list[Given] = []
         self._code_of: dict[object, tuple[int, float]] = {}
         self._batches: list[tuple[Indices, Indices, Indices, Floats, Indices]] = []

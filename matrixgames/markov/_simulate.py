@@ -15,7 +15,7 @@ from matrixgames._statistics import Estimate, estimate_mean, estimate_share
 from matrixgames.errors import InputError
 from matrixgames.game import Game
 from matrixgames.markov._absorption import MOST_ROWS
-from matrixgames.markov._explore import check_game
+from matrixgames.markov._explore import check_game, check_start
 from matrixgames.markov._graph import Graph
 from matrixgames.markov._numbers import Given, checked_payoffs, float_payoff
 from matrixgames.markov._policy import Mixture, Players, Policy, Steps, checked_outcomes
@@ -73,6 +73,7 @@ def simulate(
     if not is_function:
         check_game(game)
         start = rules.initial_state() if start is _NO_START else start
+    check_start(start)
     play = Steps(rules) if is_function else Players(rules, policy)
     rng = random.Random(seed)
     endings: Counter[Any] = Counter()

@@ -112,7 +112,7 @@ def check_fairness(
     seed: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> FairnessCheck:
-    """Along random games, check in exact arithmetic that each legal move keeps W/(W+B) on average."""
+    """Along random games, check exactly that each legal move keeps W/(W+B) on average."""
     if not isinstance(game, Fights):
         raise InputError(f"check_fairness takes MonteCarloChess or Gladiators, not {named(game)}")
     games = whole_number("games", games, least=1)
