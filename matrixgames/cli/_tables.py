@@ -1,6 +1,5 @@
 """What the commands of Ur and Ludo share: building a table, and saying first what it costs."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
@@ -8,7 +7,6 @@ import typer
 
 from matrixgames import stochastic
 from matrixgames.cli._common import note, progress_line
-from matrixgames.errors import StorageError
 from matrixgames.game import Game
 from matrixgames.progress import Progress
 
@@ -19,17 +17,8 @@ if TYPE_CHECKING:
 TableOption = Annotated[
     Path | None, typer.Option(help="The table's file. [default: in your cache folder]")
 ]
-ThreadsOption = Annotated[int | None, typer.Option(min=1, help="Threads. [default: one a core]")]
+BuildFlag = Annotated[bool, typer.Option("--build", help="Build a missing table without asking.")]
 SMALL = 1_000_000  # positions: a table that is built in less time than asking would take
-
-
-def check_writable(path: Path) -> None:
-    """Refuse before the long work what could not be written after it."""
-    location = Path(os.path.realpath(path.expanduser()))
-    if os.path.isdir(location):  # noqa: PTH112 (which, unlike Path's, never raises)
-        raise StorageError(f"cannot write {path}: it is a folder")
-    if not os.access(location.parent, os.W_OK):
-        raise StorageError(f"cannot write {path}: its folder is missing or read-only")
 
 
 def cost_text(cost: "TableCost") -> str:

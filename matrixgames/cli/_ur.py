@@ -9,17 +9,16 @@ import typer
 
 from matrixgames import stochastic
 from matrixgames._display import Table
-from matrixgames.cli._common import JsonFlag, note, print_json
+from matrixgames._files import check_writable
+from matrixgames.cli._common import JsonFlag, ThreadsOption, note, print_json
 from matrixgames.cli._tables import (
     SMALL,
+    BuildFlag,
     TableOption,
-    ThreadsOption,
     build,
-    check_writable,
     cost_text,
 )
 from matrixgames.cli._ur_common import (
-    BuildFlag,
     PiecesOption,
     RulesOption,
     chosen_game,

@@ -22,7 +22,6 @@ RulesOption = Annotated[
 PiecesOption = Annotated[
     int | None, typer.Option(help="Pieces a side. [default: the rule set's own number]")
 ]
-BuildFlag = Annotated[bool, typer.Option("--build", help="Build a missing table without asking.")]
 _MOST_OFFERED = 7  # pieces
 
 

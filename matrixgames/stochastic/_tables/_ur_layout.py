@@ -8,7 +8,7 @@ from matrixgames.stochastic._tables._layout import Stage, Task
 
 
 class UrLayout:
-    nanoseconds = 500.0
+    nanoseconds = 800.0
 
     def __init__(self, game: Ur) -> None:
         self.game = game

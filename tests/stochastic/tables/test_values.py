@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import pickle
 import random
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ import pytest
 from matrixgames import InputError, SolverError, TooLargeError, stochastic
 from matrixgames.games import Ludo, Ur
 from matrixgames.stochastic._tables import _stage
+from matrixgames.stochastic._tables._cost import size_text
 from matrixgames.stochastic._tables._games import layout_of
 
 RULES = ["finkel", "blitz", "masters", "aseb"]
@@ -213,3 +215,15 @@ def test_threads_forks_and_pickles():
     method = "fork" if "fork" in multiprocessing.get_all_start_methods() else "spawn"
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
         assert pool.submit(stochastic.solve, game).result().value() == expected
+
+
+def test_the_manual_has_the_cost_of_four_pegs():
+    layout, groups = layout_of(Ludo(pegs=4)), defaultdict(list)
+    for stage, positions in zip(layout.stages, layout.stage_positions, strict=True):
+        groups[tuple(len(layout.homes[home]) for home in stage.key)].append((positions, stage.size))
+    page = (Path(__file__).parents[3] / "docs" / "ludo.md").read_text()
+    for (first, second), stages in groups.items():
+        positions, sizes = zip(*stages, strict=True)
+        cells = [f"{first} and {second}", len(stages), f"{sum(positions):,}"]
+        cells += [size_text(8 * sum(sizes)), size_text(8 * max(sizes))]
+        assert " | ".join(map(str, cells)) in page
