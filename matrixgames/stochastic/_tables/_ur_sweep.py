@@ -37,7 +37,7 @@ def tasks(game: Ur, stage: Stage) -> list[Task]:
     sizes = index.heads[offs, np.bitwise_count(lanes)].prod(axis=1)
     lanes, sizes = lanes[sizes > 0], sizes[sizes > 0]
     first, second = _lane_order(len(game._rule_set.path) - HEAD)[lanes.T]
-    order = np.lexsort((lanes[:, 1], first))[::-1]
+    order = np.lexsort((lanes[:, 1], np.bitwise_count(lanes[:, 1]), first))[::-1]
     if offs[0] == offs[1]:  # then the twins are blocks of the same kind
         order = order[first[order] >= second[order]]
     rows = np.flatnonzero(np.diff(first[order])) + 1
@@ -64,9 +64,9 @@ def _run(
 
 @cache
 def _lane_order(length: int) -> NDArray[np.int64]:
-    """Each lane's place by the distance that its pieces have covered, which every move adds to."""
-    distances = [_distance(lane << HEAD) for lane in range(1 << length)]
-    return np.argsort(np.argsort(distances, kind="stable"))
+    """Each lane's place by its pieces, then their distance. A move within a stage adds to them."""
+    lanes = range(1 << length)
+    return np.argsort(sorted(lanes, key=lambda lane: (lane.bit_count(), _distance(lane))))
 
 
 def _distance(mask: int) -> int:
