@@ -41,7 +41,7 @@ def read(fields: Fields, channel: Channel) -> Document:
     with blame("source"):
         _check_digits(payoffs)
     return {
-        "cells": [[_unmistakable(payoff) for payoff in row] for row in payoffs],
+        "cells": [[spell(payoff) for payoff in row] for row in payoffs],
         "rows": matrix.row_labels or [],
         "columns": matrix.column_labels or [],
     }
@@ -59,12 +59,6 @@ def _content(fields: Fields) -> str | bytes:
 def _option_on_page(match: re.Match[str]) -> str:
     value = match[2] if match[2] and not match[2].startswith(" (") else ""
     return f"the option “{match[1].title()}{value and ':' + value}”"
-
-
-def _unmistakable(payoff: Rational) -> str:
-    """1.234 could be read as a thousand and more, and 1.2340 cannot."""
-    text = spell(payoff)
-    return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
 
 
 def solve(fields: Fields, channel: Channel) -> Document:
@@ -118,9 +112,9 @@ def _payoffs(cells: list[list[str]], rows: list[str], columns: list[str]) -> lis
     if "" in texts:
         raise at_fault("", "is empty")
     try:
-        values = read_payoffs(texts, None, "\t")
+        values = read_payoffs(texts, None if "," in "".join(texts) else ".", "\t")
     except CellError as error:
-        problem = re.sub(r"give --decimal.*", "write it another way", str(error.problem))
+        problem = re.sub(r"; [^;]*--decimal.*", "; write it without a comma", str(error.problem))
         raise at_fault(error.text, problem) from None
     return [[values[cell] for cell in row] for row in cells]
 

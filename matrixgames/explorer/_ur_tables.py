@@ -66,7 +66,6 @@ class Tables:
             "memory": size_text(cost.memory),
             "disk": size_text(cost.disk),
             "failure": build.failure if build and build.game == game else None,
-            "small_pieces": SMALL_PIECES,
         }
 
     def start(self, game: Ur) -> None:

@@ -1,0 +1,93 @@
+// Asking the server. A task holds one request at a time: a new one cancels the old, there too.
+
+import { redraw } from "./dom.js";
+
+const UNREACHABLE = { error: "the explorer is not running; start it again with matrixgames explore" };
+
+async function* answers(route, body, signal) {
+  const headers = { "content-type": "application/json" };
+  const response = await fetch(`api/${route}`, { method: "POST", headers, body, signal });
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (rest + chunk.value).split("\n");
+    rest = lines.pop();
+    if (lines.length) yield JSON.parse(lines.at(-1)); // each answer replaces those before it
+  }
+  if (rest) yield JSON.parse(rest);
+}
+
+export class Task {
+  /** The latest answer. It outlives a later problem, so that the page can go on showing it. */
+  result = null;
+  /** { error, field } if the latest request failed. */
+  problem = null;
+  running = false;
+  compiling = false;
+  /** Whether `result` answers the latest request. */
+  fresh = false;
+  #route;
+  #asked = null;
+  #controller = null;
+
+  constructor(route) {
+    this.#route = route;
+  }
+
+  /** Resolves to the last answer, or to null after a problem or a cancellation. */
+  async run(request, route = this.#route) {
+    this.cancel();
+    const controller = (this.#controller = new AbortController());
+    const body = JSON.stringify(request);
+    this.#asked = route + body;
+    this.running = true;
+    redraw();
+    let problem = null;
+    try {
+      for await (const answer of answers(route, body, controller.signal)) {
+        if (controller.signal.aborted) break;
+        this.compiling = Boolean(answer.compiling);
+        if (answer.error) problem = answer;
+        else if (!answer.compiling) Object.assign(this, { result: answer, fresh: true, problem });
+        redraw();
+      }
+    } catch {
+      problem = UNREACHABLE;
+    }
+    if (controller.signal.aborted) return null;
+    Object.assign(this, { problem, running: false, compiling: false });
+    if (problem) this.#asked = null;
+    redraw();
+    return problem ? null : this.result;
+  }
+
+  /** Like `run`, unless this is what was last asked. */
+  need(request, route = this.#route) {
+    if (this.#asked !== route + JSON.stringify(request)) this.run(request, route);
+  }
+
+  cancel() {
+    this.#controller?.abort();
+    this.#asked = null;
+    Object.assign(this, { running: false, compiling: false, fresh: false });
+  }
+
+  clear() {
+    this.cancel();
+    this.result = this.problem = null;
+  }
+
+  /** The result, if it answers the latest request. */
+  get current() {
+    return this.fresh ? this.result : null;
+  }
+
+  messageFor(field) {
+    return this.problem?.field === field ? this.problem.error : null;
+  }
+
+  /** The problem, unless it is shown beside one of these fields. */
+  messageBesides(...fields) {
+    return this.problem && !fields.includes(this.problem.field) ? this.problem.error : null;
+  }
+}

@@ -1,0 +1,167 @@
+// The token game's state: what the address says, what the server has found, and what can be done.
+
+import { go } from "../shared/address.js";
+import { redraw } from "../shared/dom.js";
+import { revealCurrentMove } from "../shared/history.js";
+import { Lines } from "../shared/lines.js";
+import { Task } from "../shared/task.js";
+
+const DEFAULTS = {
+  rows: "4",
+  columns: "4",
+  one: "16",
+  two: "16",
+  first: "human",
+  second: "strong",
+  hints: "on",
+};
+const SECONDS = { usual: 10, longer: 60 };
+const PAUSE = 350; // milliseconds for which a position stays, at least, before the engine moves
+
+export const PLAYERS = ["Player one", "Player two"];
+export const SEATS = ["first", "second"];
+export const SIZES = ["rows", "columns", "one", "two"];
+export const LEVELS = {
+  human: "Human",
+  random: "Engine: random",
+  greedy: "Engine: greedy",
+  quick: "Engine: quick",
+  strong: "Engine: strong",
+  best: "Engine: best",
+};
+
+export const tasks = {
+  position: new Task("tokens/position"),
+  analysis: new Task("tokens/analyze"),
+  review: new Task("tokens/review"),
+  engine: new Task("tokens/move"),
+  pick: new Task("tokens/pick"),
+  typed: new Task("tokens/position"),
+  setup: new Task("tokens/position"),
+};
+
+export const study = {
+  params: DEFAULTS,
+  game: new Lines([], []),
+  /** The half of a move that is chosen so far: { square } or { amount }. */
+  choice: {},
+  /** The secret picks of this round, and the results of those played. */
+  picks: {},
+  rounds: [],
+  typed: "",
+  setup: {},
+  seconds: SECONDS.usual,
+};
+
+let shownPosition = null;
+let visits = 0;
+
+const sizes = (params = study.params) => Object.fromEntries(SIZES.map((name) => [name, params[name]]));
+const request = (moves = study.game.moves) => ({ ...sizes(), moves });
+
+export const showsHints = () => study.params.hints !== "off";
+export const levelOf = (player) => study.params[SEATS[player]];
+
+export function change(changes, { replace = false } = {}) {
+  go("tokens", { ...study.params, ...changes }, { defaults: DEFAULTS, replace });
+}
+
+export const visit = (game, options) => change(game.params, options);
+
+export async function show(params) {
+  const before = sizes();
+  study.params = { ...DEFAULTS, ...params };
+  for (const seat of SEATS) if (!Object.hasOwn(LEVELS, study.params[seat])) study.params[seat] = "human";
+  study.game = Lines.from(params);
+  if (!shownPosition || JSON.stringify(before) !== JSON.stringify(sizes())) {
+    study.setup = sizes();
+    tasks.setup.clear();
+    tasks.review.clear();
+  }
+  const visitNumber = ++visits;
+  tasks.engine.clear();
+  revealCurrentMove();
+  const position = JSON.stringify(request());
+  if (position !== shownPosition || !tasks.position.fresh) {
+    shownPosition = position;
+    Object.assign(study, { choice: {}, picks: {}, rounds: [], seconds: SECONDS.usual });
+    for (const task of [tasks.analysis, tasks.pick, tasks.typed]) task.clear();
+    if (!(await tasks.position.run(request())) || visitNumber !== visits) return;
+  }
+  const { moves, ending, turn } = tasks.position.result;
+  // An address may spell its moves loosely, as b3:4.
+  if (String(moves) !== String(study.game.moves)) return visit(new Lines([], moves), { replace: true });
+  seekHints();
+  if (!ending && study.game.atEnd && levelOf(turn) !== "human") engineMoves(levelOf(turn), true);
+}
+
+export function hide() {
+  visits++;
+  for (const task of Object.values(tasks)) task.cancel();
+}
+
+function seekHints() {
+  if (!showsHints()) {
+    tasks.analysis.clear();
+    tasks.review.clear();
+    return;
+  }
+  if (!tasks.position.result.ending) tasks.analysis.need({ ...request(), seconds: study.seconds });
+  tasks.review.need(request(study.game.line));
+}
+
+export function thinkLonger() {
+  study.seconds = SECONDS.longer;
+  seekHints();
+}
+
+export const canThinkLonger = () => study.seconds < SECONDS.longer;
+
+/** A reply replaces the entry in the browser's history, so that Back undoes both moves. */
+export async function engineMoves(level, isReply = false) {
+  const visitNumber = visits;
+  const pause = new Promise((resolve) => setTimeout(resolve, isReply ? PAUSE : 0));
+  const [answer] = await Promise.all([tasks.engine.run({ ...request(), level }), pause]);
+  if (answer && visitNumber === visits) visit(study.game.after(answer.move), { replace: isReply });
+}
+
+/** Add a square or an amount to the move being made, or take it back. Two halves are played. */
+export function choose(half, value) {
+  if (!tasks.position.fresh) return;
+  const choice = { ...study.choice, [half]: study.choice[half] === value ? undefined : value };
+  if (choice.square && choice.amount) return visit(study.game.after(`${choice.square}:${choice.amount}`));
+  study.choice = choice;
+  redraw();
+}
+
+export async function playTyped() {
+  const answer = await tasks.typed.run({ ...request(), typed: study.typed });
+  if (!answer) return;
+  study.typed = "";
+  visit(study.game.at(answer.moves));
+}
+
+export async function newGame() {
+  const answer = await tasks.setup.run({ ...study.setup, moves: [] });
+  if (!answer) return;
+  const [one, two] = answer.tokens;
+  const checked = { rows: answer.rows.length, columns: answer.columns.length, one, two };
+  const spelled = Object.entries(checked).map(([name, size]) => [name, String(size)]);
+  change({ ...Object.fromEntries(spelled), moves: null, lines: null });
+}
+
+/** The sides whose humans have yet to pick: player one's column, then player two's row. */
+export const pendingPicks = () =>
+  ["column", "row"].filter((side, player) => levelOf(player) === "human" && !(side in study.picks));
+
+export async function pick(picked = {}) {
+  study.picks = { ...study.picks, ...picked };
+  tasks.pick.clear();
+  redraw();
+  if (pendingPicks().length) return;
+  const { picks } = study;
+  study.picks = {};
+  const round = await tasks.pick.run({ ...request(), ...picks });
+  if (round) study.rounds.push(round);
+  redraw();
+}
