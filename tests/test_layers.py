@@ -40,6 +40,7 @@ import sys
 from matrixgames import formats, games, lp, markov, plot, search, stochastic
 from matrixgames.cli import _application
 _application()
-print(*{"numba", "scipy", "cvxpy", "pulp", "matplotlib", "chess", "starlette", "pandas"} & set(sys.modules))
+heavy = {"numba", "scipy", "cvxpy", "pulp", "matplotlib", "chess", "starlette", "pandas"}
+print(*heavy & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []

@@ -63,7 +63,7 @@ def grid_table(cells: Sequence[Sequence[object]], title: str = "") -> Table:
 
 
 def empty_squares(state: TokenState) -> int:
-    return sum(line.count(0) for line in state.grid)
+    return sum([line.count(0) for line in state.grid])
 
 
 def is_finished(state: TokenState) -> bool:
@@ -151,16 +151,10 @@ class TokenGame:
 
     def play(self, state: TokenState, move: TokenMove | str) -> TokenState:
         """The state after one move. An illegal or malformed move raises, saying why."""
-        row, column, amount = move = as_move(move)
+        move = as_move(move)
         if reason := self._objection(state, move):
             raise IllegalMoveError(reason)
-        mover = state.turn
-        line = list(state.grid[row])
-        line[column] = -amount if mover else amount
-        first, second = state.hands
-        hands = (first, second - amount) if mover else (first - amount, second)
-        grid = (*state.grid[:row], tuple(line), *state.grid[row + 1 :])
-        return TokenState(grid, hands, 1 - mover if all(hands) else int(hands[0] == 0))
+        return after_move(state, move)
 
     def _objection(self, state: TokenState, move: TokenMove) -> str | None:
         row, column, amount = move
@@ -180,6 +174,16 @@ class TokenGame:
         if amount > hand:
             return f"too many tokens: {PLAYER_NAMES[state.turn]} has {hand}, not {amount}"
         return None
+
+
+def after_move(state: TokenState, move: TokenMove) -> TokenState:
+    """The state after a move that is known to be legal."""
+    (row, column, amount), (grid, (first, second), mover) = move, state
+    line = list(grid[row])
+    line[column] = -amount if mover else amount
+    first, second = (first, second - amount) if mover else (first - amount, second)
+    turn = 1 - mover if first and second else int(first == 0)
+    return TokenState((*grid[:row], tuple(line), *grid[row + 1 :]), (first, second), turn)
 
 
 def split_moves(moves: str | Iterable[TokenMove | str]) -> list[TokenMove | str]:

@@ -103,13 +103,13 @@ class AlphaBeta:
     def _payoff(self, state: Any) -> Number:
         payoffs = self.game.payoffs(state)
         try:
-            usable = len(payoffs) in (1, 2) and all(-math.inf < p < math.inf for p in payoffs)
+            usable = len(payoffs) in (1, 2) and all(map(math.isfinite, payoffs))
         except TypeError:
             usable = False
         if not usable:
             raise InputError(f"state {reprlib.repr(state)} pays {payoffs}: expected two numbers")
         self._total = sum(payoffs) if self._total is None else self._total
-        slack = 1e-9 * max(abs(self._total), *map(abs, payoffs))
+        slack = 1e-9 * max(abs(float(size)) for size in (self._total, *payoffs))
         if len(payoffs) == 2 and abs(sum(payoffs) - self._total) > slack:
             raise InputError(
                 f"the game is not constant-sum: the payoffs of {reprlib.repr(state)} add up to "

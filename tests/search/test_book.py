@@ -1,4 +1,5 @@
 import gzip
+import itertools
 import json
 import random
 import subprocess
@@ -29,7 +30,12 @@ def test_the_book_answers_without_search(tokens):
 
 
 def test_the_book_needs_no_compiler():
-    script = "import sys, matrixgames as m; m.search.analyze(m.games.TokenGame()); print('numba' in sys.modules)"
+    script = """
+import sys
+from matrixgames import games, search
+search.analyze(games.TokenGame())
+print("numba" in sys.modules)
+"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
@@ -71,7 +77,7 @@ def test_a_book_that_is_built_passes_its_check(tmp_path):
     game = TokenGame(3, 3, (7, 6))
     book, study = books.Book(game), TokenStudy(game, search.Limit(), book=False)
     book_building.add_best_line(book, study, game.initial_state())
-    book_building.add_first_moves(book, study, lambda news: None)
+    book_building.add_openings(book, study, lambda news: None)
     book_building.add_strategies(book, study, live_nodes=50)
     books.write_books([book], tmp_path / "book")
     report = book_checks.verify(list(books.read_books(tmp_path / "book").values()), sample=None)
@@ -93,7 +99,7 @@ def test_version_1_opens(tmp_path):
 
 def test_the_check_finds_a_false_bound_a_bad_move_and_a_missing_answer(tmp_path):
     def after_first_move(claims):
-        return next(row for row in claims if sorted(sum(row[0], [])) == [0] * 8 + [2])
+        return next(row for row in claims if sorted(itertools.chain(*row[0])) == [0] * 8 + [2])
 
     def false_bound(claims):
         after_first_move(claims)[1:3] = "-5", "-5"

@@ -34,7 +34,8 @@ def hang(report):
     if report.partial.nodes > {whole.nodes // 2}:
         print(flush=True)
         time.sleep(60)
-search.best_move(games.TokenGame(tokens=10), book=False, threads=1, path={str(path)!r}, progress=hang)
+game = games.TokenGame(tokens=10)
+search.best_move(game, book=False, threads=1, path={str(path)!r}, progress=hang)
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as solver:
         assert solver.stdout.readline()

@@ -143,7 +143,8 @@ import multiprocessing
 from matrixgames import games, search
 from matrixgames.search._engine.alphabeta import run_test
 def value(): return search.best_move(games.TokenGame(tokens=(8, 6))).value
-print(value(), len(run_test.stats.cache_misses), multiprocessing.get_context("fork").Pool(1).apply(value))
+print(value(), len(run_test.stats.cache_misses))
+print(multiprocessing.get_context("fork").Pool(1).apply(value))
 """
     run = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, timeout=120

@@ -24,8 +24,10 @@ from matrixgames.search._engine.worker import (
     Worker,
     entry_point,
     inner,
+    int64,
+    make_move,
     set_position,
-    toggle,
+    undo_move,
 )
 
 STOP = 0  # among the signals; the marks on busy moves follow
@@ -60,25 +62,24 @@ def _settle_by_children(worker: Worker, frame: Any, mover: int, count: int, widt
     child, sign = worker.frames[worker.empties - 1], 1 - 2 * mover
     for index in range(min(count, _MOVES_LOOKED_UP)):
         bring_best_forward(frame, index, count)
-        move = np.int64(frame.moves[index])
-        square, tokens = move & 63, sign * (move >> 6)
-        toggle(worker, square, tokens, np.int64(1))
+        move = int64(frame.moves[index])
+        make_move(worker, mover, move)
         child.lower, child.upper = -UNBOUNDED, UNBOUNDED
         probe(worker, child, width)
-        toggle(worker, square, tokens, np.int64(-1))
+        undo_move(worker, mover, move)
         score = float(child.upper if mover else child.lower)
         if sign * score >= worker.goal[mover]:
-            remember(worker, frame, width, score, move, np.int64(1))
+            remember(worker, frame, width, score, move, int64(1))
             return score
     return _UNDECIDED
 
 
 @inner
 def _fill_last_square(worker: Worker, mover: int) -> float:
-    square, tokens = lowest_bit(worker.vacancies), (1 - 2 * mover) * worker.hands[mover]
-    toggle(worker, square, tokens, np.int64(1))
+    move = lowest_bit(worker.vacancies) + 64 * worker.hands[mover]
+    make_move(worker, mover, move)
     score = score_leaf(worker)
-    toggle(worker, square, tokens, np.int64(-1))
+    undo_move(worker, mover, move)
     return score
 
 
@@ -153,7 +154,7 @@ def search(worker: Worker, mover: int, width: int) -> float:
     while index < fresh + postponed:
         if rated and index < fresh and (index < _MOVES_SORTED or empties >= _LOOK_AHEAD_FROM):
             bring_best_forward(frame, index, count)
-        move = np.int64(frame.moves[index if index < fresh else index - fresh])
+        move = int64(frame.moves[index if index < fresh else index - fresh])
         index += 1
         if shared:
             mark = scramble(frame.hash + move) | 1
@@ -163,10 +164,9 @@ def search(worker: Worker, mover: int, width: int) -> float:
                 postponed += 1
                 continue
             write(worker.signals, slot, mark)
-        square, tokens = move & 63, sign * (move >> 6)
-        toggle(worker, square, tokens, np.int64(1))
+        make_move(worker, mover, move)
         best = max(best, sign * search(worker, 1 - mover, width))
-        toggle(worker, square, tokens, np.int64(-1))
+        undo_move(worker, mover, move)
         if shared:
             write(worker.signals, slot, 0)
         if worker.stopped:
@@ -207,7 +207,7 @@ def run_test(
     """Search from the root: whether it finished, the score, the mover's winning move, the nodes."""
     worker = workers[0]
     set_position(worker, cells, tokens[0], tokens[1])
-    worker.horizon = horizon
+    worker.horizon, worker.frames[worker.root].best = horizon, NO_MOVE
     begin_test(worker, threshold, node_limit)
     score = search(worker, mover, width)
     if not worker.stopped:

@@ -17,6 +17,7 @@ from matrixgames.search._limit import SECONDS_BETWEEN_REPORTS, Budget
 _NODES_BEFORE_THREADS = 10_000  # a few milliseconds, so Ctrl-C need not wait
 _SHUFFLE = 0.3  # the noise that a seed adds to the moves' ratings
 
+_Question: TypeAlias = tuple[NDArray[np.int64], tuple[int, int], int, float, int, int]
 _Run: TypeAlias = tuple[bool, float, int, int]
 
 
@@ -43,6 +44,7 @@ class Engine:
         self.table = Table(game.rows * game.columns, memory)
         self._signals = np.zeros(SIGNAL_WORDS, np.int64)
         self.workers: list[NDArray[Any]] = []
+        self._state: TokenState | None = None
         self._hire()
         self._nodes_to_next_size = self.table.capacity
 
@@ -65,7 +67,9 @@ class Engine:
         horizon: int = 0,
     ) -> Verdict:
         """Does player one get `threshold`? With a width or a horizon the answer is a guess."""
-        question = (np.array(state.grid), self.game.tokens, state.turn, threshold, width, horizon)
+        if state is not self._state:
+            self._state, self._cells = state, np.array(state.grid, np.int64)
+        question = (self._cells, self.game.tokens, state.turn, threshold, width, horizon)
         spent = 0
         while True:
             if self._nodes_to_next_size <= 0:
@@ -99,7 +103,7 @@ class Engine:
         order = np.argsort(-frame["merits"][: frame["count"]], kind="stable")
         return [_unpack(move) for move in frame["moves"][order].tolist()]
 
-    def _run_in_threads(self, question: tuple[Any, ...], allowance: int, budget: Budget) -> _Run:
+    def _run_in_threads(self, question: _Question, allowance: int, budget: Budget) -> _Run:
         while len(self.workers) < self._threads:
             self._hire()
         for worker in self.workers:

@@ -18,7 +18,7 @@ from matrixgames.search._engine.vectors import (
     store,
     zeros_like,
 )
-from matrixgames.search._engine.worker import LANES, LINE_FEATURES, UNITS, Worker, inner
+from matrixgames.search._engine.worker import LANES, LINE_FEATURES, UNITS, Worker, inner, int64
 
 CONTEXT_FEATURES = 8
 POOL = 2 * LANES  # in `worker.layers`, after the lines: the mean line of each kind
@@ -167,5 +167,5 @@ def rate_moves(worker: Worker, mover: int, value: float) -> None:
         line, choice = (square & 7, square >> 3) if mover else (square >> 3, square & 7)
         unit = to_squares + load(worker.pushes, line) + load(worker.pushes, LANES + choice)
         store(worker.square_layer, larger(unit, 0.0), square)
-        logits = _dense(worker, np.int64(SQUARE_TO_AMOUNT), worker.square_layer, square)
+        logits = _dense(worker, int64(SQUARE_TO_AMOUNT), worker.square_layer, square)
         store(worker.logits, logits + prior, square)

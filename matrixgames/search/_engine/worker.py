@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, cast
 
 import numpy as np
 
-from matrixgames._jit import Function, kernel
+from matrixgames._jit import kernel
 from matrixgames.search._engine.vectors import load, multiply_add, store
 
 Worker: TypeAlias = Any
@@ -93,15 +93,14 @@ WORKER = np.dtype(
 )
 
 # Kernels that only kernels call: no wrappers and no reference counts, so they compile faster.
-inner = cast(
-    Callable[[Function], Function],
-    kernel(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True),
-)
-entry_point = cast(Callable[[Function], Function], kernel(_nrt=False, no_cfunc_wrapper=True))
+inner = kernel(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+entry_point = kernel(_nrt=False, no_cfunc_wrapper=True)
+# A literal or a narrow integer as an argument would compile another copy of the callee.
+int64 = cast(Callable[[Any], int], np.int64)
 
 
 @inner
-def toggle(worker: Worker, square: int, tokens: int, step: int) -> None:
+def _toggle(worker: Worker, square: int, tokens: int, step: int) -> None:
     """Fill a square with signed `tokens` (step 1), or empty it again (step -1)."""
     row, column = square >> 3, square & 7
     across, down = load(worker.unit, column), load(worker.unit, row)
@@ -114,6 +113,16 @@ def toggle(worker: Worker, square: int, tokens: int, step: int) -> None:
     worker.hands[int(tokens < 0)] -= abs(tokens) * step
     worker.vacancies ^= 1 << square
     worker.empties -= step
+
+
+@inner
+def make_move(worker: Worker, mover: int, move: int) -> None:
+    _toggle(worker, move & 63, (1 - 2 * mover) * (move >> 6), int64(1))
+
+
+@inner
+def undo_move(worker: Worker, mover: int, move: int) -> None:
+    _toggle(worker, move & 63, (1 - 2 * mover) * (move >> 6), int64(-1))
 
 
 @inner
@@ -138,5 +147,5 @@ def set_position(worker: Worker, cells: Any, first_tokens: int, second_tokens: i
     for row in range(rows):
         for column in range(columns):
             if cells[row, column]:
-                toggle(worker, 8 * row + column, cells[row, column], np.int64(1))
+                _toggle(worker, 8 * row + column, int64(cells[row, column]), int64(1))
     worker.root = worker.empties

@@ -8,12 +8,13 @@ from pathlib import Path
 from matrixgames.games._tokens import TokenGame, TokenState
 from matrixgames.search._engine.terms import fraction, holding
 from matrixgames.search._limit import Limit
+from matrixgames.search._results import line_text
 from matrixgames.search._tokens.book import BOOK_FILE, LIVE_NODES, Book, read_books, write_books
 from matrixgames.search._tokens.book_checks import is_live, unanswered
 from matrixgames.search._tokens.study import TokenStudy
-from matrixgames.search._tokens.symmetry import representatives
+from matrixgames.search._tokens.symmetry import distinct_moves
 
-_MEMORY = 6 << 30
+_MEMORY = 4 << 30
 
 
 def add_best_line(book: Book, study: TokenStudy, state: TokenState) -> None:
@@ -22,12 +23,16 @@ def add_best_line(book: Book, study: TokenStudy, state: TokenState) -> None:
         state = book.game.play(state, move)
 
 
-def add_first_moves(book: Book, study: TokenStudy, save: Callable[[str], None]) -> None:
-    """The exact value of each distinct first move, and its line."""
+def add_openings(book: Book, study: TokenStudy, save: Callable[[str], None]) -> None:
+    """The exact value and best line of each first move, and of each reply to the best one."""
     game, start = book.game, book.game.initial_state()
-    for first in dict.fromkeys(representatives(game, start).values()):
-        add_best_line(book, study, game.play(start, first))
-        save(f"{first} is worth {fraction(study.inquiry(game.play(start, first)).lower)}")
+    best = study.best_move(start).move
+    openings = [[first] for first in distinct_moves(game, start)]
+    openings += [[best, reply] for reply in distinct_moves(game, game.play(start, best))]
+    for moves in openings:
+        state = game.position(moves)
+        add_best_line(book, study, state)
+        save(f"{line_text(moves)} is worth {fraction(study.inquiry(state).lower)}")
 
 
 def add_strategies(book: Book, study: TokenStudy, live_nodes: int = LIVE_NODES) -> None:
@@ -60,7 +65,7 @@ def build(path: Path, *, resume: bool) -> None:
         study = TokenStudy(game, Limit(), book=book, memory=_MEMORY)
         add_best_line(book, study, game.initial_state())
         save(f"{game} is worth {fraction(book.value or 0)}")
-    add_first_moves(book, study, save)
+    add_openings(book, study, save)
     add_strategies(book, study)
     save(f"{len(book):,} claims, {book.handovers:,} handovers")
 

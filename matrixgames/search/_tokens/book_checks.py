@@ -12,7 +12,7 @@ from matrixgames.search._engine.terms import fraction, holding
 from matrixgames.search._limit import Budget, Limit, OutOfBudgetError
 from matrixgames.search._tokens.book import LIVE_NODES, Book
 from matrixgames.search._tokens.inquiry import Claim, Inquiry
-from matrixgames.search._tokens.symmetry import canonical, representatives
+from matrixgames.search._tokens.symmetry import canonical, distinct_moves
 
 _SAMPLED_FROM_MOVE = 3  # claims about earlier positions take up to minutes each
 _HANDOVERS_PER_CLAIM = 10
@@ -39,8 +39,7 @@ def unanswered(book: Book, seat: int) -> Iterator[TokenState]:
         if is_finished(state) or not state.hands[seat]:
             continue
         if state.turn != seat:
-            replies = dict.fromkeys(representatives(game, state).values())
-            waiting += [game.play(state, reply) for reply in replies]
+            waiting += [game.play(state, reply) for reply in distinct_moves(game, state)]
         elif (grid := canonical(state.grid).grid) not in seen:
             seen.add(grid)
             if not answer(state):

@@ -56,8 +56,9 @@ def deepen(
             return
         unproven.sort(key=lambda known: study.estimate(known).value, reverse=mover == 0)
         start = budget.nodes
-        for known in unproven if effort else ():
-            study.improve_estimate(known, effort)
+        if effort:
+            for known in unproven:
+                study.improve_estimate(known, effort)
         nodes = max(2 * nodes, 2 * (budget.nodes - start) // len(unproven))
         for known in unproven:
             with budget.at_most(nodes):

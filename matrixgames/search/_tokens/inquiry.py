@@ -9,7 +9,8 @@ from matrixgames.search._engine.terms import Verdict, above, at_least, fraction
 from matrixgames.search._limit import Budget
 
 _SMALL_POSITION = 8  # empty squares; so few that any threshold is as cheap as the best
-_CLOSE = 0.06  # to an estimate
+_CLOSE = 0.06
+_STRIDE = 0.4
 
 
 class Prover(Protocol):
@@ -44,11 +45,10 @@ class Inquiry:
 
     def __init__(self, state: TokenState) -> None:
         self.state = state
-        # Whatever is played, an empty square gets at most a whole hand.
+        # Whatever is played, no square gets more than a whole hand.
         first, second = state.hands
-        columns = zip(*state.grid, strict=True)
-        self.lower = float(max(min(cell or -second for cell in line) for line in columns))
-        self.upper = float(min(max(cell or first for cell in line) for line in state.grid))
+        self.lower = float(min(-second, *map(min, state.grid)))
+        self.upper = float(max(first, *map(max, state.grid)))
         self.move: TokenMove | None = None
 
     @property
@@ -96,18 +96,31 @@ class Inquiry:
 
     def prove(self, prover: Prover, budget: Budget) -> None:
         """Narrow the bounds until they meet."""
-        small = empty_squares(self.state) <= _SMALL_POSITION
+        is_small = empty_squares(self.state) <= _SMALL_POSITION
+        tests = winner = 0
         while not self.proven:
-            threshold = self._middle() if small else self._simple_threshold()
-            self.test(prover, max(threshold, above(self.lower)), budget)
+            threshold = (
+                self._quick_threshold(tests, winner) if is_small else self._simple_threshold()
+            )
+            winner = self.test(prover, max(threshold, above(self.lower)), budget).winner
+            tests += 1
 
-    def _middle(self) -> float:
-        if self.upper - self.lower < 0.01:
-            return self.lower
-        return at_least((self.lower + self.upper) / 2)
+    def _quick_threshold(self, tests: int, last_winner: int) -> float:
+        """Where tests are cheap, keep them few: stride away from 0, then bisect."""
+        lower, upper = self.lower, self.upper
+        if tests == 0 and lower < 0 < upper:
+            return at_least(0)
+        if upper - lower < _CLOSE and tests % 2:
+            return (
+                lower
+                if fraction(lower).denominator <= fraction(upper).denominator
+                else at_least(upper)
+            )
+        middle, stride = (lower + upper) / 2, _STRIDE * tests
+        return at_least(max(upper - stride, middle) if last_winner else min(lower + stride, middle))
 
     def _simple_threshold(self) -> float:
-        """Values tend to be simple fractions: suspect a bound that is one, or else bisect at one."""
+        """Values tend to be simple fractions: suspect a bound that is one, or bisect at one."""
         low, high = fraction(self.lower), fraction(self.upper)
         quarter = (high - low) / 4
         middle = simplest_between(low + quarter, high - quarter)

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Any
 from matrixgames._checks import whole_number
 from matrixgames._files import PathLike
 from matrixgames._machine import available_cores
-from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares, is_finished
+from matrixgames.games._tokens import (
+    TokenGame,
+    TokenMove,
+    TokenState,
+    after_move,
+    empty_squares,
+    is_finished,
+)
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.search._engine.terms import DEFAULT_MEMORY, fraction, holding
 from matrixgames.search._limit import Budget, Limit, OutOfBudgetError
@@ -129,7 +136,7 @@ class TokenStudy:
 
     def analyze(self, state: TokenState) -> Analysis:
         twins = representatives(self.game, state)
-        after = {twin: self.inquiry(self.game.play(state, twin)) for twin in twins.values()}
+        after = {twin: self.inquiry(after_move(state, twin)) for twin in twins.values()}
         children = list(after.values())
 
         def analysis() -> Analysis:
@@ -182,12 +189,12 @@ class TokenStudy:
                 known.test(self.prover, holding(value, known.state.turn), self.budget)
             known.accept(Claim(value, value, None))
             assert known.move is not None
-            known = self.inquiry(self.game.play(known.state, known.move))
+            known = self.inquiry(after_move(known.state, known.move))
 
     def _line(self, known: Inquiry) -> Iterator[TokenMove]:
         while known.proven and known.move:
             yield known.move
-            known = self.inquiry(self.game.play(known.state, known.move))
+            known = self.inquiry(after_move(known.state, known.move))
 
     def _evaluation(self, known: Inquiry, after: TokenMove | None = None) -> Evaluation:
         """Of a position, or of the move `after` which it stands."""

@@ -42,6 +42,10 @@ def representatives(game: TokenGame, state: TokenState) -> dict[TokenMove, Token
     }
 
 
+def distinct_moves(game: TokenGame, state: TokenState) -> list[TokenMove]:
+    return list(dict.fromkeys(representatives(game, state).values()))
+
+
 def mirrored(move: TokenMove, one: TokenMove, other: TokenMove) -> TokenMove:
     """`move` once the rows, and the columns, of two other moves have changed places."""
     row = {one.row: other.row, other.row: one.row}.get(move.row, move.row)

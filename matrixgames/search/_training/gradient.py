@@ -24,6 +24,7 @@ from matrixgames.search._engine.worker import (
     Worker,
     entry_point,
     inner,
+    int64,
     set_position,
 )
 
@@ -82,7 +83,7 @@ def _squares_backwards(worker: Worker, slopes: Any, mover: int, move: int) -> fl
         if worker.vacancies >> square & 1:
             slope = load(worker.logits, square) * (1 / mass)
             _add(slopes.weights, network.HAND_TO_AMOUNT + last_lane, slope)
-            block = np.int64(network.SQUARE_TO_AMOUNT)
+            block = int64(network.SQUARE_TO_AMOUNT)
             slope = _dense_backwards(worker, slopes, block, worker.square_layer, square, slope)
             slope = where_positive(load(worker.square_layer, square), slope, 0.0)
             _add(slopes.pushes, square & 7 if mover else square >> 3, slope)
@@ -138,7 +139,7 @@ def accumulate_slopes(workers: Any, all_slopes: Any, samples: Any) -> float:
     worker, slopes, loss = workers[0], all_slopes[0], 0.0
     for index in range(len(samples)):
         sample = samples[index]
-        mover = np.int64(sample.mover)
+        mover = int64(sample.mover)
         cells = sample.cells[: sample.shape[0], : sample.shape[1]]
         set_position(worker, cells, sample.tokens[0], sample.tokens[1])
         worker.goal[0], worker.goal[1] = sample.threshold, -sample.threshold
@@ -147,6 +148,6 @@ def accumulate_slopes(workers: Any, all_slopes: Any, samples: Any) -> float:
         for slot in range(2 * LANES):
             store(slopes.pushes, nothing, slot)
             store(slopes.first_layer, nothing, slot)
-        loss += _squares_backwards(worker, slopes, mover, np.int64(sample.move))
+        loss += _squares_backwards(worker, slopes, mover, int64(sample.move))
         _lines_backwards(worker, slopes, mover)
     return loss

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from matrixgames.search._engine.alphabeta import begin_test, search
 from matrixgames.search._engine.bounds import estimate
 from matrixgames.search._engine.ordering import bring_best_forward, list_rated_moves
@@ -12,8 +10,10 @@ from matrixgames.search._engine.vectors import load, store
 from matrixgames.search._engine.worker import (
     NO_MOVE,
     entry_point,
+    int64,
+    make_move,
     set_position,
-    toggle,
+    undo_move,
 )
 
 
@@ -24,7 +24,7 @@ def relabel(workers: Any, buckets: Any, samples: Any, candidates: int, most_node
     worker.horizon = 0
     for index in range(len(samples)):
         sample = samples[index]
-        mover = np.int64(sample.mover)
+        mover = int64(sample.mover)
         cells = sample.cells[: sample.shape[0], : sample.shape[1]]
         set_position(worker, cells, sample.tokens[0], sample.tokens[1])
         begin_test(worker, sample.threshold, most_nodes)
@@ -35,15 +35,15 @@ def relabel(workers: Any, buckets: Any, samples: Any, candidates: int, most_node
         mixes = load(worker.mix, 0), load(worker.mix, 1)
         for rank in range(min(count, candidates)):
             bring_best_forward(frame, rank, count)
-            move = np.int64(frame.moves[rank])
+            move = int64(frame.moves[rank])
             for word in range(len(buckets)):  # no move may profit from another's search
                 buckets[word] = 0
             store(worker.certificate, mixes[0], 0)
             store(worker.certificate, mixes[1], 1)
             worker.nodes, worker.node_limit, worker.stopped = 0, cheapest - 1, False
-            toggle(worker, move & 63, sign * (move >> 6), np.int64(1))
-            score = sign * search(worker, 1 - mover, np.int64(FULL_WIDTH))
-            toggle(worker, move & 63, sign * (move >> 6), np.int64(-1))
+            make_move(worker, mover, move)
+            score = sign * search(worker, 1 - mover, int64(FULL_WIDTH))
+            undo_move(worker, mover, move)
             if not worker.stopped and score >= worker.goal[mover]:
                 sample.move, cheapest = move, worker.nodes
             elif worker.stopped and cheapest == most_nodes:

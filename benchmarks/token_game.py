@@ -1,0 +1,112 @@
+"""The token engine: `python -m benchmarks.token_game`."""
+
+import json
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from benchmarks import token_baseline
+from benchmarks.harness import best_time, duration, print_table
+from matrixgames import search
+from matrixgames.games import TokenGame
+
+KNOWN = Path(__file__).parents[1] / "tests" / "data" / "token-values.json"
+# The one-thread C++ prototype's nodes; it searched 1.5 million a second.
+PROTOTYPE_NODES = {10: 9e6, 12: 40e6, 14: 400e6, 16: 1700e6}
+
+
+def timed(work):
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
+
+
+def endgames():
+    game, rows = TokenGame(), []
+    records = [known["moves"] for known in json.loads(KNOWN.read_text())["standard_positions"]]
+    token_baseline.value(game.position(records[0]))
+    for empties in (5, 6):
+        states = [game.position(moves) for moves in records if moves.count(":") == 16 - empties]
+        ours = theirs = 0
+        for state in states:
+            solve = partial(search.best_move, game, state, book=False, threads=1)
+            value, seconds = timed(partial(token_baseline.value, state))
+            assert abs(value - solve().value) < 1e-9
+            ours, theirs = ours + best_time(solve, repeats=5), theirs + seconds
+        rows.append(
+            [empties, len(states), duration(ours), duration(theirs), f"{theirs / ours:,.0f}×"]
+        )
+    header = ["empty squares", "positions", "matrixgames", "OpenSpiel + QuantEcon", "ratio"]
+    print_table("Token endgames, one thread", header, rows)
+
+
+def whole_games():
+    rows = []
+    for tokens, nodes in PROTOTYPE_NODES.items():
+        solve = partial(search.best_move, TokenGame(tokens=tokens), book=False)
+        one, alone = timed(partial(solve, threads=1))
+        two, together = timed(partial(solve, threads=2))
+        assert one.value == two.value
+        rows.append(
+            [
+                *(
+                    tokens,
+                    one.value,
+                    f"{one.nodes / 1e6:.1f} M",
+                    f"{one.nodes / alone / 1e6:.1f} M",
+                ),
+                *(duration(alone), duration(together), f"{alone / together:.2f}×"),
+                f"{nodes / 1.5e6 / together:.0f}×",
+            ]
+        )
+    header = ["tokens", "value", "nodes", "nodes a second", "1 thread", "2 threads", "gain"]
+    print_table("Whole 4×4 games, no book", [*header, "against the prototype"], rows)
+
+
+def splitting():
+    game = TokenGame(tokens=14)
+    solve = partial(search.best_move, game, book=False)
+    runs = {"1 thread": timed(partial(solve, threads=1))}
+    for workers in (2, 4):
+        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+            runs[f"{workers} worker processes"] = timed(partial(solve, executor=pool))
+    least = runs["1 thread"][0].nodes
+    rows = [
+        [name, f"{found.nodes / 1e6:.1f} M", f"{found.nodes / least:.2f}×", duration(seconds)]
+        for name, (found, seconds) in runs.items()
+    ]
+    print_table("Splitting the 14-token game", ["run", "nodes", "overhead", "time"], rows)
+
+
+def start_up():
+    solve = "import matrixgames as m; m.search.best_move(m.games.TokenGame({}))"
+    scripts = {
+        "`import matrixgames`": "import matrixgames",
+        "the standard game from the book": solve.format(""),
+        "first search, compiling": solve.format("3, 3, 4"),
+        "later searches, from the cache": solve.format("3, 3, 4"),
+    }
+    with tempfile.TemporaryDirectory() as cache:
+        run = partial(subprocess.run, check=True, env=os.environ | {"NUMBA_CACHE_DIR": cache})
+        rows = [
+            [name, duration(best_time(partial(run, [sys.executable, "-c", script]), repeats=1))]
+            for name, script in scripts.items()
+        ]
+    print_table("A new Python process", ["work", "time"], rows)
+
+
+def main():
+    search.best_move(TokenGame(2, 2, 2))
+    endgames()
+    whole_games()
+    splitting()
+    start_up()
+
+
+if __name__ == "__main__":
+    main()
