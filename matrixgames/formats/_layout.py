@@ -41,7 +41,7 @@ def interpret(grid: Grid, options: Options) -> PayoffMatrix:
                 header, body = body[0], body[1:]
             elif choice in ("none", "rows"):
                 header = None
-        elif header:
+        elif header and not _is_printed_header(grid, body):
             header, has_row_labels = _labels_under_header(grid, header, body)
         else:
             header, has_row_labels = _labels_among_numbers(grid, body)
@@ -112,7 +112,7 @@ def _text_header(grid: Grid, rows: list[Row], is_told: bool) -> tuple[Row | None
             row, fits = Row(row.number, filled), True
         is_lone = len(row.cells) == 1 and (width > 1 and not (labelled and width == 2))
         header = row if fits and not is_lone else None
-        if not is_told and len(filled) == 1 and labelled and not header:
+        if not is_told and len(filled) == 1 and labelled and not header and row is not rows[-1]:
             _check_title_is_no_row(grid, row, rows[index + 1 :])
     raise InputError("there are no payoffs in it")
 
@@ -147,6 +147,12 @@ def _check_title_is_no_row(grid: Grid, row: Row, rest: list[Row]) -> None:
             f"{grid.place(row, 1)} is empty; if {row.cells[0]!r} is a title and not a row's label, "
             f"give {option('labels', 'rows')}"
         )
+
+
+def _is_printed_header(grid: Grid, rows: list[Row]) -> bool:
+    """Does the table start as pandas prints one without column labels: 0, 1, ... and no corner?"""
+    top = rows[0].cells
+    return grid.delimiter == " " and len(top) == _width(rows[1:]) - 1 and _counts(top, 0)
 
 
 def _labels_under_header(grid: Grid, header: Row, body: list[Row]) -> tuple[Row | None, bool]:

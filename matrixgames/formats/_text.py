@@ -85,7 +85,7 @@ def split(text: str, options: Options) -> Grid:
     if options.delimiter is None and delimiter in ", ":
         _check_no_split_thousands(grid, text)
     if delimiter == " ":
-        _join_numbered_labels(grid.rows)
+        _join_numbered_labels(grid, text, options)
     return grid
 
 
@@ -142,7 +142,7 @@ def _unquoted(cell: str) -> str:
 
 def _aligned_cells(line: str) -> list[str]:
     """Split at spaces, except within labels. An indented line of text has an empty corner."""
-    if line.isascii() and not re.search(r"[^\d\seE.+-]", line) and line.split()[0][0] not in "eE":
+    if line.isascii() and not re.search(r"[^\d\seE.+-]|^\s*[eE]", line):
         return line.split()
     words = _WORD.findall(line)
     corner = [""] if line[0] in " \t" else []
@@ -156,14 +156,40 @@ def _aligned_cells(line: str) -> list[str]:
     return [" ".join(cells[:leading]), *cells[leading:]] if leading else cells
 
 
-def _join_numbered_labels(rows: list[Row]) -> None:
-    """Lines that start "Plan 1" and "Plan 2" have those labels, not the label "Plan" twice."""
-    data = [row.cells for row in rows if len(row.cells) > 2 and is_payoff(row.cells[-1])]
-    if all(is_text(cells[0]) and cells[1].isdigit() for cells in data) and len(
-        {cells[0] for cells in data}
-    ) < len({(cells[0], cells[1]) for cells in data}):
-        for cells in data:
-            cells[:2] = [f"{cells[0]} {cells[1]}"]
+def _join_numbered_labels(grid: Grid, text: str, options: Options) -> None:
+    """A line that starts "Plan 1" may have that label, or the label "Plan" and the payoff 1."""
+    lines = text.split("\n")
+    data = [row for row in grid.rows if row.cells[1:] and is_payoff(row.cells[-1])]
+    data = data[1:] if data and is_payoff(data[0].cells[0]) else data  # a header of numbers
+    if not data or not all(is_text(row.cells[0]) for row in data):
+        return
+    numbered = [row for row in data if len(row.cells) > 2 and row.cells[1].isdigit()]
+    spaced = [row for row in numbered if _is_spaced_as_label(row, lines[row.number - 1])]
+    above = [row for row in grid.rows if row.number < data[0].number][-1:]
+    headings = [sum(map(bool, row.cells)) for row in above if lines[row.number - 1][0] == " "]
+    firsts, width = [tuple(row.cells[:2]) for row in data], len(data[0].cells)
+    repeats = len({word for word, _ in firsts}) < len(set(firsts))
+    if len(numbered) == len(data) and (repeats or headings == [width - 2]):
+        spaced = data
+    elif len(spaced) < len(data):
+        numbers = {row.number for row in spaced}
+        if len({len(row.cells) - (row.number in numbers) for row in data}) > 1:
+            return
+    elif options.delimiter or (headings == [width - 1] and len(data) > 1):
+        return
+    else:
+        raise InputError(
+            f"{grid.line(data[0])}: {' '.join(firsts[0])!r} may be one label; put such labels in "
+            f"quotes, or give {option('delimiter', 'space')} if the number is a payoff"
+        )
+    for row in spaced:
+        row.cells[:2] = [" ".join(row.cells[:2])]
+
+
+def _is_spaced_as_label(row: Row, line: str) -> bool:
+    """Is the gap before the first number the only narrow one?"""
+    groups = re.split(r" {2,}|\t", line.strip())
+    return groups[0] == " ".join(row.cells[:2]) and len(groups) == len(row.cells) - 1
 
 
 def _likeliest_delimiter(text: str) -> str:
@@ -175,10 +201,10 @@ def _likeliest_delimiter(text: str) -> str:
         for line in islice(lines, _SAMPLE_LINES):
             cells = _cells(line[:_SAMPLE_WIDTH], delimiter)
             if len(line) > _SAMPLE_WIDTH:
-                cells.pop()
+                cells = cells[:-1]
             found = [is_payoff(cell) for cell in cells[1:20] if cell]
             payoffs += sum(found)
-            if found and all(found):
+            if found and all(found) and not (delimiter == " " and _swallows_cells(cells[0])):
                 fitting += 1
                 clean += not is_text(cells[0]) or bool(re.search(r"[^\W\d]", cells[0]))
         return fitting, clean, 0 if fitting else payoffs
@@ -186,14 +212,20 @@ def _likeliest_delimiter(text: str) -> str:
     return max((mark for mark in _DELIMITERS if mark in text or mark == ","), key=merit)
 
 
+def _swallows_cells(label: str) -> bool:
+    """Split at spaces, "A, 1, 2" would be the label "A, 1," and one payoff."""
+    return is_text(label) and (label[-1] in ",;|" or bool(re.search(r"[,;|] ?-?\d", label)))
+
+
 def _check_no_split_thousands(grid: Grid, text: str) -> None:
-    """1,000 without quotes, or 1 000 among spaces, would otherwise count as two payoffs."""
+    """1,000 or 1,05 without quotes, or 1 000 among spaces, would otherwise count as two payoffs."""
     name = "comma" if grid.delimiter == "," else "space"
     advice = f"put such numbers in quotes, or give {option('delimiter', name)} if they are two"
-    if re.search(rf"\d{grid.delimiter}0\d\d(?!\d)", text):
+    padded = r"0\d\d?(?!\d)" if grid.delimiter == "," else r"0\d\d(?!\d)"
+    if re.search(rf"\d{grid.delimiter}{padded}", text):
         for row in grid.rows:
             for index, (before, cell) in enumerate(pairwise(row.cells)):
-                if re.match(r"0\d\d(?!\d)", cell) and re.fullmatch(r"\W*\d{1,3}", before):
+                if re.match(padded, cell) and re.fullmatch(r"\W*(?!0\d)\d{1,3}", before):
                     joined = before + grid.delimiter + cell
                     raise InputError(
                         f"{grid.place(row, index)}: {joined!r} may be one number; {advice}"
@@ -227,8 +259,8 @@ def _markdown(text: str) -> Grid | None:
     if not rules:
         return None
     header = rules[0] - 1
-    for rule in rules[1:]:
-        if not all(line.strip() for line in lines[header:rule]):
+    for earlier, rule in pairwise(rules):
+        if not all(line.strip() for line in lines[earlier:rule]):
             raise InputError(f"line {rule} starts a second table; keep one table in a file")
     bordered = lines[rules[0]].lstrip().startswith("|")
     grid = Grid([], "|", ruled=True)

@@ -126,7 +126,7 @@ def certify(game: CentredGame, candidate: Candidate) -> Solution | None:
         stakes = float(x @ row_sizes)
         upper = (row_payoffs - SUM_ROUNDING * row_sizes).max()
         lower = (column_payoffs + SUM_ROUNDING * column_sizes).min()
-        if upper - lower <= TOLERANCE * stakes:
+        if upper - lower <= TOLERANCE * stakes + SUM_ROUNDING * abs(value):
             return float_solution(game, game.uncentred(value, stakes), x, y)
     return None
 

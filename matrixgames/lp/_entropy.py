@@ -1,5 +1,6 @@
 """The maximum-entropy equilibrium: cvxpy finds it, and Newton's method sharpens it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -31,8 +32,13 @@ def max_entropy(payoffs: TableLike, *, progress: ProgressCallback | None = None)
     value, faces = optimal_faces(matrix, progress)
     game = centred(PayoffMatrix(matrix.to_fractions(), **labels_of(matrix)))
     inner = _inner_equilibrium(game, faces, report)
-    x, y = (_spread_out(faces[p], inner[p], inner[1 - p] > 0, report) for p in (ROW, COLUMN))
-    solution = certify(game, Candidate(x, y))
+    solution = None
+    with suppress(SolverError, np.linalg.LinAlgError):
+        x, y = (_spread_out(faces[p], inner[p], inner[1 - p] > 0, report) for p in (ROW, COLUMN))
+        solution = certify(game, Candidate(x, y))
+    if solution is None:
+        x, y = map(_among_extreme_points, faces)
+        solution = certify(game, Candidate(x, y))
     if solution is None:
         raise SolverError(
             "the maximum-entropy equilibrium failed its certificate; "
@@ -81,6 +87,29 @@ def _spread_out(face: Face, inner: Floats, opposed: NDArray[np.bool_], report: R
     return strategy
 
 
+def _among_extreme_points(face: Face) -> Floats:
+    """For badly scaled games: any mixture of the extreme points is optimal, however rough."""
+    points = np.array(face.extreme_points() or [], float)
+    if not len(points):
+        raise SolverError("the payoffs' sizes differ too widely to maximise the entropy")
+    import cvxpy
+
+    shares = cvxpy.Variable(len(points), nonneg=True)
+    entropy = cvxpy.sum(cvxpy.entr(shares @ points[:, points.max(axis=0) > _CLEARLY_POSITIVE]))
+    _maximise(entropy, [cvxpy.sum(shares) == 1])
+    return np.asarray(np.maximum(shares.value, _CLEARLY_POSITIVE) @ points)
+
+
+def _maximise(entropy: Any, conditions: list[Any]) -> None:
+    import cvxpy
+
+    from matrixgames.lp._backends import run_cvxpy
+
+    problem = cvxpy.Problem(cvxpy.Maximize(entropy), conditions)
+    if not any(run_cvxpy(problem, solver=solver) for solver in ("CLARABEL", "SCS")):
+        raise SolverError("cvxpy found no maximum of the entropy")
+
+
 def _row_space(rows: Floats) -> Floats:
     """An orthonormal basis."""
     _, sizes, basis = np.linalg.svd(rows, full_matrices=False)
@@ -91,16 +120,12 @@ def _with_cvxpy(equalities: Floats, bounds: Floats) -> tuple[Floats, Any]:
     """The strategy to about five digits, and which of the bounds hold it back."""
     import cvxpy
 
-    from matrixgames.lp._backends import run_cvxpy
-
     count = equalities.shape[1]
     weights = cvxpy.Variable(count)  # near 1, which suits the solver better than probabilities
     conditions = [cvxpy.sum(weights) == count]
     conditions += [equalities @ weights == 0] if len(equalities) else []
     conditions += [bounds @ weights >= 0] if len(bounds) else []
-    problem = cvxpy.Problem(cvxpy.Maximize(cvxpy.sum(cvxpy.entr(weights))), conditions)
-    if not any(run_cvxpy(problem, solver=solver) for solver in ("CLARABEL", "SCS")):
-        raise SolverError("cvxpy found no maximum of the entropy")
+    _maximise(cvxpy.sum(cvxpy.entr(weights)), conditions)
     prices = conditions[-1].dual_value if len(bounds) else 0.0
     return np.maximum(weights.value / count, 1e-30), 1000 * (bounds @ weights.value) < prices
 

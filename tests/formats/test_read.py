@@ -78,6 +78,20 @@ def test_tables_with_labels(content):
     assert contents(formats.parse(content)) == (PAYOFFS, ROWS, COLUMNS)
 
 
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (", Go left, Run 2\nA, 3, -1\nB, -2, 1", ("A", "B")),
+        ("Plan 1 3 -1\nPlan 2 -2 1", ("Plan 1", "Plan 2")),
+        ("          L   R\nRoute 66  3  -1\nGate 7   -2   1", ("Route 66", "Gate 7")),
+        ("Route 66   3  -1\nGate      -2   1", ("Route 66", "Gate")),
+        ("        0  1\nPlan 1  3 -1\nPlan 2 -2  1", ("Plan 1", "Plan 2")),
+    ],
+)
+def test_labels_that_end_in_a_number(text, rows):
+    assert contents(formats.parse(text))[:2] == ([[3, -1], [-2, 1]], rows)
+
+
 def test_labels_on_one_side():
     assert contents(formats.parse("L,M,R\n" + PLAIN)) == (PAYOFFS, None, COLUMNS)
     assert contents(formats.parse(LABELLED.split("\n", 1)[1])) == (PAYOFFS, ROWS, None)
@@ -85,7 +99,7 @@ def test_labels_on_one_side():
 
 @pytest.mark.parametrize("kind", ["to_csv", "to_string"])
 def test_numeric_labels_as_pandas_writes_them(kind):
-    text = getattr(pd.DataFrame(PAYOFFS, dtype=float), kind)()
+    text = "The payoff table here\n\n" + getattr(pd.DataFrame(PAYOFFS, dtype=float), kind)()
     assert contents(formats.parse(text)) == (PAYOFFS, ("0", "1"), ("0", "1", "2"))
 
 
@@ -98,6 +112,8 @@ def test_numeric_labels_as_pandas_writes_them(kind):
         ("0,1,2\n5,7,1\n4,2,9", "--labels", {"labels": "none"}, [0, 1, 2]),
         (",5,2\n3,7,1\n1,2,9", "--labels", {"labels": "both"}, [7, 1]),
         ("Spring, 2024 final\n3,4,5\n6,7,8", "--labels", {"labels": "none"}, [3, 4, 5]),
+        ("Route 66  3\nGate 7  4", "--delimiter", {"delimiter": "space"}, [66, 3]),
+        ("6,05\n6,37", "--delimiter", {"delimiter": ";"}, [Fraction("6.05")]),
         ("1,000,5\n2,000,7", "--delimiter", {"delimiter": ","}, [1, 0, 5]),
     ],
 )
@@ -112,6 +128,7 @@ def test_a_doubt_names_the_option_that_settles_it(text, advice, option, first_ro
     [
         ("", "empty"),
         ("a,b\n", "no payoffs"),
+        (" " * 3000 + "x", "no payoffs"),
         ("1,,3\n4,5,6", "line 1, column 2 is empty"),
         ("1,2,3\n,5,6\n7,8,9", "line 2, column 1 is empty"),
         (",2,3\n4,5,6\n1,8,9", "line 1, column 1 is empty"),

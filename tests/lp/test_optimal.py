@@ -3,9 +3,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from matrixgames import lp
-from matrixgames.lp import _face
+from matrixgames.lp import _entropy, _face
 from tests.lp.twins import (
     HARD_GAMES,
     ROCK_PAPER_SCISSORS,
@@ -68,6 +69,18 @@ def test_no_move_toward_another_optimal_strategy_raises_the_entropy(game):
         assert np.array_equal(used, own.greatest > 0)
         for point in own.extreme_points:
             assert -np.log(strategy[used]) @ (point - strategy)[used] < 1e-7
+
+
+@settings(max_examples=30)
+@given(games(most=6), st.randoms())
+def test_max_entropy_of_badly_scaled_games(game, random):
+    game = game * [[10 ** random.choice([0, 6, 15])] for _ in game]
+    assert_equilibrium(game, lp.max_entropy(game))
+
+
+def test_the_repair_of_max_entropy_finds_the_same_point(monkeypatch):
+    monkeypatch.setattr(_entropy, "_spread_out", lambda face, inner, *_: inner * np.nan)
+    assert lp.max_entropy([[0, 1], [0, -3]]).row_strategy == pytest.approx([3 / 4, 1 / 4], 1e-4)
 
 
 @settings(max_examples=30)

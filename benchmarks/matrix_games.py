@@ -1,0 +1,176 @@
+"""Matrix games beside QuantEcon, SciPy's HiGHS, Nashpy and Gambit.
+
+python -m benchmarks.matrix_games [many small large exact shapes sparse]
+"""
+
+import importlib.util
+import sys
+import tracemalloc
+from itertools import product
+
+import nashpy
+import numba
+import numpy as np
+from quantecon.optimize import minmax
+from scipy import sparse
+from scipy.optimize import linprog
+
+from benchmarks.harness import best_time, duration, print_table
+from matrixgames import lp
+
+HEADER = ["work", "matrixgames", "peer", "its time", "times faster"]
+
+
+def random_game(*shape):
+    return np.random.default_rng(0).integers(-100, 101, shape).astype(float)
+
+
+def highs(game, method="highs"):
+    """The textbook program: minimise v subject to A y ≤ v and sum(y) = 1."""
+    m, n = game.shape
+    stack = sparse.hstack if sparse.issparse(game) else np.hstack
+    result = linprog(
+        np.append(np.zeros(n), 1),
+        A_ub=stack([game, -np.ones((m, 1))]),
+        b_ub=np.zeros(m),
+        A_eq=[np.append(np.ones(n), 0)],
+        b_eq=[1],
+        bounds=[(0, None)] * n + [(None, None)],
+        method=method,
+    )
+    return result.fun
+
+
+def with_nashpy(game):
+    x, y = nashpy.Game(game).linear_program()
+    return x @ game @ y
+
+
+def with_gambit(game):
+    import pygambit
+
+    table = pygambit.Game.from_arrays(game.astype(int), -game.astype(int))
+    profile = pygambit.nash.lp_solve(table, rational=True).equilibria[0]
+    return gambit_payoff(profile, table)
+
+
+def gambit_payoff(profile, table):
+    return profile.payoff(next(iter(table.players)))
+
+
+PEERS = {
+    "QuantEcon": lambda game: minmax(game)[0],
+    "HiGHS": highs,
+    "HiGHS, interior point": lambda game: highs(game, "highs-ipm"),
+    "Nashpy": with_nashpy,
+    "Gambit, exact": with_gambit,
+}
+
+
+def timed(work, game):
+    """Seconds a call, and the answer. Quick calls are repeated; a slow one is timed once."""
+    answers = []
+    seconds = best_time(lambda: answers.append(work(game)), repeats=1)
+    if seconds < 1:
+        calls = range(max(1, int(0.02 / best_time(lambda: work(game), repeats=1))))
+
+        def batch():
+            for _ in calls:
+                work(game)
+
+        seconds = best_time(batch, repeats=5 if seconds < 0.2 else 2) / len(calls)
+    return seconds, answers[0]
+
+
+def compare(work, game, peers, *, exact=False):
+    ours, solution = timed((lambda game: lp.solve(game, exact=True)) if exact else lp.solve, game)
+    for name in peers:
+        theirs, value = timed(PEERS[name], game)
+        if value is None or abs(value - solution.value) > 1e-6:
+            name += " (wrong value)"
+        yield [work, duration(ours), name, duration(theirs), f"{theirs / ours:,.1f}"]
+
+
+def many():
+    def loop(stack):
+        values = np.empty(len(stack))
+        for index in numba.prange(len(stack)):
+            values[index] = minmax(stack[index])[0]
+        return values
+
+    stack = random_game(1_000_000, 4, 4)
+    lp.solve_many(stack[:100_000])
+    ours = best_time(lambda: lp.solve_many(stack))
+    for name, parallel in (("in a Numba loop", False), ("in a parallel Numba loop", True)):
+        compiled = numba.njit(parallel=parallel)(loop)
+        assert np.allclose(compiled(stack[:1000]), lp.solve_many(stack[:1000]).values)
+        theirs = best_time(lambda compiled=compiled: compiled(stack))
+        work = "a million 4×4"
+        yield [work, duration(ours), f"QuantEcon {name}", duration(theirs), f"{theirs / ours:.1f}"]
+
+
+def small():
+    for size in (4, 100):
+        yield from compare(
+            f"{size}×{size}", random_game(size, size), ["QuantEcon", "HiGHS", "Nashpy"]
+        )
+
+
+def large():
+    peers = ["QuantEcon", "HiGHS", "HiGHS, interior point"]
+    yield from compare("1000×1000", random_game(1000, 1000), peers)
+    tracemalloc.start()
+    game = random_game(3000, 3000)
+    seconds = best_time(lambda: lp.solve(game), repeats=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    yield ["3000×3000", f"{duration(seconds)}, {peak / 1e6:.0f} MB of arrays", "", "", ""]
+
+
+def exact():
+    yield from compare("100×100, exact", random_game(100, 100), ["HiGHS"], exact=True)
+    if importlib.util.find_spec("pygambit"):
+        yield from compare("50×50, exact", random_game(50, 50), ["Gambit, exact"], exact=True)
+    rows, columns = (
+        np.array([way for way in product(range(troops + 1), repeat=4) if sum(way) == troops])
+        for troops in (12, 10)
+    )
+    blotto = np.sign(rows[:, None] - columns[None]).sum(axis=2)
+    yield from compare("Blotto 455×286, exact", blotto, ["HiGHS"], exact=True)
+
+
+def shapes():
+    yield from compare("10×100,000", random_game(10, 100_000), ["HiGHS", "QuantEcon"])
+
+
+def sparse_games():
+    """Five entries a row. Without a positive diagonal there would be a saddle point."""
+    size, random = 20_000, np.random.default_rng(0)
+    rows = np.repeat(np.arange(size), 5)
+    band = (rows + np.tile(np.arange(5), size)) % size
+    scattered = np.where(band == rows, rows, random.integers(0, size, len(rows)))
+    sizes = random.integers(1, 10, len(rows)).astype(float)
+    signs = np.tile([1, -1, 1, 1, 1], size)
+    for name, columns, payoffs in (
+        ("banded", band, sizes),
+        ("banded, both signs", band, sizes * signs),
+        ("scattered", scattered, sizes),
+    ):
+        game = sparse.csr_array((payoffs, (rows, columns)), shape=(size, size))
+        yield from compare(f"sparse 20,000², {name}", game, ["HiGHS, interior point"])
+
+
+PARTS = {"many": many, "small": small, "large": large, "exact": exact, "shapes": shapes}
+PARTS["sparse"] = sparse_games
+
+
+def main(parts=()):
+    for warm_up in (lp.solve, PEERS["QuantEcon"], highs, with_nashpy):
+        warm_up(random_game(5, 5))
+    for size in (20, 210, 400):
+        lp.solve(random_game(size, size), exact=size == 20)
+    print_table("Matrix games", HEADER, [row for part in parts or PARTS for row in PARTS[part]()])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
