@@ -61,7 +61,13 @@ def table_for(
         stochastic.load(table)  # a mistyped name is an error, not an order to build
     note(f"There is no complete table for {name(game)} at {path}.")
     note(f"Building it takes {cost_text(cost)}.")
-    if unasked or cost.positions <= SMALL:
+    if table is None and cost.positions <= SMALL:
+        try:
+            return build(game, path)
+        except StorageError as refusal:
+            note(f"Keeping it in memory: {refusal}")
+            return build(game, None)
+    if unasked:
         return build(game, path)
     chosen = _offer(game, range(least_pieces, min(game.pieces, _MOST_OFFERED + 1))[::-1])
     return (

@@ -69,6 +69,11 @@ def test_the_offer_is_accepted(cli, monkeypatch):
     assert cli("ur", "analyze", "--pieces", 2, "--build", "--json").json["pieces"] == 2
 
 
+def test_a_small_game_needs_no_cache(cli, tmp_path):
+    (tmp_path / "cache").write_text("a file, where the folder should be")
+    assert cli("ur", "analyze", "--pieces", 1, "--json").json["value"] == pytest.approx(0.5300498)
+
+
 def test_a_played_game_can_be_reviewed(cli, tmp_path):
     options = ("--pieces", 2, "--seed", 3, "--side", "second", "--json")
     played = cli("ur", "play", *options, "--output", "game.txt", stdin=BEST_PLAY).json

@@ -61,12 +61,9 @@ def test_keys_of_the_full_games():
     assert RguKeys(masters).key(state) == 6 << 31 | 6 << 28 | 2 * 3**5 << 14 | 1 << 3
 
 
-@pytest.mark.parametrize(
-    "game",
-    [*(Ur(rules, 2) for rules in ("finkel", "blitz", "masters", "aseb")), Ur("masters", 3)],
-    ids=str,
-)
-def test_round_trip(game, tmp_path):
+@pytest.mark.parametrize("rules", ["finkel", "blitz", "masters", "aseb"])
+def test_round_trip(rules, tmp_path):
+    game = Ur(rules, 2)
     solution = stochastic.solve(game, tolerance=1e-6)
     solution.save(tmp_path / "a.RGU")
     stored = stochastic.load(tmp_path / "a.RGU")

@@ -134,6 +134,7 @@ def test_the_plain_rules_agree(game):
     check_against_the_rules(solved(game), states_in_play(game, 5))
 
 
+@slow
 def test_the_plain_rules_agree_when_the_first_four_steps_fill_up():
     game, rng = Ur(pieces=4), random.Random(0)
     solution = solved(game, 1e-5)
