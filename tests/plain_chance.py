@@ -6,7 +6,7 @@ from itertools import product
 
 
 class TableGame:
-    """`table[state]` is (player, [each move's outcomes]); `endings[state]` is the first's payoff."""
+    """`table[state]` is (player, [each move's outcomes]); `endings[state]` pays player 0."""
 
     def __init__(self, table, endings, start=0):
         self.table, self.endings, self.start = table, endings, start

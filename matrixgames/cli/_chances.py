@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from matrixgames._display import Table
+from matrixgames._files import check_writable
 from matrixgames.cli._common import print_json, progress_line
 from matrixgames.errors import TooLargeError
 
@@ -61,6 +62,8 @@ class Report:
             image_format(self.plot)
         if self.graph and not self._wants_dot:
             image_format(self.graph)
+        for path in filter(None, (self.plot, self.graph)):
+            check_writable(path)
 
     @property
     def _wants_dot(self) -> bool:

@@ -26,14 +26,19 @@ class Components(NamedTuple):
 
 def components(edge_starts: Indices, targets: Indices) -> Components:
     """Within a component, states tend to come after those they lead to, which suits sweeps."""
-    return Components(*_tarjan(edge_starts, targets))
-
-
-@kernel
-def _tarjan(edge_starts: Indices, targets: Indices) -> tuple[Indices, Indices, Indices]:
     size = len(edge_starts) - 1
     order, labels = np.empty(size, np.int32), np.empty(size, np.int32)
     starts = np.zeros(size + 1, np.int64)
+    # Ctrl-C in a kernel that returns a tuple of arrays would come out as a SystemError.
+    count = _tarjan(edge_starts, targets, order, starts, labels)
+    return Components(order, starts[: count + 1], labels)
+
+
+@kernel
+def _tarjan(
+    edge_starts: Indices, targets: Indices, order: Indices, starts: Indices, labels: Indices
+) -> int:
+    size = len(order)
     # The earliest visit that a state can get back to: 0 before its own, `placed` once in `order`.
     earliest, placed = np.zeros(size, np.int32), np.int32(2**31 - 1)
     path, path_visit = np.empty(size, np.int32), np.empty(size, np.int32)
@@ -69,7 +74,7 @@ def _tarjan(edge_starts: Indices, targets: Indices) -> tuple[Indices, Indices, I
                 count += 1
                 starts[count], waiting = end, path_finished[depth]
             depth -= 1
-    return order, starts[: count + 1], labels
+    return count
 
 
 @kernel

@@ -1,5 +1,7 @@
 """A chain's linear equations in floats."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +12,15 @@ from matrixgames.markov._components import components, in_closed_component
 from matrixgames.markov._elimination import SMALL_COMPONENT, Layout, solve_band, solve_small
 from matrixgames.markov._graph import Floats, Indices, gather, run_numbers
 
-_CHEAP_BAND_WIDTH = 100
-_CHEAP_BAND_WORK = 1e9
+_CHEAP_BAND_WIDTH = 50
+_CHEAP_BAND_WORK = 2e8
 _MOST_BAND_WORK = 1e11
-_KRYLOV_STEPS = 300
+_CHEAP_FACTOR_WIDTH = 1200
+_MOST_FACTOR_WIDTH = 5000
+"""Sparse factors take about the cube of the width, and cannot be interrupted."""
+_KRYLOV_ROUNDS = 20
+_MOST_KRYLOV_ROUNDS = 1000
+_HUB_DEGREE = 200
 _REFINEMENTS = 10
 _SETTLED = 1e-13
 
@@ -114,11 +121,12 @@ class _LargeBlock:
                 return given - leak * guess + np.bincount(inner.row, flows, size)
             return given - leak * guess + _net_flows(inner, inner.data * guess[inner.row])
 
-        for use_factors in (False, True) if self._factors is None else (True,):
+        for approximate in self._methods(inner, matrix, leak / leaving, forward):
             guess, last_change = np.zeros(size), np.inf
             for _ in range(_REFINEMENTS):
                 wanted = residual(guess) if forward else residual(guess) / leaving
-                step = self._approximate(matrix, wanted, forward, use_factors)
+                scale = np.abs(wanted).max()
+                step = approximate(wanted / scale) * scale if 0 < scale < np.inf else wanted * 0
                 step = step / leaving if forward else step
                 guess += step
                 change = np.abs(step).max()
@@ -132,29 +140,60 @@ class _LargeBlock:
                 last_change = change
         return False
 
-    def _approximate(self, matrix: Any, wanted: Floats, forward: bool, use_factors: bool) -> Floats:
-        """A rough solution, or NaNs. Iteration suits tangled blocks, and factors suit grids."""
-        from scipy.sparse.linalg import gcrotmk, splu
+    def _methods(
+        self, inner: Any, matrix: Any, leak: Floats, forward: bool
+    ) -> Iterator[Callable[[Floats], Floats]]:
+        """Rough solvers, to try in turn. Iteration suits tangled blocks, and factors suit grids."""
+        from scipy.sparse.linalg import splu
 
-        scale = np.abs(wanted).max()
-        if not 0 < scale < np.inf:
-            return wanted * 0
-        if not use_factors:
-            step, failed = gcrotmk(
-                matrix.T if forward else matrix,
-                wanted / scale,
-                rtol=1e-7,
-                m=15,
-                k=5,
-                maxiter=_KRYLOV_STEPS // 15,
-            )
-            return np.asarray(step * (np.nan if failed else scale))
         if self._factors is None:
+            width = min(self._width, _width_without_hubs(inner))
+            if width > _CHEAP_FACTOR_WIDTH:
+                rounds = _KRYLOV_ROUNDS if width <= _MOST_FACTOR_WIDTH else _MOST_KRYLOV_ROUNDS
+                yield partial(_iterate, matrix, leak, forward, rounds)
+            if width > _MOST_FACTOR_WIDTH:
+                return
             try:
                 self._factors = splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0.0)
             except RuntimeError:  # singular in floats
-                return wanted * np.nan
-        return np.asarray(self._factors.solve(wanted, "T" if forward else "N"))
+                return
+        yield partial(self._factors.solve, trans="T" if forward else "N")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_factors": None}
+
+
+def _width_without_hubs(inner: Any) -> int:
+    """A few states that many lead to, such as a start, widen a band but cost factors little."""
+    from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+    size = inner.shape[0]
+    is_plain = np.bincount(np.append(inner.row, inner.col), minlength=size) <= _HUB_DEGREE
+    if is_plain.all() or not is_plain.any():
+        return int(size)
+    rest = inner.tocsr()[is_plain][:, is_plain]
+    places, edges = np.argsort(reverse_cuthill_mckee(rest)), rest.tocoo()
+    return int(np.abs(places[edges.row] - places[edges.col]).max(initial=0) + (~is_plain).sum())
+
+
+def _iterate(matrix: Any, leak: Floats, forward: bool, rounds: int, wanted: Floats) -> Floats:
+    """A Krylov solution, or NaNs. A term of rank one lifts the eigenvalue of a slow leak from 0."""
+    from scipy.sparse.linalg import LinearOperator, gcrotmk
+
+    shares = leak / leak.mean()
+    transposed = matrix.T
+
+    def lifted(x: Floats) -> Floats:
+        if forward:
+            return np.asarray(transposed @ x + (shares * x).mean())
+        return np.asarray(matrix @ x + shares * x.mean())
+
+    given = wanted + wanted.mean() / leak.mean() if forward else wanted
+    operator = LinearOperator(matrix.shape, lifted, dtype=np.float64)
+    step, failed = gcrotmk(operator, given, rtol=1e-7, m=15, k=5, maxiter=rounds)
+    if failed:
+        return wanted * np.nan
+    return np.asarray(step if forward else step + step.mean() / leak.mean())
 
 
 def _net_flows(edges: Any, flows: Floats) -> Floats:

@@ -64,11 +64,11 @@ def bound_values(
             )
             slow_rounds += widest_gap(arena, members) * shrinkage > goal
         if ending == UNFINISHED or (ending == STUCK and widest_gap(arena, members) > tolerance / 2):
-            tighten(arena, members, tick)
+            tighten(arena, members, goal, tick)
         component += 1
         tick()
     if widest_gap(arena) > tolerance:  # the roundings of a long game can add up
-        tighten(arena, np.flatnonzero(np.diff(arena.first_move)), tick)
+        tighten(arena, np.flatnonzero(np.diff(arena.first_move)), tolerance, tick)
 
 
 def _total_gap(arena: Arena, members: Indices) -> float:

@@ -18,7 +18,9 @@ SETTLED, STUCK, UNFINISHED = 0, 1, 2
 _WORK_BETWEEN_RETURNS = 30_000_000
 _WORK_FOR_A_COMPONENT = 1_000_000
 _SWEEPS_BETWEEN_STALL_CHECKS = 4
-_MOST_STALL_SWEEPS = 40
+_MOST_STALL_SWEEPS = 24
+_SLOW = 0.85
+"""A sweep that leaves more than this share of the gap may be held up by stalling."""
 
 
 class Arena(NamedTuple):
@@ -96,8 +98,10 @@ def _sweep(arena: Arena, members: Indices) -> tuple[float, bool]:
 
 
 @kernel
-def _discount_stalling(arena: Arena, members: Indices, side: int, hopes: Floats) -> bool:
-    """Lower ceilings that only prop each other up in a circle. Returns whether any fell.
+def _discount_stalling(
+    arena: Arena, members: Indices, side: int, hopes: Floats
+) -> tuple[bool, int]:
+    """Lower ceilings that only prop each other up. Returns whether any fell, and the sweeps made.
 
     To get more than 0 a player must get out. So each hope starts at 0 and rises only along a path
     from an exit, and no higher than the ceiling of any move on that path. What is left once nothing
@@ -108,11 +112,11 @@ def _discount_stalling(arena: Arena, members: Indices, side: int, hopes: Floats)
     moves = np.empty(size, np.int64)
     for state in members:
         hopes[state] = min(0.0, ceilings[state, side])
-    rose = True
-    for sweep in range(_MOST_STALL_SWEEPS):
-        rose = False
+    rose, sweeps = True, 0
+    while rose and sweeps < _MOST_STALL_SWEEPS:
+        rose, sweeps = False, sweeps + 1
         for step in range(size):
-            place = step if sweep % 2 == 0 else size - 1 - step
+            place = step if sweeps % 2 else size - 1 - step
             state = members[place]
             is_hoping = owners[state] == side
             best = -np.inf if is_hoping else np.inf
@@ -128,8 +132,6 @@ def _discount_stalling(arena: Arena, members: Indices, side: int, hopes: Floats)
             best = min(best, ceilings[state, side])
             if best > hopes[state]:
                 hopes[state], rose = best, True
-        if not rose:
-            break
     fell = False
     for place in range(size):
         state = members[place]
@@ -138,7 +140,7 @@ def _discount_stalling(arena: Arena, members: Indices, side: int, hopes: Floats)
             if owners[state] != side:
                 choices[state] = moves[place]
         hopes[state] = np.inf
-    return fell
+    return fell, sweeps
 
 
 @kernel
@@ -146,24 +148,26 @@ def narrow(
     arena: Arena, members: Indices, goal: float, sweeps: int, hopes: Floats
 ) -> tuple[int, int]:
     """Sweep until no gap is wider than `goal`. Returns how that ended, and the sweeps made."""
-    earlier, wait = np.inf, _SWEEPS_BETWEEN_STALL_CHECKS
-    check = wait
-    for sweep in range(1, sweeps + 1):
-        widest, fell = _sweep(arena, members)
-        if widest <= goal:
-            return SETTLED, sweep
-        if sweep >= check or not fell:
-            if widest > earlier / 2 or not fell:
-                helped = False
-                for side in range(2):
-                    helped |= _discount_stalling(arena, members, side, hopes)
-                if not (helped or fell):
-                    return STUCK, sweep
-                wait = _SWEEPS_BETWEEN_STALL_CHECKS if helped else 2 * wait
-            check = sweep + wait
-        if sweep == check - _SWEEPS_BETWEEN_STALL_CHECKS + 1:
-            earlier = widest
-    return UNFINISHED, sweeps
+    made, wait = 0, _SWEEPS_BETWEEN_STALL_CHECKS
+    while made < sweeps:
+        widest, earlier, fell = np.inf, np.inf, True
+        for _ in range(min(wait, sweeps - made)):
+            earlier, made = widest, made + 1
+            widest, fell = _sweep(arena, members)
+            if widest <= goal:
+                return SETTLED, made
+            if not fell:
+                break
+        if widest > _SLOW * earlier:
+            helped, cost = False, 0
+            for side in range(2):
+                lowered, spent = _discount_stalling(arena, members, side, hopes)
+                helped, cost = helped or lowered, cost + spent
+            if not (helped or fell):
+                return STUCK, made
+            made += cost
+            wait = max(cost, _SWEEPS_BETWEEN_STALL_CHECKS if helped else 2 * wait)
+    return UNFINISHED, made
 
 
 @kernel

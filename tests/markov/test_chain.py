@@ -105,7 +105,7 @@ def grid(side):
     return Chain.from_function((3, 5), step)
 
 
-@pytest.mark.parametrize("krylov_steps", [300, 15])
+@pytest.mark.parametrize("factor_width", [0, 1000])
 @pytest.mark.parametrize(
     "chain",
     [
@@ -115,11 +115,11 @@ def grid(side):
         lambda: grid(30),
     ],
 )
-def test_wide_components_agree_with_elimination(chain, krylov_steps, monkeypatch):
+def test_wide_components_agree_with_elimination(chain, factor_width, monkeypatch):
     eliminated = chain().absorption()
     monkeypatch.setattr(_linear, "_CHEAP_BAND_WIDTH", 0)
     monkeypatch.setattr(_linear, "_CHEAP_BAND_WORK", 0)
-    monkeypatch.setattr(_linear, "_KRYLOV_STEPS", krylov_steps)
+    monkeypatch.setattr(_linear, "_CHEAP_FACTOR_WIDTH", factor_width)
     refined = chain().absorption()
     assert refined.probabilities == close(eliminated.probabilities, 1e-10)
     assert refined.expected_steps == close(eliminated.expected_steps, 1e-10)

@@ -1,0 +1,162 @@
+"""Chains and dice games against OpenSpiel and Storm, and how the cost grows with the states.
+
+Run `python -m benchmarks.games_of_chance`. A peer that is not installed is left out.
+"""
+
+import resource
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from fractions import Fraction
+from importlib.util import find_spec
+from multiprocessing import get_context
+
+from benchmarks.harness import best_time, duration, print_table
+from examples.pig import Pig
+from matrixgames import markov, stochastic
+from matrixgames.games import HomeRowLudo
+
+
+def peak_megabytes():
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+
+def in_fresh_process(work, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def against_open_spiel():
+    import pyspiel
+    from open_spiel.python.algorithms.value_iteration import value_iteration
+
+    game, values = pyspiel.load_game("pig", {"winscore": 20}), {}
+    theirs = best_time(lambda: values.update(value_iteration(game, -1, 1e-9, cyclic_game=True)))
+    ours = best_time(lambda: stochastic.solve(Pig(20)), repeats=15)
+    solution, their_value = stochastic.solve(Pig(20)), values[str(game.new_initial_state())]
+    print_table(
+        "Pig to 20, listing the states included",
+        ["solver", "states", "starter wins", "time", "against matrixgames"],
+        [
+            [
+                "matrixgames",
+                f"{solution.state_count:,}",
+                f"{solution.value():.9f}",
+                duration(ours),
+                "",
+            ],
+            [
+                "OpenSpiel `value_iteration`",
+                f"{len(values):,}",
+                f"{(their_value + 1) / 2:.9f}",
+                duration(theirs),
+                f"{theirs / ours:.0f}×",
+            ],
+        ],
+    )
+
+
+def pig_row(goal):
+    stochastic.solve(Pig(5))
+    game, idle, marks = Pig(goal), peak_megabytes(), [time.perf_counter()]
+
+    def mark(report):
+        if report.message.startswith("listing"):
+            marks[1:] = [time.perf_counter()]
+
+    solution = stochastic.solve(game, progress=mark)
+    end, peak = time.perf_counter(), peak_megabytes()
+    states, total = solution.state_count, end - marks[0]
+    return [
+        goal,
+        f"{states:,}",
+        f"{solution.value():.10f}",
+        duration(total),
+        f"{(end - marks[1]) / total:.0%}",
+        duration(total / states),
+        f"{peak:,.0f} MB",
+        f"{(peak - idle) * 1e6 / states:,.0f}",
+    ]
+
+
+def ludo_row(players):
+    markov.Chain.from_game(HomeRowLudo(2, 1)).absorption()
+    game, start = HomeRowLudo(players, 4), time.perf_counter()
+    chain = markov.Chain.from_game(game)
+    explicit = chain.absorption()
+    total, peak = time.perf_counter() - start, peak_megabytes()
+    odds = markov.home_row_odds(game)
+    difference = max(abs(a - b) for a, b in zip(explicit.payoffs, odds.payoffs, strict=True))
+    return [
+        players,
+        f"{len(chain.states):,}",
+        duration(total),
+        duration(total / len(chain.states)),
+        f"{peak:,.0f} MB",
+        duration(best_time(lambda: markov.home_row_odds(game))),
+        f"{difference:.0e}",
+    ]
+
+
+def storm_model(chain, exact):
+    import stormpy
+
+    kind = "Exact" if exact else ""
+    numbers = {state: number for number, state in enumerate(chain.states)}
+    builder = getattr(stormpy, f"{kind}SparseMatrixBuilder")(force_dimensions=False)
+    for state, row in numbers.items():
+        edges = chain.transitions(state, exact=exact) or {state: 1}
+        for column, chance in sorted((numbers[to], chance) for to, chance in edges.items()):
+            builder.add_next_value(row, column, stormpy.Rational(str(chance)) if exact else chance)
+    labels = stormpy.storage.StateLabeling(len(numbers))
+    for label, state in (("init", chain.start), ("red", "red wins")):
+        labels.add_label(label)
+        labels.add_label_to_state(label, numbers[state])
+    parts = getattr(stormpy, f"Sparse{kind}ModelComponents")(builder.build(), labels)
+    return getattr(stormpy.storage, f"Sparse{kind}Dtmc")(parts)
+
+
+def storm_rows(game, exact):
+    """Both find red's chance from every state. Storm's model is built before the clock starts."""
+    import stormpy
+
+    truth = markov.home_row_odds(game, exact=True).payoffs[0]
+    model = storm_model(markov.Chain.from_game(game), exact)
+    (question,) = stormpy.parse_properties('P=? [F "red"]')
+    solvers = {
+        "matrixgames": lambda: markov.Chain.from_game(game).chances_of("red wins", exact=exact)[
+            game.initial_state()
+        ],
+        "Storm": lambda: stormpy.model_checking(model, question).at(0),
+    }
+    errors = [float(abs(Fraction(str(solve())) - truth)) for solve in solvers.values()]
+    times = [best_time(solve, repeats=1 if exact else 5) for solve in solvers.values()]
+    for name, error, seconds in zip(solvers, errors, times, strict=True):
+        ratio = f"{seconds / times[0]:.1f}×" if name == "Storm" else ""
+        shown = f"{error:.0e}" if error else 0
+        yield [f"{name}, {'exact' if exact else 'floats'}", shown, duration(seconds), ratio]
+
+
+def main():
+    stochastic.solve(Pig(5))
+    pig, ludo = (
+        [in_fresh_process(row, size) for size in sizes]
+        for row, sizes in ((pig_row, (46, 100)), (ludo_row, (3, 4)))
+    )
+    if find_spec("pyspiel"):
+        against_open_spiel()
+    header = ["goal", "states", "starter wins", "time", "of it solving", "time a state"]
+    print_table("Pig at scale", [*header, "peak memory", "bytes a state"], pig)
+    header = ["players", "states", "explicit chain", "time a state", "peak memory"]
+    print_table("Home-row Ludo, 4 pegs", [*header, "`home_row_odds`", "difference"], ludo)
+    if find_spec("stormpy"):
+        print_table(
+            "One chain of 81,003 states (home-row Ludo, 3 players)",
+            ["solver", "error", "time", "against matrixgames"],
+            [row for exact in (False, True) for row in storm_rows(HomeRowLudo(3, 4), exact)],
+        )
+
+
+if __name__ == "__main__":
+    main()
