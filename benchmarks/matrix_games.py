@@ -3,9 +3,10 @@
 python -m benchmarks.matrix_games [many small large exact shapes sparse]
 """
 
-import importlib.util
+import io
 import sys
 import tracemalloc
+from importlib import metadata
 from itertools import product
 
 import nashpy
@@ -16,7 +17,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from benchmarks.harness import best_time, duration, print_table
-from matrixgames import lp
+from matrixgames import formats, lp
 
 HEADER = ["work", "matrixgames", "peer", "its time", "times faster"]
 
@@ -49,13 +50,15 @@ def with_nashpy(game):
 def with_gambit(game):
     import pygambit
 
-    table = pygambit.Game.from_arrays(game.astype(int), -game.astype(int))
-    profile = pygambit.nash.lp_solve(table, rational=True).equilibria[0]
-    return gambit_payoff(profile, table)
+    table = pygambit.read_nfg(io.StringIO(formats.render(game, "nfg")))
+    return pygambit.nash.lp_solve(table, rational=True).equilibrium.payoffs["Row"]
 
 
-def gambit_payoff(profile, table):
-    return profile.payoff(next(iter(table.players)))
+def has_gambit_17():
+    try:
+        return int(metadata.version("pygambit").split(".")[0]) >= 17
+    except metadata.PackageNotFoundError:
+        return False
 
 
 PEERS = {
@@ -129,7 +132,7 @@ def large():
 
 def exact():
     yield from compare("100×100, exact", random_game(100, 100), ["HiGHS"], exact=True)
-    if importlib.util.find_spec("pygambit"):
+    if has_gambit_17():
         yield from compare("50×50, exact", random_game(50, 50), ["Gambit, exact"], exact=True)
     rows, columns = (
         np.array([way for way in product(range(troops + 1), repeat=4) if sum(way) == troops])
@@ -169,7 +172,8 @@ def main(parts=()):
         warm_up(random_game(5, 5))
     for size in (20, 210, 400):
         lp.solve(random_game(size, size), exact=size == 20)
-    print_table("Matrix games", HEADER, [row for part in parts or PARTS for row in PARTS[part]()])
+    for part in parts or PARTS:
+        print_table(f"Matrix games: {part}", HEADER, list(PARTS[part]()))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import typer
 
 from matrixgames import formats, lp
 from matrixgames._display import cell_text
+from matrixgames._files import check_writable
 from matrixgames.cli._common import ExactFlag, JsonFlag, note, print_json, progress_line
 from matrixgames.errors import InputError
 from matrixgames.formats._options import MAX_BYTES
@@ -91,6 +92,8 @@ def solve(
 def _check_targets(
     file: str, plot: Path | None, envelope: Path | None, output: Path | None
 ) -> None:
+    for path in filter(None, (plot, envelope, output)):
+        check_writable(path)
     for path in filter(None, (plot, envelope)):
         from matrixgames.plot._figure import image_format
 

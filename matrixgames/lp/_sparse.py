@@ -14,10 +14,11 @@ _MESSAGE = "solving a sparse game"
 
 
 def candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
+    """A program for the wrong sign of the value is unbounded, which HiGHS soon sees."""
     payoffs = game.clipped()
-    if game.floor >= 0 and (found := _packing(payoffs, report)):
+    if game.ceiling > 0 and (found := _packing(payoffs, report)):
         yield found
-    if game.ceiling <= 0 and (found := _packing(-payoffs.T, report)):
+    if game.floor < 0 and (found := _packing(-payoffs.T, report)):
         yield Candidate(found.y, found.x)
     for solver in ("ipm", "simplex"):
         if found := _with_value(payoffs, solver, report):

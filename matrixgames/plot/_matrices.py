@@ -94,9 +94,9 @@ def envelope(
     ]
     lines += axes.plot(corners, sign * heights, color="black", linewidth=5, alpha=0.3)
     lines += axes.plot(float(best), float(solution.value), "o", color="black", clip_on=False)
-    labels = [f"{SIDES[1 - player]} {_label(matrix, 1 - player, k)}" for k in named]
+    labels = [_mention(matrix, 1 - player, k) for k in named]
     figure.legend(lines, [*labels, "worst case", "equilibrium"], loc="outside right center")
-    own = [f"{SIDES[player]} {_label(matrix, player, k)}" for k in range(2)]
+    own = [_mention(matrix, player, k) for k in range(2)]
     axes.set(
         xlim=(0, 1),
         xlabel=f"probability of {own[0]} (otherwise {own[1]})",
@@ -150,6 +150,11 @@ def _short(number: Any, *, digits: int = 3, decimal: bool = False) -> str:
 def _label(matrix: lp.PayoffMatrix, player: int, index: int) -> str:
     name = matrix._name(player, index)
     return literal(name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…")
+
+
+def _mention(matrix: lp.PayoffMatrix, player: int, index: int) -> str:
+    name = _label(matrix, player, index)
+    return f"“{name}”" if matrix._labels(player) else f"{SIDES[player]} {name}"
 
 
 def _label_axis(axis: Any, matrix: lp.PayoffMatrix, player: int) -> None:
