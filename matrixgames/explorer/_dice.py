@@ -1,10 +1,11 @@
 """The moose hunt and home-row Ludo for the page: the chances, and how long a game lasts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from matrixgames import markov
-from matrixgames.explorer._fields import FieldError, Fields, blame
+from matrixgames.explorer._fields import Fields, blame
 from matrixgames.explorer._numbers import shown
 from matrixgames.explorer._work import Channel, Document
 from matrixgames.games._home_row_ludo import HomeRowLudo
@@ -14,7 +15,6 @@ MAX_SPACES = 100
 MAX_FACES = 20  # for each side
 
 _HIDDEN_TAIL = 1e-4  # of the chance, left off the end of the chart
-_LONGEST_CHART = 400  # throws
 
 
 def moose(fields: Fields, channel: Channel) -> Document:
@@ -32,27 +32,33 @@ def moose(fields: Fields, channel: Channel) -> Document:
             hunter_faces=hunter_faces,
             moose_faces=moose_faces,
         )
-    if not any((*hunter_faces, *moose_faces)):
-        raise FieldError("moose_faces", "with every face 0, nobody moves and the hunt never ends")
-    found = markov.Chain.from_game(game, progress=channel.check).absorption(exact=True)
-    call = "markov.Chain.from_game(game).absorption(exact=True)"
-    return _odds(found, (HUNTER_WINS, MOOSE_WINS), channel) | {
+    chain = markov.Chain.from_game(game, progress=channel.check)
+    about = {
         "track": {"spaces": spaces, "hunter": hunter, "moose": start},
-        "python": _python(game, call),
+        "python": _python(game, "markov.Chain.from_game(game).absorption(exact=True)"),
     }
+    return _odds(chain.absorption, (HUNTER_WINS, MOOSE_WINS), about, channel)
 
 
 def ludo(fields: Fields, channel: Channel) -> Document:
-    """In floats first, since the fractions of four players take seconds."""
     game = HomeRowLudo(
         fields.whole("players", least=2, most=4), fields.whole("pegs", least=1, most=4)
     )
-    rough = _odds(markov.home_row_odds(game), game.endings, channel) | {
-        "pegs": game.pegs,
-        "python": _python(game, "markov.home_row_odds(game, exact=True)"),
-    }
-    channel.send(rough)
-    return rough | _figures(markov.home_row_odds(game, exact=True), game.endings)
+    about = {"pegs": game.pegs, "python": _python(game, "markov.home_row_odds(game, exact=True)")}
+    return _odds(partial(markov.home_row_odds, game), game.endings, about, channel)
+
+
+def _odds(
+    solve: Callable[..., markov.Absorption],
+    endings: Sequence[str],
+    about: Document,
+    channel: Channel,
+) -> Document:
+    """In floats first, since the fractions can take seconds."""
+    rough = solve(exact=False)
+    about = about | _lengths(rough, endings)
+    channel.send(about | _figures(rough, endings))
+    return about | _figures(solve(exact=True), endings)
 
 
 def _figures(found: markov.Absorption, endings: Sequence[str]) -> Document:
@@ -64,16 +70,17 @@ def _figures(found: markov.Absorption, endings: Sequence[str]) -> Document:
     }
 
 
-def _odds(found: markov.Absorption, endings: Sequence[str], channel: Channel) -> Document:
-    places = {ending: place for place, ending in enumerate(found.probabilities)}
-    lengths, left = [], 1.0
-    for row in found._arrivals():
-        channel.check()
-        lengths.append([float(row[places[e]]) if e in places else 0.0 for e in endings])
-        left -= sum(lengths[-1])
-        if left < _HIDDEN_TAIL or len(lengths) > _LONGEST_CHART:
-            break
-    return _figures(found, endings) | {"lengths": lengths, "longer": left if left > 1e-12 else 0}
+def _lengths(found: markov.Absorption, endings: Sequence[str]) -> Document:
+    """For each number of throws from 0, each ending's chance; and the chance of a longer game."""
+    rows = [
+        dict(zip(found.probabilities, row, strict=True))
+        for row in zip(*found.length_distribution_by_ending().values(), strict=True)
+    ]
+    longer = 0.0
+    while longer + (last := float(sum(rows[-1].values()))) < _HIDDEN_TAIL:
+        longer += last
+        rows.pop()
+    return {"lengths": [[row.get(end, 0.0) for end in endings] for row in rows], "longer": longer}
 
 
 def _python(game: MooseHunt | HomeRowLudo, call: str) -> str:

@@ -61,11 +61,11 @@ class Fields:
             )
 
     def wholes(self, name: str, *, most: int, longest: int, called: str) -> list[int]:
-        """Numbers set apart by spaces or commas."""
+        """Positive numbers, set apart by spaces or commas."""
         parts = re.findall(r"[^\s,;]+", self.text(name))
         with blame(name):
             _check_length(f"{called}s", parts, longest)
-            return [whole_number(f"a {called}", _typed(part), most=most) for part in parts]
+            return [whole_number(f"a {called}", _typed(part), least=1, most=most) for part in parts]
 
     def texts(self, name: str, *, longest: int) -> list[str]:
         with blame(name):

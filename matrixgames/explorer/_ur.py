@@ -3,7 +3,8 @@
 import random
 
 from matrixgames import stochastic
-from matrixgames.explorer._fields import FieldError, Fields, blame
+from matrixgames.errors import StorageError
+from matrixgames.explorer._fields import Fields, blame
 from matrixgames.explorer._ur_tables import SMALL_PIECES, Tables, UrTable
 from matrixgames.explorer._work import Channel, Document
 from matrixgames.games._race import Advance, RaceMove
@@ -31,8 +32,13 @@ def position(tables: Tables, fields: Fields, channel: Channel) -> Document:
         *_, state = play_turn(game, state, *turn)
     if fields.has("roll") and game.moves(state):
         state = state._replace(roll=fields.whole("roll", least=min(game.dice), most=max(game.dice)))
-    found = tables.find(game)
-    return {
+    judgement: Document = {}
+    try:
+        if found := tables.find(game):
+            judgement = _judgement(found, state, record)
+    except StorageError as damage:
+        tables.distrust(game, damage)
+    return judgement | {
         "pieces": game.pieces,
         "paths": game.paths,
         "rosettes": game.rosettes,
@@ -44,9 +50,9 @@ def position(tables: Tables, fields: Fields, channel: Channel) -> Document:
         "turn": state.turn,
         "roll": state.roll,
         "winner": None if game.moves(state) else game.payoffs(state).index(1),
-        "table": tables.status(game),
+        "table": {"ready": True} if judgement else tables.status(game),
         "python": _python(game, state, record),
-    } | (_judgement(found, state, record) if found else {})
+    }
 
 
 def _judgement(table: UrTable, state: UrState, record: UrRecord) -> Document:
@@ -94,8 +100,6 @@ def table(tables: Tables, fields: Fields, channel: Channel) -> Document:
     game = _game(fields)
     action = fields.choice("action", ("status", "build", "stop"))
     if action == "build":
-        if game.pieces <= SMALL_PIECES:
-            raise FieldError("pieces", "a table this small needs no build")
         tables.start(game)
     elif action == "stop":
         tables.stop(game)

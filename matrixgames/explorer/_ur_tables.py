@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, cast
 
 from matrixgames import stochastic
 from matrixgames._machine import available_cores
-from matrixgames.errors import InputError, MatrixGamesError
+from matrixgames.errors import InputError, MatrixGamesError, StorageError
 from matrixgames.explorer._work import AbandonedError, Channel, Document
 from matrixgames.games import Ur
 from matrixgames.progress import Progress
@@ -27,7 +27,6 @@ class _Build:
     stop: threading.Event = field(default_factory=threading.Event)
     progress: Progress = field(default_factory=lambda: Progress(message="starting"))
     running: bool = True
-    failure: str | None = None
 
 
 class Tables:
@@ -36,11 +35,14 @@ class Tables:
     def __init__(self, closing: threading.Event) -> None:
         self._closing = closing
         self._build: _Build | None = None
+        self._failures: dict[Ur, str] = {}
         self._lock = threading.Lock()
 
     def find(self, game: Ur) -> UrTable | None:
         if game.pieces <= SMALL_PIECES:
             return _small_table(game)
+        if game in self._failures:
+            return None
         path = stochastic.table_path(game)
         try:
             status = path.stat()
@@ -48,6 +50,10 @@ class Tables:
         except (OSError, MatrixGamesError):  # a build repairs it, or says what is wrong
             return None
         return table if table.game == game else None
+
+    def distrust(self, game: Ur, damage: StorageError) -> None:
+        """Offer a build again, which repairs the table."""
+        self._failures[game] = str(damage)
 
     def status(self, game: Ur) -> Document:
         build = self._build
@@ -57,7 +63,12 @@ class Tables:
             return {"building": True, "share": share, "message": progress.message}
         if self.find(game):
             return {"ready": True}
-        cost = stochastic.table_cost(game, path=stochastic.table_path(game), threads=_threads())
+        failure = self._failures.get(game)
+        try:
+            path = None if failure else stochastic.table_path(game)
+            cost = stochastic.table_cost(game, path=path, threads=_threads())
+        except MatrixGamesError as error:
+            cost, failure = stochastic.table_cost(game, threads=_threads()), str(error)
         return {
             "positions": cost.positions,
             "stages": cost.stages,
@@ -65,7 +76,7 @@ class Tables:
             "time": time_text(cost.seconds),
             "memory": size_text(cost.memory),
             "disk": size_text(cost.disk),
-            "failure": build.failure if build and build.game == game else None,
+            "failure": failure,
         }
 
     def start(self, game: Ur) -> None:
@@ -94,10 +105,11 @@ class Tables:
         try:
             path = stochastic.table_path(build.game)
             stochastic.solve(build.game, path=path, threads=_threads(), progress=report)
+            self._failures.pop(build.game, None)
         except AbandonedError:
             pass
         except Exception as error:
-            build.failure = str(error) or type(error).__name__
+            self._failures[build.game] = str(error) or type(error).__name__
             if not isinstance(error, MatrixGamesError):
                 logging.getLogger(__name__).exception("building a table failed")
         finally:

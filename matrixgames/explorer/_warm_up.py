@@ -31,4 +31,4 @@ def _warm_up() -> None:
         _engine_ready.set()
     lp.explain([[1, 0], [0, 1]])
     stochastic.solve(Ur(pieces=1), threads=1)
-    markov.Chain.from_game(MooseHunt()).absorption(exact=True)
+    markov.Chain.from_game(MooseHunt()).absorption().length_distribution()

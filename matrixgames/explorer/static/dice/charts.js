@@ -30,7 +30,10 @@ export function chanceBars({ endings, chances }) {
       "div.odds",
       h("b", capital(ending)),
       h("span.score.proven", percent(chances[index].value, 2)),
-      h("div.odds-track", h(`i.${fill(ending)}`, { style: { width: percent(chances[index].value, 3) } })),
+      h(
+        "div.odds-track",
+        h(`i.${fill(ending)}`, { style: { width: percent(chances[index].value, 3) } }),
+      ),
       exactly(chances[index]),
     );
   return h("div.all-odds", { id: "value" }, endings.map(bar));
@@ -46,18 +49,27 @@ export function histogram({ endings, lengths, longer }) {
     h(
       "div.stack",
       { title: `${index + 1} throws: ${percent(sum(row), 2)}` },
-      row.map((chance, n) => h(`i.${fill(endings[n])}`, { style: { height: percent(chance / (step * levels), 3) } })),
+      row.map((chance, n) =>
+        h(`i.${fill(endings[n])}`, { style: { height: percent(chance / (step * levels), 3) } }),
+      ),
       rows.length <= MOST_LABELLED && h("b", percent(sum(row))),
       (index + 1) % tick === 0 && h("span", index + 1),
     );
-  const figures = rows.map((row, index) => [index + 1, ...[...row, sum(row)].map((chance) => percent(chance, 4))]);
+  const figures = rows.map((row, index) => [
+    index + 1,
+    ...[...row, sum(row)].map((chance) => percent(chance, 4)),
+  ]);
   const level = (n) => h("span", `${Number((100 * step * (levels - n)).toPrecision(3))}%`);
   return [
     h(
       "div.histogram",
       { role: "img", "aria-label": "The chance of each length. The figures follow in a table." },
       h("div.graph-axis", range(levels + 1).map(level)),
-      h("div.stacks", { style: { "--levels": levels }, class: { sparse: rows.length <= 40 } }, rows.map(column)),
+      h(
+        "div.stacks",
+        { style: { "--levels": levels }, class: { sparse: rows.length <= 40 } },
+        rows.map(column),
+      ),
     ),
     h(
       "p.legend",
@@ -65,17 +77,32 @@ export function histogram({ endings, lengths, longer }) {
       endings.map((ending) => h("span", h(`i.swatch.${fill(ending)}`), ending)),
       longer > 0 && h("span", `longer: ${longer < 1e-4 ? "under 0.01%" : percent(longer, 2)}`),
     ),
-    h("details", h("summary", "The figures"), table([["Throws", ...endings.map(capital), "Any"], ...figures])),
+    h(
+      "details",
+      h("summary", "The figures"),
+      table([["Throws", ...endings.map(capital), "Any"], ...figures]),
+    ),
   ];
 }
 
 export function mooseTrack({ track: { spaces, hunter, moose } }) {
   const names = { [spaces]: "safe", [hunter]: "hunter", [moose]: "moose" };
   const space = (number) =>
-    h(`span.space.${names[number] ?? "plain"}`, h("small", number), names[number] && h("b", names[number][0].toUpperCase()));
+    h(
+      `span.space.${names[number] ?? "plain"}`,
+      h("small", number),
+      names[number] && h("b", names[number][0].toUpperCase()),
+    );
   return [
-    h("div.track", { role: "img", "aria-label": `Hunter on ${hunter}, moose on ${moose}, safety on ${spaces}` }, range(spaces, 1).map(space)),
-    h("p.legend", ["hunter", "moose", "safe"].map((name) => h("span", h("b", name[0].toUpperCase()), name))),
+    h(
+      "div.track",
+      { role: "img", "aria-label": `Hunter on ${hunter}, moose on ${moose}, safety on ${spaces}` },
+      range(spaces, 1).map(space),
+    ),
+    h(
+      "p.legend",
+      ["hunter", "moose", "safe"].map((name) => h("span", h("b", name[0].toUpperCase()), name)),
+    ),
   ];
 }
 
@@ -84,9 +111,16 @@ export function homeRows({ endings, pegs }) {
     h(
       "div.home-row",
       h("b", capital(ending.split(" ")[0])),
-      h("span.pegs", range(pegs).map(() => h(`i.${fill(ending)}`))),
+      h(
+        "span.pegs",
+        range(pegs).map(() => h(`i.${fill(ending)}`)),
+      ),
       h("span.space.safe", "A"),
       range(pegs, 1).map((number) => h("span.space", number)),
     );
-  return h("div.home-rows", { role: "img", "aria-label": `${pegs} pegs wait outside each home row` }, endings.map(row));
+  return h(
+    "div.home-rows",
+    { role: "img", "aria-label": `${pegs} pegs wait outside each home row` },
+    endings.map(row),
+  );
 }

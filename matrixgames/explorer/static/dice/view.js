@@ -12,7 +12,13 @@ const GAMES = {
     rules:
       "One die moves the moose or the hunter, by the number thrown. The moose wins on reaching the " +
       "last space, and the hunter on reaching or passing the moose.",
-    defaults: { spaces: "12", hunter: "1", moose: "7", hunter_faces: "5 6", moose_faces: "1 2 3 4" },
+    defaults: {
+      spaces: "12",
+      hunter: "1",
+      moose: "7",
+      hunter_faces: "5 6",
+      moose_faces: "1 2 3 4",
+    },
     picture: mooseTrack,
   },
   ludo: {
@@ -60,7 +66,8 @@ export function hide() {
 }
 
 function parameter(name) {
-  const set = (value, replace) => go("dice", { ...values, [name]: value }, { defaults: GAMES[game].defaults, replace });
+  const set = (value, replace) =>
+    go("dice", { ...values, [name]: value }, { defaults: GAMES[game].defaults, replace });
   const message = odds.messageFor(name);
   if (name in CHOICES) {
     const choices = segmented(LABELS[name], CHOICES[name], values[name], set);
@@ -73,7 +80,11 @@ function parameter(name) {
     set(text, goesOn);
   };
   const inputmode = name.endsWith("faces") ? "text" : "numeric";
-  return field(name, LABELS[name], values[name], type, { message, inputmode, onblur: () => (typingIn = null) });
+  return field(name, LABELS[name], values[name], type, {
+    message,
+    inputmode,
+    onblur: () => (typingIn = null),
+  });
 }
 
 function lengthCard(found) {
@@ -83,7 +94,11 @@ function lengthCard(found) {
       "div.headline",
       h("span.score.proven", found.mean.value.toFixed(2)),
       h("span.aside", "throws on average"),
-      h("div.quiet", exactly(found.mean), ` The standard deviation is ${found.deviation.toFixed(2)}.`),
+      h(
+        "div.quiet.spread",
+        exactly(found.mean),
+        h("span", `standard deviation ${found.deviation.toFixed(2)}`),
+      ),
     ),
     histogram(found),
   );
@@ -108,6 +123,9 @@ export function render() {
       ),
       found && h("div.answers", card("Chances", chanceBars(found))),
     ),
-    h("div.column.answers", found ? lengthCard(found) : odds.running && h("p.notice.late", "Working it out…")),
+    h(
+      "div.column.answers",
+      found ? lengthCard(found) : odds.running && h("p.notice.late", "Working it out…"),
+    ),
   );
 }

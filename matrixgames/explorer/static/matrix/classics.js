@@ -3,10 +3,15 @@
 const game = (name, rows, columns, payoffs) => ({ name, params: { payoffs, rows, columns } });
 
 export const CLASSICS = [
-  game("Two-finger Morra", "One finger,Two fingers", "One finger,Two fingers", "-2,3;3,-4"),
-  game("Rock, paper, scissors", "Rock,Paper,Scissors", "Rock,Paper,Scissors", "0,-1,1;1,0,-1;-1,1,0"),
+  game("Morra", "One finger,Two fingers", "One finger,Two fingers", "-2,3;3,-4"),
+  game(
+    "Rock, paper, scissors",
+    "Rock,Paper,Scissors",
+    "Rock,Paper,Scissors",
+    "0,-1,1;1,0,-1;-1,1,0",
+  ),
   game("Matching pennies", "Heads,Tails", "Heads,Tails", "1,-1;-1,1"),
-  game("A saddle point", null, null, "5,-2,1;6,4,2;0,7,-1"),
+  game("Saddle point", null, null, "5,-2,1;6,4,2;0,7,-1"),
   game("Dominance", null, null, "2,0,4;1,2,3;4,1,2"),
   game(
     "Colonel Blotto",

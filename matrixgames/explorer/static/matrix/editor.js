@@ -9,7 +9,8 @@ import { readText } from "./source.js";
 const SIDES = ["rows", "columns"];
 const NOUNS = ["row", "column"];
 
-export const spell = (number, longest) => (sheet.decimals ? decimal(number) : fraction(number, longest));
+export const spell = (number, longest) =>
+  sheet.decimals ? decimal(number) : fraction(number, longest);
 
 /** Arrows and Enter move between cells, as in a spreadsheet. Labels are row and column -1. */
 function moveFocus(event) {
@@ -53,8 +54,10 @@ function input(place, value, onInput, props) {
 
 export function editor() {
   const found = working();
-  const removal = (player, index) => found?.dominated.find((gone) => gone.player === player && gone.index === index);
-  const defaultName = (player, index) => (sheet[SIDES[player]][index] ? "" : solving.result?.[SIDES[player]][index]);
+  const removal = (player, index) =>
+    found?.dominated.find((gone) => gone.player === player && gone.index === index);
+  const defaultName = (player, index) =>
+    sheet[SIDES[player]][index] ? "" : solving.result?.[SIDES[player]][index];
 
   const heading = (player, index) => {
     const [side, name] = [SIDES[player], `${NOUNS[player]} ${index + 1}`];
@@ -69,18 +72,29 @@ export function editor() {
       }),
       gone && h("small", gone.strict ? "dominated" : "weakly dominated"),
       sheet[side].length > 1 &&
-        button("×", () => remove(side, index), { class: { remove: true }, "aria-label": `Remove ${name}`, title: `Remove ${name}` }),
+        button("×", () => remove(side, index), {
+          class: { remove: true },
+          "aria-label": `Remove ${name}`,
+          title: `Remove ${name}`,
+        }),
     );
   };
 
   const cell = (text, row, column) => {
-    const edit = (typed, place) => change({ cells: sheet.cells.with(row, sheet.cells[row].with(column, typed)) }, place);
+    const edit = (typed, place) =>
+      change({ cells: sheet.cells.with(row, sheet.cells[row].with(column, typed)) }, place);
     const isSaddle = found?.saddles.some(([i, j]) => i === row && j === column);
     const isInPlay = found?.row_strategy[row].value > 0 && found.column_strategy[column].value > 0;
     const isWrong = Boolean(solving.messageFor(`cell-${row}-${column}`));
     return h(
       "td.cell",
-      { class: { saddle: isSaddle, played: isInPlay, dominated: removal(0, row) || removal(1, column) } },
+      {
+        class: {
+          saddle: isSaddle,
+          played: isInPlay,
+          dominated: removal(0, row) || removal(1, column),
+        },
+      },
       input(`${row} ${column}`, text, edit, {
         "aria-label": `Row ${row + 1}, column ${column + 1}${isSaddle ? ", a saddle point" : ""}`,
         "aria-invalid": isWrong,
@@ -91,14 +105,26 @@ export function editor() {
 
   const share = (player, index) => {
     const chance = found?.[`${NOUNS[player]}_strategy`][index];
-    const props = { style: { "--share": chance?.value ?? 0 }, class: { unused: !chance?.value }, title: chance?.exact };
-    return h("td", h(`div.share.across.side-${player}`, props, h("i"), h("span", chance ? spell(chance, 9) : "–")));
+    const props = {
+      style: { "--share": chance?.value ?? 0 },
+      class: { unused: !chance?.value },
+      title: chance?.exact,
+    };
+    return h(
+      "td",
+      h(
+        `div.share.across.side-${player}`,
+        props,
+        h("i"),
+        h("span", chance ? spell(chance, 9) : "–"),
+      ),
+    );
   };
 
   const longest = (texts) => Math.min(18, Math.max(...texts.map((text) => text.length)));
   const style = {
-    "--cell-width": `${longest([...sheet.cells.flat(), ...sheet.columns])}ch`,
-    "--label-width": `${longest(sheet.rows)}ch`,
+    "--cell-width": `${0.62 * longest([...sheet.cells.flat(), ...sheet.columns])}rem`,
+    "--label-width": `${0.58 * longest(sheet.rows)}rem`,
   };
   return [
     h(
@@ -106,18 +132,34 @@ export function editor() {
       h(
         "table.editor",
         { style, onkeydown: moveFocus, onpaste: pasteTable },
-        h("tr", h("td"), sheet.columns.map((_, column) => heading(1, column)), h("th.caption", "strategy")),
-        sheet.cells.map((line, row) =>
-          h("tr", heading(0, row), line.map((text, column) => cell(text, row, column)), share(0, row)),
+        h(
+          "tr",
+          h("td"),
+          sheet.columns.map((_, column) => heading(1, column)),
+          h("th.caption", "strategy"),
         ),
-        h("tr", h("th.caption", "strategy"), sheet.columns.map((_, column) => share(1, column))),
+        sheet.cells.map((line, row) =>
+          h(
+            "tr",
+            heading(0, row),
+            line.map((text, column) => cell(text, row, column)),
+            share(0, row),
+          ),
+        ),
+        h(
+          "tr",
+          h("th.caption", "strategy"),
+          sheet.columns.map((_, column) => share(1, column)),
+        ),
       ),
     ),
     problem(solving.problem?.error, "table-problem"),
     h(
       "div.buttons",
       SIDES.map((side, player) =>
-        button(`+ Add a ${NOUNS[player]}`, () => add(side), { disabled: sheet[side].length >= MAX_SIDE }),
+        button(`+ Add a ${NOUNS[player]}`, () => add(side), {
+          disabled: sheet[side].length >= MAX_SIDE,
+        }),
       ),
       h(
         "p.legend",

@@ -43,7 +43,11 @@ export function change(changes, input = null) {
   const labels = (names) => (names.some(Boolean) ? packList(names) : null);
   const params = { payoffs: packTable(cells), rows: labels(rows), columns: labels(columns) };
   typedNow = input;
-  go("matrix", { ...params, numbers: decimals ? "decimals" : null }, { replace: input && input === lastEdited });
+  go(
+    "matrix",
+    { ...params, numbers: decimals ? "decimals" : null },
+    { replace: input && input === lastEdited },
+  );
 }
 
 export function start({ payoffs, rows, columns }) {
@@ -52,7 +56,8 @@ export function start({ payoffs, rows, columns }) {
 
 export function add(side) {
   const { cells, columns } = sheet;
-  const grown = side === "rows" ? [...cells, columns.map(() => "0")] : cells.map((row) => [...row, "0"]);
+  const grown =
+    side === "rows" ? [...cells, columns.map(() => "0")] : cells.map((row) => [...row, "0"]);
   change({ cells: grown, [side]: [...sheet[side], ""] });
 }
 
@@ -65,6 +70,7 @@ export function remove(side, index) {
 /** The last working, if it is of a table of this shape. */
 export function working() {
   const { result } = solving;
-  const fits = result?.rows.length === sheet.rows.length && result.columns.length === sheet.columns.length;
+  const fits =
+    result?.rows.length === sheet.rows.length && result.columns.length === sheet.columns.length;
   return fits && !solving.problem ? result : null;
 }

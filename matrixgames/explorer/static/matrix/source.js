@@ -20,7 +20,8 @@ async function read() {
   if (!source.file && !source.text.trim()) return;
   const table = await reading.run({ ...options, text: source.text, file: source.file });
   if (table) change(table);
-  else redraw(() => document.getElementById("source-problem")?.scrollIntoView({ block: "nearest" }));
+  else
+    redraw(() => document.getElementById("source-problem")?.scrollIntoView({ block: "nearest" }));
 }
 
 export function readText(text) {
@@ -38,7 +39,9 @@ export function readFile(file) {
   if (!file) return;
   if (!file.size) return refuse(`the file ${file.name} is empty`);
   if (file.size > MAX_BYTES) {
-    return refuse(`the page opens files of up to 1 MB; solve ${file.name} with the command matrixgames solve`);
+    return refuse(
+      `the page opens files of up to 1 MB; solve ${file.name} with the command matrixgames solve`,
+    );
   }
   const reader = new FileReader();
   reader.onerror = () => refuse(`the file ${file.name} cannot be read`);
@@ -58,7 +61,10 @@ function option(name) {
   };
   return name in CHOICES
     ? select(`option-${name}`, label, CHOICES[name], options[name], keepAndRead)
-    : field(`option-${name}`, label, options[name], keep, { placeholder: "Detect", onchange: read });
+    : field(`option-${name}`, label, options[name], keep, {
+        placeholder: "Detect",
+        onchange: read,
+      });
 }
 
 export function sourceCard() {

@@ -29,7 +29,8 @@ function purePlay({ saddles, rows, columns, maximin, minimax }) {
   if (!saddles.length) {
     return `No saddle point: without mixing, rows secure only ${spell(maximin)} and columns concede ${spell(minimax)}.`;
   }
-  if (saddles.length > MOST_SADDLES_NAMED) return `${saddles.length} saddle points: nobody needs to mix.`;
+  if (saddles.length > MOST_SADDLES_NAMED)
+    return `${saddles.length} saddle points: nobody needs to mix.`;
   const places = saddles.map(([row, column]) => `${rows[row]}-${columns[column]}`).join(", ");
   return `${saddles.length > 1 ? "Saddle points" : "A saddle point"} at ${places}: nobody needs to mix.`;
 }
@@ -40,13 +41,19 @@ function valueCard(found) {
   const main = found && spell(found.value, LONGEST_VALUE);
   const other = found && (sheet.decimals ? fraction(found.value) : decimal(found.value));
   return card(
-    ["Value for the row player", segmented("Numbers", { fractions: "Fractions", decimals: "Decimals" }, numbers, choose)],
+    [
+      "Value for the row player",
+      segmented("Numbers", { fractions: "Fractions", decimals: "Decimals" }, numbers, choose),
+    ],
     h(
       "div.headline",
       { role: "status" },
       h("span.score.proven", { id: "value", title: found?.value.exact }, main ?? "–"),
       other !== main && h("span.aside", other),
-      h("p.quiet", found ? purePlay(found) : solving.problem && "The value returns once the table is mended."),
+      h(
+        "p.quiet",
+        found ? purePlay(found) : solving.problem && "The value returns once the table is mended.",
+      ),
     ),
   );
 }
@@ -58,7 +65,8 @@ function step({ title: heading, lines, table: cells }) {
 
 export function render() {
   const found = solving.problem ? null : solving.result;
-  const ondragover = (event) => event.dataTransfer.types.includes("Files") && event.preventDefault();
+  const ondragover = (event) =>
+    event.dataTransfer.types.includes("Files") && event.preventDefault();
   const ondrop = (event) => {
     ondragover(event);
     readFile(event.dataTransfer.files[0]);
@@ -66,7 +74,12 @@ export function render() {
   const classic = ({ name, params }) => button(name, () => matrix.start(params));
   return h(
     "div.view",
-    { id: "matrix", ondragover: (event) => void ondragover(event), ondrop, class: { stale: !solving.fresh } },
+    {
+      id: "matrix",
+      ondragover: (event) => void ondragover(event),
+      ondrop,
+      class: { stale: !solving.fresh },
+    },
     intro(title, RULES),
     h(
       "div.column",
@@ -77,7 +90,8 @@ export function render() {
     h(
       "div.column.answers",
       valueCard(found),
-      found && h("div.after-value", card("Worked step by step", h("ol.working", found.steps.map(step)))),
+      found &&
+        h("div.after-value", card("Worked step by step", h("ol.working", found.steps.map(step)))),
     ),
   );
 }

@@ -15,8 +15,13 @@ export function onAddress(call) {
 
 /** Values that are missing or equal to their `defaults` stay out of the address. */
 export function go(view, params, { defaults = {}, replace = false } = {}) {
-  const stated = Object.entries(params).filter(([k, value]) => value != null && value !== defaults[k]);
-  const query = String(new URLSearchParams(stated)).replace(/%(3A|2C|3B|2F|7E)/g, decodeURIComponent);
+  const stated = Object.entries(params).filter(
+    ([k, value]) => value != null && value !== defaults[k],
+  );
+  const query = String(new URLSearchParams(stated)).replace(
+    /%(3A|2C|3B|2F|7E)/g,
+    decodeURIComponent,
+  );
   const hash = `#${view}${query && "?"}${query}`;
   try {
     history[replace || hash === location.hash ? "replaceState" : "pushState"](null, "", hash);

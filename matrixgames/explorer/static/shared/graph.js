@@ -14,7 +14,9 @@ export function valueGraph({ points, marks, current, axis, onPick, length = 1 })
   const y = ({ value }) => 50 - (50 * (value - axis.middle)) / axis.reach;
   const spans = points.slice(1).flatMap((to, ply) => {
     const from = points[ply];
-    return from && to ? [{ from, to, ends: `${x(ply)},${y(from)} ${x(ply + 1)},${y(to)}`, ply }] : [];
+    return from && to
+      ? [{ from, to, ends: `${x(ply)},${y(from)} ${x(ply + 1)},${y(to)}`, ply }]
+      : [];
   });
   const outline = spans.map(({ ends, ply }) => `M${x(ply)},50 ${ends} ${x(ply + 1)},50Z`).join("");
   const path = (proven) =>
@@ -33,7 +35,11 @@ export function valueGraph({ points, marks, current, axis, onPick, length = 1 })
     if (!point || !(mark || ply === current || points.length <= MOST_DOTS)) return null;
     const style = { left: `${x(ply)}%`, top: `${y(point)}%` };
     const title = [point.text, mark?.text].filter(Boolean).join(". ");
-    return h("span.dot", { style, title, class: { proven: point.proven, error: mark } }, mark?.sign);
+    return h(
+      "span.dot",
+      { style, title, class: { proven: (mark || point).proven, error: mark } },
+      mark?.sign,
+    );
   };
   const onclick = ({ clientX, currentTarget }) => {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -41,8 +47,14 @@ export function valueGraph({ points, marks, current, axis, onPick, length = 1 })
   };
   return h(
     "div.graph",
-    { role: "img", "aria-label": `The value over the game: ${points.map((p) => p?.text ?? "unknown").join(", ")}` },
-    h("div.graph-axis", axis.labels.map((label) => h("span", label))),
+    {
+      role: "img",
+      "aria-label": `The value over the game: ${points.map((p) => p?.text ?? "unknown").join(", ")}`,
+    },
+    h(
+      "div.graph-axis",
+      axis.labels.map((label) => h("span", label)),
+    ),
     h(
       "div.plot",
       { onclick },

@@ -6,7 +6,12 @@ import { button } from "./widgets.js";
 const STEPS = [
   { name: "Start", key: "Home", icon: "M6 5v14M18 5l-8 7 8 7", ply: () => 0 },
   { name: "Back", key: "ArrowLeft", icon: "M15 5l-8 7 8 7", ply: (game) => game.moves.length - 1 },
-  { name: "Forward", key: "ArrowRight", icon: "M9 5l8 7-8 7", ply: (game) => game.moves.length + 1 },
+  {
+    name: "Forward",
+    key: "ArrowRight",
+    icon: "M9 5l8 7-8 7",
+    ply: (game) => game.moves.length + 1,
+  },
   { name: "End", key: "End", icon: "M18 5v14M6 5l8 7-8 7", ply: (game) => game.line.length },
 ];
 
@@ -24,7 +29,11 @@ export function stepButtons(game, visit) {
       button(
         h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: icon })),
         () => visit(game.atPly(ply(game))),
-        { "aria-label": name, title: name, "aria-disabled": index < 2 ? !game.moves.length : game.atEnd },
+        {
+          "aria-label": name,
+          title: name,
+          "aria-disabled": index < 2 ? !game.moves.length : game.atEnd,
+        },
       ),
     ),
   );
@@ -37,7 +46,11 @@ export function moveList(game, visit, marks, spell = String) {
     const isOnLine = game.follows(moves);
     const mark = isOnLine && marks[ply];
     return button(
-      [h("span.ply", ply + 1), spell(line[ply]), mark && h("b.mark", { title: mark.text }, mark.sign)],
+      [
+        h("span.ply", ply + 1),
+        spell(line[ply]),
+        mark && h("b.mark", { title: mark.text }, mark.sign),
+      ],
       () => visit(game.at(moves)),
       { class: { move: true }, "aria-current": isOnLine && moves.length === game.moves.length },
     );
@@ -79,5 +92,8 @@ export function errorList(game, visit, marks, spell = String) {
       h("b.mark", mark.sign),
       h("span", mark.text),
     );
-  return h("ul.errors", game.line.map((_, ply) => marks[ply] && entry(marks[ply], ply)));
+  return h(
+    "ul.errors",
+    game.line.map((_, ply) => marks[ply] && entry(marks[ply], ply)),
+  );
 }

@@ -24,7 +24,8 @@ export function verdict(number, longest = LONGEST_FRACTION) {
   const digits = Math.abs(value) < 10 ? 2 : 1;
   const rounded = Number(value.toFixed(digits));
   // The dots say that a proven fraction was too long for its place.
-  if (exact) return { mark: "=", text: `${withSign(value.toFixed(9).slice(0, digits - 9), value)}…` };
+  if (exact)
+    return { mark: "=", text: `${withSign(value.toFixed(9).slice(0, digits - 9), value)}…` };
   return { mark: "≈", text: withSign(rounded.toFixed(digits), rounded) };
 }
 

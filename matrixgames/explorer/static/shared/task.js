@@ -2,7 +2,9 @@
 
 import { redraw } from "./dom.js";
 
-const UNREACHABLE = { error: "the explorer is not running; start it again with matrixgames explore" };
+const UNREACHABLE = {
+  error: "the explorer is not running; start it again with matrixgames explore",
+};
 
 async function* answers(route, body, signal) {
   const headers = { "content-type": "application/json" };
@@ -39,7 +41,7 @@ export class Task {
     this.cancel();
     const controller = (this.#controller = new AbortController());
     const body = JSON.stringify(request);
-    this.#asked = route + body;
+    this.#asked = body;
     this.running = true;
     redraw();
     let problem = null;
@@ -61,9 +63,9 @@ export class Task {
     return problem ? null : this.result;
   }
 
-  /** Like `run`, unless this is what was last asked. */
-  need(request, route = this.#route) {
-    if (this.#asked !== route + JSON.stringify(request)) this.run(request, route);
+  /** Like `run`, but null at once if this is what was last asked. */
+  async need(request) {
+    return this.#asked === JSON.stringify(request) ? null : this.run(request);
   }
 
   cancel() {

@@ -69,7 +69,11 @@ export function segmented(label, options, value, onChange) {
 
 export function toggle(id, label, checked, onChange) {
   const onchange = (event) => onChange(event.target.checked);
-  return h("label.toggle", h("input", { id, type: "checkbox", role: "switch", checked, onchange }), label);
+  return h(
+    "label.toggle",
+    h("input", { id, type: "checkbox", role: "switch", checked, onchange }),
+    label,
+  );
 }
 
 export function form(props, onSubmit, ...content) {
@@ -81,19 +85,33 @@ export function form(props, onSubmit, ...content) {
 }
 
 export function meter(share, label) {
-  const props = { role: "progressbar", "aria-label": label, "aria-valuenow": Math.round(100 * share) };
+  const props = {
+    role: "progressbar",
+    "aria-label": label,
+    "aria-valuenow": Math.round(100 * share),
+  };
   return h("div.meter", { ...props, style: { "--share": share } });
 }
 
 /** A table whose first row and first column are headings. */
 export function table([header, ...rows]) {
   const row = ([name, ...cells]) =>
-    h("tr", h("th", { scope: "row" }, name), cells.map((cell) => h("td", cell)));
+    h(
+      "tr",
+      h("th", { scope: "row" }, name),
+      cells.map((cell) => h("td", cell)),
+    );
   return h(
     "div.scrolls",
     h(
       "table.figures",
-      h("thead", h("tr", header.map((name) => h("th", { scope: "col" }, name)))),
+      h(
+        "thead",
+        h(
+          "tr",
+          header.map((name) => h("th", { scope: "col" }, name)),
+        ),
+      ),
       h("tbody", rows.map(row)),
     ),
   );

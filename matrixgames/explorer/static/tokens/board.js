@@ -4,7 +4,17 @@ import { focusOn, h, range, redraw } from "../shared/dom.js";
 import { fraction, percent, withSign } from "../shared/numbers.js";
 import { arrowKeys, select } from "../shared/widgets.js";
 import { hintLook, hintWords, score } from "./hints.js";
-import { LEVELS, PLAYERS, SEATS, change, choose, levelOf, study, tasks } from "./study.js";
+import {
+  LEVELS,
+  PLAYERS,
+  SEATS,
+  awaitsHuman,
+  change,
+  choose,
+  levelOf,
+  study,
+  tasks,
+} from "./study.js";
 
 // Each group of buttons is one stop for the Tab key: the button that last had the focus.
 const stops = { square: 0, amount: 0 };
@@ -14,7 +24,17 @@ function roving(group, index, count) {
     stops[group] = index;
     redraw();
   };
-  return { type: "button", tabindex: index === Math.min(stops[group], count - 1) ? 0 : -1, onfocus };
+  return {
+    type: "button",
+    tabindex: index === Math.min(stops[group], count - 1) ? 0 : -1,
+    onfocus,
+  };
+}
+
+/** A pointer leaves no focus behind, so that the arrow keys go on stepping through the game. */
+function cameByKeyboard({ detail: clicks, currentTarget }) {
+  if (clicks) currentTarget.blur();
+  return !clicks;
 }
 
 export function hand(position, player) {
@@ -27,8 +47,13 @@ export function hand(position, player) {
     { class: { active: isToMove } },
     h("span.token", { "aria-label": `${held} tokens in hand`, role: "img" }, held),
     h("div.seat-name", h("b", PLAYERS[player]), isToMove && h("span.status", status)),
-    select(SEATS[player], `${PLAYERS[player]} is`, LEVELS, levelOf(player), seat, { hideLabel: true }),
-    h("div.pips", range(position.tokens[player]).map((n) => h("i", { class: { spent: n >= held } }))),
+    select(SEATS[player], `${PLAYERS[player]} is`, LEVELS, levelOf(player), seat, {
+      hideLabel: true,
+    }),
+    h(
+      "div.pips",
+      range(position.tokens[player]).map((n) => h("i", { class: { spent: n >= held } })),
+    ),
   );
 }
 
@@ -47,14 +72,19 @@ function square(position, hints, row, column) {
     picked: isHere([round?.row, round?.column]),
   };
   const content = tokens ? `${Math.abs(tokens)} of ${PLAYERS[owner].toLowerCase()}` : "empty";
-  const words = [name, content, hintWords(hint), ...Object.keys(marks).filter((mark) => marks[mark])];
+  const words = [
+    name,
+    content,
+    hintWords(hint),
+    ...Object.keys(marks).filter((mark) => marks[mark]),
+  ];
   const look = hintLook(hint);
   const onclick = (event) => {
     if (!isOpen) return;
     const isFirstHalf = !study.choice.amount && study.choice.square !== name;
     choose("square", name);
-    const byKeyboard = event.detail === 0;
-    if (byKeyboard && isFirstHalf) focusOn(`.amount[data-amount="${hint?.amount ?? 1}"]`);
+    if (cameByKeyboard(event) && isFirstHalf)
+      focusOn(`.amount[data-amount="${hint?.amount ?? 1}"]`);
   };
   return h(
     "button.square",
@@ -84,9 +114,17 @@ function square(position, hints, row, column) {
 function bar(direction, player, name, chance) {
   return h(
     `div.share.${direction}.side-${player}`,
-    { style: { "--share": chance.value }, title: `${name}: ${percent(chance.value)}`, class: { unused: !chance.value } },
+    {
+      style: { "--share": chance.value },
+      title: `${name}: ${percent(chance.value)}`,
+      class: { unused: !chance.value },
+    },
     h("i"),
-    h("span", h("span.unseen", `${name}: `), chance.exact.length > 7 ? percent(chance.value) : fraction(chance)),
+    h(
+      "span",
+      h("span.unseen", `${name}: `),
+      chance.exact.length > 7 ? percent(chance.value) : fraction(chance),
+    ),
   );
 }
 
@@ -110,7 +148,8 @@ export function board(position, hints) {
       ending ? bar("across", 1, `Row ${name}`, ending.rows[row]) : h("span"),
     ]),
     h("span"),
-    ending && columns.map((name, column) => bar("down", 0, `Column ${name}`, ending.columns[column])),
+    ending &&
+      columns.map((name, column) => bar("down", 0, `Column ${name}`, ending.columns[column])),
   );
 }
 
@@ -121,7 +160,7 @@ export function amounts(position, hints) {
     const hint = hints.amount.get(number);
     const onclick = (event) => {
       choose("amount", number);
-      if (event.detail === 0) focusOn('.square[tabindex="0"]');
+      if (cameByKeyboard(event)) focusOn('.square[tabindex="0"]');
     };
     return h(
       "button.amount",
@@ -141,9 +180,14 @@ export function amounts(position, hints) {
   let prompt = "Choose a square and an amount, in either order.";
   if (chosen) prompt = ["How many tokens on ", h("b", chosen), "?"];
   if (chosenAmount) prompt = ["Which square gets ", h("b", chosenAmount), "?"];
+  if (tasks.position.fresh && !awaitsHuman()) prompt = `${PLAYERS[position.turn]} is thinking…`;
   return h(
     "div.chooser",
     h("p.prompt", { role: "status" }, prompt),
-    h("div.amounts", { role: "group", "aria-label": "Amounts", onkeydown: arrowKeys }, range(held, 1).map(amount)),
+    h(
+      "div.amounts",
+      { role: "group", "aria-label": "Amounts", onkeydown: arrowKeys },
+      range(held, 1).map(amount),
+    ),
   );
 }

@@ -27,11 +27,16 @@ export function hints() {
   const found = { square: new Map(), amount: new Map() };
   const moves = tasks.analysis.result?.moves ?? [];
   const best = positionValue();
-  const isBest = (move) => move.move === best.move || (move.value === best.value && move.exact === best.exact);
-  for (const move of [...moves.filter(isBest), ...moves]) {
+  const isBest = (move) =>
+    move.move === best.move || (move.value === best.value && move.exact === best.exact);
+  const named = moves.filter(({ move }) => move === best.move);
+  for (const move of [...named, ...moves.filter(isBest), ...moves]) {
     const [square, digits] = move.move.split(":");
     const halves = { square, amount: Number(digits) };
-    for (const [half, other] of [["square", "amount"], ["amount", "square"]]) {
+    for (const [half, other] of [
+      ["square", "amount"],
+      ["amount", "square"],
+    ]) {
       const fits = [undefined, halves[other]].includes(study.choice[other]);
       if (!fits || found[half].has(halves[half])) continue;
       const behind = Math.abs(move.value - moves[0].value);
@@ -64,6 +69,7 @@ export function errorMarks() {
   return reviewed().moves.map(({ loss, better }) => {
     if (!loss?.value || (!loss.exact && loss.value < LEAST_ESTIMATED_ERROR)) return null;
     const size = loss.exact ? `${fraction(loss)} (proven)` : `about ${loss.value.toFixed(2)}`;
-    return { sign: loss.value >= BLUNDER ? "??" : "?", text: `loses ${size}; better is ${better}` };
+    const text = `loses ${size}; better is ${better}`;
+    return { sign: loss.value >= BLUNDER ? "??" : "?", text, proven: Boolean(loss.exact) };
   });
 }

@@ -13,8 +13,11 @@ const SHORTEST_GRAPH = 8; // moves
 const SIZE_NAMES = { rows: "Rows", columns: "Columns", one: "One’s tokens", two: "Two’s tokens" };
 
 function meaning({ value, exact, lower, upper }) {
-  if (!exact) return `The value is proven to lie between ${withMinus(lower)} and ${withMinus(upper)}.`;
-  return value ? `${tokens.PLAYERS[Number(value < 0)]} is ahead with best play.` : "A draw with best play.";
+  if (!exact)
+    return `The value is proven to lie between ${withMinus(lower)} and ${withMinus(upper)}.`;
+  return value
+    ? `${tokens.PLAYERS[Number(value < 0)]} is ahead with best play.`
+    : "A draw with best play.";
 }
 
 function headline(found, isEnding) {
@@ -29,14 +32,23 @@ function headline(found, isEnding) {
 
 function searchStatus() {
   const { result, running, compiling } = tasks.analysis;
-  if (compiling) return h("p.notice", { role: "status" }, "Compiling the engine for this machine, on first use only…");
+  if (compiling)
+    return h(
+      "p.notice",
+      { role: "status" },
+      "Compiling the engine for this machine, on first use only…",
+    );
   if (!result) return h("div.search", meter(0, "Search"), h("span.quiet", "Searching…"));
   const proven = result.moves.filter((move) => move.exact).length;
   const canGoOn = !running && proven < result.moves.length && tokens.canThinkLonger();
   return h(
     "div.search",
     meter(result.done ? 1 : result.share, "Search"),
-    h("span.quiet", `${count(proven)} of ${count(result.moves.length)} moves proven · ${count(result.nodes)} nodes`),
+    h(
+      "span.quiet",
+      `${count(proven)} of ${count(result.moves.length)} moves proven`,
+      result.nodes > 0 && ` · ${count(result.nodes)} nodes`,
+    ),
     canGoOn && button("Think longer", tokens.thinkLonger, { class: { link: true } }),
   );
 }
@@ -45,8 +57,12 @@ function graph(marks) {
   const { values } = reviewed();
   const current = study.game.moves.length;
   if (tasks.analysis.result) values[current] = positionValue();
-  const points = Array.from(values, (v) => v && { value: v.value, proven: Boolean(v.exact), text: verdictText(v) });
-  const reach = Math.ceil(2 * Math.max(0.5, ...points.map((point) => Math.abs(point?.value ?? 0)))) / 2;
+  const points = Array.from(
+    values,
+    (v) => v && { value: v.value, proven: Boolean(v.exact), text: verdictText(v) },
+  );
+  const reach =
+    Math.ceil(2 * Math.max(0.5, ...points.map((point) => Math.abs(point?.value ?? 0)))) / 2;
   return valueGraph({
     points,
     marks,
@@ -61,11 +77,22 @@ export function valueCard({ ending }) {
   const shown = tokens.showsHints();
   const found = ending?.value ?? (shown && positionValue());
   const marks = errorMarks();
-  const placeholder = shown ? h("div.headline", h("span.score", "…")) : h("p.quiet", "Hints are hidden.");
+  const placeholder = shown
+    ? h("div.headline", h("span.score", "…"))
+    : h("p.quiet", "Hints are hidden.");
   return card(
-    ["Value for player one", toggle("hints", "Hints", shown, (on) => tokens.change({ hints: on ? "on" : "off" }))],
+    [
+      "Value for player one",
+      toggle("hints", "Hints", shown, (on) => tokens.change({ hints: on ? "on" : "off" })),
+    ],
     found ? headline(found, Boolean(ending)) : placeholder,
-    shown && !ending && h("p.best-line", h("span.quiet", found?.exact ? "Best play" : "Best so far"), found?.line?.join(" ")),
+    shown &&
+      !ending &&
+      h(
+        "p.best-line",
+        h("span.quiet", found?.exact ? "Best play" : "Best so far"),
+        found?.line?.join(" "),
+      ),
     shown && !ending && searchStatus(),
     problem(tasks.analysis.problem?.error ?? tasks.review.problem?.error),
     shown && graph(marks),
@@ -106,7 +133,12 @@ export function setupCard() {
     });
   return card(
     "Grid and tokens",
-    form({ class: { inline: true, sizes: true } }, tokens.newGame, tokens.SIZES.map(size), h("button.primary", "New game")),
+    form(
+      { class: { inline: true, sizes: true } },
+      tokens.newGame,
+      tokens.SIZES.map(size),
+      h("button.primary", "New game"),
+    ),
     problem(tasks.setup.messageBesides(...tokens.SIZES)),
   );
 }

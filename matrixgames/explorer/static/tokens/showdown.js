@@ -6,7 +6,9 @@ import { button, problem } from "../shared/widgets.js";
 import { PLAYERS, pendingPicks, pick, study, tasks } from "./study.js";
 
 function outcome(position, { row, column, payoff }) {
-  const result = payoff ? `${PLAYERS[Number(payoff < 0)]} wins ${Math.abs(payoff)}.` : "Nobody wins anything.";
+  const result = payoff
+    ? `${PLAYERS[Number(payoff < 0)]} wins ${Math.abs(payoff)}.`
+    : "Nobody wins anything.";
   return [`Column ${position.columns[column]} meets row ${position.rows[row]}. `, h("b", result)];
 }
 

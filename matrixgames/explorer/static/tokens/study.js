@@ -56,11 +56,18 @@ export const study = {
 let shownPosition = null;
 let visits = 0;
 
-const sizes = (params = study.params) => Object.fromEntries(SIZES.map((name) => [name, params[name]]));
+const sizes = (params = study.params) =>
+  Object.fromEntries(SIZES.map((name) => [name, params[name]]));
 const request = (moves = study.game.moves) => ({ ...sizes(), moves });
 
 export const showsHints = () => study.params.hints !== "off";
 export const levelOf = (player) => study.params[SEATS[player]];
+
+/** Earlier in a line a person may try moves for either side. */
+export function awaitsHuman() {
+  const position = tasks.position.current;
+  return Boolean(position) && !(study.game.atEnd && levelOf(position.turn) !== "human");
+}
 
 export function change(changes, { replace = false } = {}) {
   go("tokens", { ...study.params, ...changes }, { defaults: DEFAULTS, replace });
@@ -71,7 +78,8 @@ export const visit = (game, options) => change(game.params, options);
 export async function show(params) {
   const before = sizes();
   study.params = { ...DEFAULTS, ...params };
-  for (const seat of SEATS) if (!Object.hasOwn(LEVELS, study.params[seat])) study.params[seat] = "human";
+  for (const seat of SEATS)
+    if (!Object.hasOwn(LEVELS, study.params[seat])) study.params[seat] = "human";
   study.game = Lines.from(params);
   if (!shownPosition || JSON.stringify(before) !== JSON.stringify(sizes())) {
     study.setup = sizes();
@@ -90,7 +98,8 @@ export async function show(params) {
   }
   const { moves, ending, turn } = tasks.position.result;
   // An address may spell its moves loosely, as b3:4.
-  if (String(moves) !== String(study.game.moves)) return visit(new Lines([], moves), { replace: true });
+  if (String(moves) !== String(study.game.moves))
+    return visit(new Lines([], moves), { replace: true });
   seekHints();
   if (!ending && study.game.atEnd && levelOf(turn) !== "human") engineMoves(levelOf(turn), true);
 }
@@ -100,14 +109,16 @@ export function hide() {
   for (const task of Object.values(tasks)) task.cancel();
 }
 
-function seekHints() {
+async function seekHints() {
   if (!showsHints()) {
     tasks.analysis.clear();
     tasks.review.clear();
     return;
   }
-  if (!tasks.position.result.ending) tasks.analysis.need({ ...request(), seconds: study.seconds });
   tasks.review.need(request(study.game.line));
+  if (tasks.position.result.ending) return;
+  const analysis = await tasks.analysis.need({ ...request(), seconds: study.seconds });
+  if (analysis?.position.exact) tasks.review.run(request(study.game.line)); // to take in the proof
 }
 
 export function thinkLonger() {
@@ -127,9 +138,10 @@ export async function engineMoves(level, isReply = false) {
 
 /** Add a square or an amount to the move being made, or take it back. Two halves are played. */
 export function choose(half, value) {
-  if (!tasks.position.fresh) return;
+  if (!awaitsHuman()) return;
   const choice = { ...study.choice, [half]: study.choice[half] === value ? undefined : value };
-  if (choice.square && choice.amount) return visit(study.game.after(`${choice.square}:${choice.amount}`));
+  if (choice.square && choice.amount)
+    return visit(study.game.after(`${choice.square}:${choice.amount}`));
   study.choice = choice;
   redraw();
 }

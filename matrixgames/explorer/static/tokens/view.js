@@ -7,7 +7,7 @@ import { amounts, board, hand } from "./board.js";
 import { hints, score } from "./hints.js";
 import { movesCard, setupCard, valueCard } from "./panels.js";
 import { showdown } from "./showdown.js";
-import { change, showsHints, study, tasks, visit } from "./study.js";
+import { awaitsHuman, change, showsHints, study, tasks, visit } from "./study.js";
 
 export { hide, show } from "./study.js";
 export const title = "Token game";
@@ -30,14 +30,24 @@ export function key(event) {
 
 function legend({ ending }) {
   const entries = ending
-    ? [[h("i.ring"), "saddle point"], [h("i.swatch.side-0"), "one’s columns"], [h("i.swatch.side-1"), "two’s rows"]]
+    ? [
+        [h("i.ring"), "saddle point"],
+        [h("i.swatch.side-0"), "one’s columns"],
+        [h("i.swatch.side-1"), "two’s rows"],
+      ]
     : [
         [score({ value: 0.5, exact: "1/2" }), "proven"],
         [score({ value: 0.5 }), "estimate"],
         [h("b", "★"), "best"],
         ["One plays for plus, two for minus"],
       ];
-  return (ending || showsHints()) && h("p.legend", entries.map((entry) => h("span", entry)));
+  return (
+    (ending || showsHints()) &&
+    h(
+      "p.legend",
+      entries.map((entry) => h("span", entry)),
+    )
+  );
 }
 
 export function render() {
@@ -54,7 +64,7 @@ export function render() {
       h("div.seats", hand(position, 0), hand(position, 1)),
       h(
         "div.table-top",
-        { "aria-busy": !tasks.position.fresh },
+        { "aria-busy": !tasks.position.fresh || (!position.ending && !awaitsHuman()) },
         board(position, found),
         position.ending ? showdown(position) : amounts(position, found),
       ),

@@ -11,15 +11,29 @@ const SEATED = { human: "Human", table: "Perfect play" };
 const piece = (player) => h(`span.piece.side-${player}`);
 
 function rosette() {
-  const petal = (n) => h(n % 2 ? "path.inner" : "path", { d: PETAL, transform: `rotate(${45 * n})` });
-  return h("svg.rosette", { viewBox: "-22 -22 44 44", "aria-hidden": true }, range(8).map(petal), h("circle", { r: 2.6 }));
+  const petal = (n) =>
+    h(n % 2 ? "path.inner" : "path", { d: PETAL, transform: `rotate(${45 * n})` });
+  return h(
+    "svg.rosette",
+    { viewBox: "-22 -22 44 44", "aria-hidden": true },
+    range(8).map(petal),
+    h("circle", { r: 2.6 }),
+  );
 }
 
 export function moveWords({ source, target, captures, again }, { paths }) {
   if (source === null) return ["Pass", "no piece can move"];
   const isOff = target > paths[0].length;
-  const name = source === 0 ? `Enter on ${target}` : isOff ? `Bear off from ${source}` : `${source} to ${target}`;
-  return [name, [captures && "captures", again && !isOff && "rolls again"].filter(Boolean).join(", ")];
+  const name =
+    source === 0
+      ? `Enter on ${target}`
+      : isOff
+        ? `Bear off from ${source}`
+        : `${source} to ${target}`;
+  return [
+    name,
+    [captures && "captures", again && !isOff && "rolls again"].filter(Boolean).join(", "),
+  ];
 }
 
 /** A piece can be played by its own square, or by the square on which it lands. */
@@ -29,10 +43,17 @@ function square(position, row, column) {
   if (!steps.some(Boolean)) return h("span");
   const occupant = steps.findIndex((step, player) => sides[player].steps.includes(step));
   const step = steps[turn] || steps[1 - turn];
-  const [leaving, landing] = ["source", "target"].map((end) => steps[turn] > 0 && moves.find((move) => move[end] === step));
+  const [leaving, landing] = ["source", "target"].map(
+    (end) => steps[turn] > 0 && moves.find((move) => move[end] === step),
+  );
   const move = leaving || landing;
   const hasRosette = position.rosettes.includes(step);
-  const words = [`Step ${step}`, hasRosette && "rosette", PLAYERS[occupant], move && `play ${moveWords(move, position)[0]}`];
+  const words = [
+    `Step ${step}`,
+    hasRosette && "rosette",
+    PLAYERS[occupant],
+    move && `play ${moveWords(move, position)[0]}`,
+  ];
   const isBest = move && showsHints() && moves.length > 1 && move.chance === moves[0].chance;
   const hasChance = showsHints() && (landing || leaving?.target > paths[0].length);
   return h(
@@ -64,16 +85,33 @@ export function reserve(position, player) {
   const { waiting, off } = position.sides[player];
   const isToMove = position.table.ready && position.winner === null && position.turn === player;
   const pile = (number, name) =>
-    h("div.pile", h("span.pieces", range(number).map(() => piece(player))), h("span", `${number} ${name}`));
+    h(
+      "div.pile",
+      h(
+        "span.pieces",
+        range(number).map(() => piece(player)),
+      ),
+      h("span", `${number} ${name}`),
+    );
   const seat = (who) => change({ [SEATS[player]]: who });
-  const status = position.winner === player ? "has won" : isToMove && (position.roll === null ? "to roll" : "to move");
+  const status =
+    position.winner === player
+      ? "has won"
+      : isToMove && (position.roll === null ? "to roll" : "to move");
   return h(
     "div.reserve",
     { class: { active: isToMove } },
     h("div.seat-name", h("b", PLAYERS[player]), status && h("span.status", status)),
     pile(waiting, "waiting"),
     pile(off, "off"),
-    select(SEATS[player], `${PLAYERS[player]} is`, SEATED, isTable(player) ? "table" : "human", seat, { hideLabel: true }),
+    select(
+      SEATS[player],
+      `${PLAYERS[player]} is`,
+      SEATED,
+      isTable(player) ? "table" : "human",
+      seat,
+      { hideLabel: true },
+    ),
   );
 }
 

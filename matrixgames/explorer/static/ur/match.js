@@ -24,7 +24,18 @@ const rules = () => ({ rules: match.params.rules, pieces: match.params.pieces })
 
 export const showsHints = () => match.params.hints !== "off";
 export const isTable = (player) => match.params[SEATS[player]] === "table";
-export const spell = (turn) => turn.replace(":0-", ":in-").replace(":", ": ");
+
+/** "3:4-7" as 4→7, from which the roll follows, and "2:pass" as pass (2). */
+export function spell(turn) {
+  const [rolled, move = ""] = turn.split(":");
+  return move.includes("-") ? move.replace(/^0-/, "in-").replace("-", "→") : `${move} (${rolled})`;
+}
+
+/** Earlier in a line a person may try moves for either side. */
+export function awaitsHuman() {
+  const position = tasks.position.current;
+  return Boolean(position?.table.ready) && !(match.game.atEnd && isTable(position.turn));
+}
 
 export function change(changes, { replace = false } = {}) {
   go("ur", { ...match.params, ...changes }, { defaults: DEFAULTS, replace });
@@ -62,13 +73,19 @@ function playOn({ turn, roll: rolled, moves }) {
   if (rolled === null) {
     if (isTable(turn)) timer = setTimeout(roll, PAUSES.roll);
   } else if (isTable(turn) || moves[0].source === null) {
-    timer = setTimeout(() => visit(match.game.after(moves[0].move), { replace: true }), PAUSES.move);
+    timer = setTimeout(
+      () => visit(match.game.after(moves[0].move), { replace: true }),
+      PAUSES.move,
+    );
   }
 }
 
-export async function roll() {
+export function rollByHand() {
   const position = tasks.position.current;
-  if (!position?.table.ready || position.winner !== null || position.roll !== null) return;
+  if (awaitsHuman() && position.winner === null && position.roll === null) roll();
+}
+
+async function roll() {
   const answer = await tasks.roll.run(rules());
   if (answer) setRoll(answer.roll);
 }
@@ -76,7 +93,7 @@ export async function roll() {
 export const setRoll = (number) => change({ roll: String(number) }, { replace: true });
 
 export function play({ move }) {
-  if (tasks.position.fresh) visit(match.game.after(move));
+  if (awaitsHuman()) visit(match.game.after(move));
 }
 
 /** `action` is "build", "stop" or "status". The asking goes on while a build does. */

@@ -11,14 +11,20 @@ function progress({ share, message }) {
   return [
     h("p", h("b", percent(share, 0)), " ", h("span.quiet", message)),
     meter(share, "Building the table"),
-    h("p.quiet", "The build goes on while you play something else. If you stop it, its finished stages are kept."),
+    h(
+      "p.quiet",
+      "The build goes on while you play something else. If you stop it, its finished stages are kept.",
+    ),
     button("Stop", () => askAboutTable("stop")),
   ];
 }
 
 function cost({ positions, stages, stages_done: done, time, memory, disk, failure }) {
   return [
-    h("p.quiet", `${count(positions)} positions: ${time}, ${memory} of memory and ${disk} of disk, once.`),
+    h(
+      "p.quiet",
+      `${count(positions)} positions: ${time}, ${memory} of memory and ${disk} of disk, once.`,
+    ),
     done > 0 && h("p.quiet", `${done} of ${stages} stages are done.`),
     button(done ? "Resume the build" : "Build the table", () => askAboutTable("build")),
     problem(failure),
@@ -31,14 +37,21 @@ export function offer(position) {
   const small = () => newGame({ pieces: SMALL_PIECES });
   return card(
     "No table yet",
-    h("p", `Perfect play looks every position up in a table, and the one for ${position.pieces} pieces has not been built.`),
+    h(
+      "p",
+      `Perfect play looks every position up in a table, and the one for ${position.pieces} pieces has not been built.`,
+    ),
     h(
       "div.way",
       h("h3", "A small game, at once"),
       h("p.quiet", "The same board and rules, with fewer pieces."),
       button(`Play with ${SMALL_PIECES} pieces`, small, { class: { primary: true } }),
     ),
-    h("div.way", h("h3", `The game with ${position.pieces} pieces`), status.building ? progress(status) : cost(status)),
+    h(
+      "div.way",
+      h("h3", `The game with ${position.pieces} pieces`),
+      status.building ? progress(status) : cost(status),
+    ),
     problem(tasks.table.problem?.error),
   );
 }

@@ -4,7 +4,17 @@ import { h, range } from "../shared/dom.js";
 import { valueGraph } from "../shared/graph.js";
 import { errorList, moveList, stepButtons, stepByKey } from "../shared/history.js";
 import { percent, withSign } from "../shared/numbers.js";
-import { button, card, deadEnd, intro, problem, segmented, select, table, toggle } from "../shared/widgets.js";
+import {
+  button,
+  card,
+  deadEnd,
+  intro,
+  problem,
+  segmented,
+  select,
+  table,
+  toggle,
+} from "../shared/widgets.js";
 import { board, dice, moveWords, reserve } from "./board.js";
 import * as ur from "./match.js";
 import { offer } from "./offer.js";
@@ -33,7 +43,7 @@ export function key(event) {
   const position = tasks.position.current;
   const move = position && listedMoves(position)[Number(event.key) - 1];
   if (move) ur.play(move);
-  else if (event.key.toLowerCase() === "r") ur.roll();
+  else if (event.key.toLowerCase() === "r") ur.rollByHand();
   else if (event.key.toLowerCase() === "h") ur.change({ hints: ur.showsHints() ? "off" : "on" });
   else stepByKey(event, match.game, visit);
 }
@@ -43,7 +53,7 @@ function errorMarks({ review }) {
   return review.moves.map(({ move, loss, better }, ply) => {
     if (loss < ERROR || move !== match.game.line[ply]) return null;
     const text = `loses ${(100 * loss).toFixed(1)} points; better is ${ur.spell(better)}`;
-    return { sign: loss >= BLUNDER ? "??" : "?", text };
+    return { sign: loss >= BLUNDER ? "??" : "?", text, proven: true };
   });
 }
 
@@ -52,7 +62,11 @@ function option(position, move, index) {
   const isBest = position.moves.length > 1 && move.chance === position.moves[0].chance;
   return h(
     "button.option",
-    { type: "button", onclick: () => ur.play(move), style: { "--share": ur.showsHints() ? move.chance : 0 } },
+    {
+      type: "button",
+      onclick: () => ur.play(move),
+      style: { "--share": ur.showsHints() ? move.chance : 0 },
+    },
     h("kbd", index + 1),
     h("b", name),
     h("span.quiet", effects),
@@ -62,28 +76,43 @@ function option(position, move, index) {
 
 function turnCard(position) {
   const { roll, rolls, turn, winner } = position;
-  if (winner !== null) return h("section.card.turn", h("p.rolled", { role: "status" }, `${PLAYERS[winner]} wins.`));
+  if (winner !== null)
+    return h("section.card.turn", h("p.rolled", { role: "status" }, `${PLAYERS[winner]} wins.`));
   const choices = Object.fromEntries(rolls.map((number) => [number, number]));
   // The button that rolls becomes the first move and back, so Enter alone can play a game.
   const options =
     roll === null
-      ? h("button.option.primary", { type: "button", onclick: ur.roll }, h("kbd", "R"), h("b", "Roll the dice"))
+      ? h(
+          "button.option.primary",
+          { type: "button", onclick: ur.rollByHand },
+          h("kbd", "R"),
+          h("b", "Roll the dice"),
+        )
       : listedMoves(position).map((move, index) => option(position, move, index));
   return h(
     "section.card.turn",
     h(
       "div.throw",
       dice(position),
-      h("p.rolled", { role: "status" }, `${PLAYERS[turn]} ${roll === null ? "to roll" : `rolled ${roll}`}`),
-      h("div.set-roll", h("span.quiet", "Set the roll"), segmented("Set the roll", choices, String(roll), ur.setRoll)),
+      h(
+        "p.rolled",
+        { role: "status" },
+        `${PLAYERS[turn]} ${roll === null ? "to roll" : `rolled ${roll}`}`,
+      ),
+      h(
+        "div.set-roll",
+        h("span.quiet", "Set the roll"),
+        segmented("Set the roll", choices, String(roll), ur.setRoll),
+      ),
     ),
-    h("div.turn-options", { "aria-busy": !tasks.position.fresh }, options),
+    h("div.turn-options", { "aria-busy": !ur.awaitsHuman() }, options),
     problem(tasks.roll.problem?.error),
   );
 }
 
 function reviewTable({ luck, loss }) {
-  const points = (change) => withSign((100 * change).toFixed(1).replace("-0.0", "0.0"), change >= 0.0005);
+  const points = (change) =>
+    withSign((100 * change).toFixed(1).replace("-0.0", "0.0"), change >= 0.0005);
   return table([
     ["Points of chance", ...PLAYERS],
     ["From own rolls", ...luck.map(points)],
@@ -94,10 +123,17 @@ function reviewTable({ luck, loss }) {
 function chanceCard(position) {
   const { value, review } = position;
   const marks = errorMarks(position);
-  const hints = toggle("hints", "Hints", ur.showsHints(), (on) => ur.change({ hints: on ? "on" : "off" }));
-  if (!ur.showsHints()) return card(["Chance of winning", hints], h("p.quiet", "Hints are hidden."));
+  const hints = toggle("hints", "Hints", ur.showsHints(), (on) =>
+    ur.change({ hints: on ? "on" : "off" }),
+  );
+  if (!ur.showsHints())
+    return card(["Chance of winning", hints], h("p.quiet", "Hints are hidden."));
   const chance = (player) =>
-    h("div", h("span.score.proven", percent(player ? 1 - value : value)), h("span.quiet", PLAYERS[player]));
+    h(
+      "div",
+      h("span.score.proven", percent(player ? 1 - value : value)),
+      h("span.quiet", PLAYERS[player]),
+    );
   return card(
     ["Chance of winning", hints],
     h("div.headline.duel", { id: "value" }, chance(0), chance(1)),
@@ -122,7 +158,9 @@ function setupCard({ pieces }) {
     h(
       "div.inline",
       select("rules", "Rules", RULE_SETS, match.params.rules, otherRules),
-      select("pieces", "Pieces", PIECES, String(pieces), (number) => ur.newGame({ pieces: number })),
+      select("pieces", "Pieces", PIECES, String(pieces), (number) =>
+        ur.newGame({ pieces: number }),
+      ),
       button("New game", () => ur.newGame()),
     ),
   );
@@ -131,10 +169,18 @@ function setupCard({ pieces }) {
 export function render() {
   const { result: position, problem: failure } = tasks.position;
   if (failure) return deadEnd(failure.error, "ur");
-  if (!position) return h("p.notice.late", { role: "status" }, "Preparing the table. On first use its solver is compiled…");
+  if (!position)
+    return h(
+      "p.notice.late",
+      { role: "status" },
+      "Preparing the table. On first use its solver is compiled…",
+    );
   const { ready } = position.table;
   const moves = () =>
-    card(["Turns", stepButtons(match.game, visit)], moveList(match.game, visit, errorMarks(position), ur.spell));
+    card(
+      ["Turns", stepButtons(match.game, visit)],
+      moveList(match.game, visit, errorMarks(position), ur.spell),
+    );
   return h(
     "div.view",
     { id: "ur" },
@@ -144,6 +190,11 @@ export function render() {
       h("div.table-top", reserve(position, 0), board(position), reserve(position, 1)),
       ready && turnCard(position),
     ),
-    h("div.column", ready ? chanceCard(position) : offer(position), ready && moves(), setupCard(position)),
+    h(
+      "div.column",
+      ready ? chanceCard(position) : offer(position),
+      ready && moves(),
+      setupCard(position),
+    ),
   );
 }
