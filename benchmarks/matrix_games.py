@@ -1,11 +1,17 @@
 """Matrix games beside QuantEcon, SciPy's HiGHS, Nashpy and Gambit.
 
-python -m benchmarks.matrix_games [many small large exact shapes sparse]
+python -m benchmarks.matrix_games [--one-core] [many small large exact shapes sparse]
+
+With --one-core every solver gets one thread and is charged its CPU time, which other work on the
+machine disturbs less than it does wall time.
 """
 
 import io
 import sys
+import time
+import timeit
 import tracemalloc
+from functools import partial
 from importlib import metadata
 from itertools import product
 
@@ -15,11 +21,18 @@ import numpy as np
 from quantecon.optimize import minmax
 from scipy import sparse
 from scipy.optimize import linprog
+from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import best_time, duration, print_table
+from benchmarks.harness import duration, print_table
 from matrixgames import formats, lp
 
 HEADER = ["work", "matrixgames", "peer", "its time", "times faster"]
+ONE_CORE = "--one-core" in sys.argv
+
+
+def best_time(work, *, repeats=3, calls=1):
+    clock = time.process_time if ONE_CORE else time.perf_counter
+    return min(timeit.repeat(work, timer=clock, repeat=repeats, number=calls)) / calls
 
 
 def random_game(*shape):
@@ -75,13 +88,9 @@ def timed(work, game):
     answers = []
     seconds = best_time(lambda: answers.append(work(game)), repeats=1)
     if seconds < 1:
-        calls = range(max(1, int(0.02 / best_time(lambda: work(game), repeats=1))))
-
-        def batch():
-            for _ in calls:
-                work(game)
-
-        seconds = best_time(batch, repeats=5 if seconds < 0.2 else 2) / len(calls)
+        call = partial(work, game)
+        calls = max(1, int(0.002 / max(best_time(call, repeats=1), 1e-6)))
+        seconds = best_time(call, repeats=min(100, 1 + int(1 / max(seconds, 0.01))), calls=calls)
     return seconds, answers[0]
 
 
@@ -103,8 +112,9 @@ def many():
 
     stack = random_game(1_000_000, 4, 4)
     lp.solve_many(stack[:100_000])
-    ours = best_time(lambda: lp.solve_many(stack))
-    for name, parallel in (("in a Numba loop", False), ("in a parallel Numba loop", True)):
+    ours = best_time(lambda: lp.solve_many(stack, threads=1 if ONE_CORE else None))
+    for parallel in (False,) if ONE_CORE else (False, True):
+        name = f"in a {'parallel ' * parallel}Numba loop"
         compiled = numba.njit(parallel=parallel)(loop)
         assert np.allclose(compiled(stack[:1000]), lp.solve_many(stack[:1000]).values)
         theirs = best_time(lambda compiled=compiled: compiled(stack))
@@ -173,8 +183,9 @@ def main(parts=()):
     for size in (20, 210, 400):
         lp.solve(random_game(size, size), exact=size == 20)
     for part in parts or PARTS:
-        print_table(f"Matrix games: {part}", HEADER, list(PARTS[part]()))
+        with threadpool_limits(1 if ONE_CORE else None):
+            print_table(f"Matrix games: {part}", HEADER, list(PARTS[part]()))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main([word for word in sys.argv[1:] if word != "--one-core"])
