@@ -59,7 +59,9 @@ def application(workshop: Workshop) -> Starlette:
 
 
 async def _file(path: Path, request: Request) -> Response:
-    return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix])
+    # A browser asks for the icon anew at each change of address, so at each move.
+    headers = {"cache-control": "max-age=3600"} if path.suffix == ".svg" else None
+    return FileResponse(path, headers=headers, media_type=_MEDIA_TYPES[path.suffix])
 
 
 async def _answer(lane: Lane, job: Job, request: Request) -> Response:

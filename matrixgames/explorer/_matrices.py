@@ -123,7 +123,7 @@ def _check_digits(payoffs: Sequence[Sequence[Rational]]) -> None:
     """Exact work cannot be cancelled, so its size is capped instead."""
     cells = [payoff for row in payoffs for payoff in row]
     most = min(MAX_DIGITS, MAX_TOTAL_DIGITS // len(cells))
-    largest, scale = max(1, *map(abs, cells)), 1
+    largest, scale = max(1, max(cells), -min(cells)), 1
     for payoff in cells:
         scale = math.lcm(scale, payoff.denominator)
         if largest * scale >= 10**most:

@@ -52,9 +52,11 @@ _findings = _Findings()
 
 def analyze(fields: Fields, channel: Channel) -> Document:
     """Every move's value: at a glance, then ever better."""
-    played = _unfinished(fields)
+    played = read_played(fields)
     game, state = played.game, played.state
     seconds = fields.whole("seconds", least=1, most=MAX_SECONDS)
+    if is_finished(state):
+        return {"moves": [], "done": True}
     wait_for_engine(channel)
     start, due = time.monotonic(), 0.0
 
@@ -66,7 +68,7 @@ def analyze(fields: Fields, channel: Channel) -> Document:
             due = elapsed + min(elapsed / 4, 0.5)
             channel.send(_analysis(state, progress.partial) | {"share": elapsed / seconds})
 
-    glance = search.analyze(game, state, Limit(depth=1), progress=channel.check, **_ENGINE)
+    glance = search.analyze(game, state, Limit(nodes=1), **_ENGINE)
     channel.send(_analysis(state, glance) | {"share": 0})
     found = search.analyze(game, state, Limit(seconds=seconds), progress=report, **_ENGINE)
     return _analysis(state, found) | {"done": True}
@@ -103,8 +105,10 @@ def _evaluation(found: Evaluation) -> Document:
 
 
 def move(fields: Fields, channel: Channel) -> Document:
-    played = _unfinished(fields)
+    played = read_played(fields)
     game, state = played.game, played.state
+    if is_finished(state):
+        raise FieldError("moves", "placing is over")
     level = fields.choice("level", ["random", "greedy", *LEVELS])
     if level != "random":
         wait_for_engine(channel)
@@ -149,10 +153,3 @@ def _review(played: Played) -> Document:
         "values": [v and _evaluation(v) | {"line": list(map(str, v.line))} for v in values],
         "moves": moves,
     }
-
-
-def _unfinished(fields: Fields) -> Played:
-    played = read_played(fields)
-    if is_finished(played.state):
-        raise FieldError("moves", "placing is over")
-    return played

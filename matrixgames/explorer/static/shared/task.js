@@ -28,6 +28,8 @@ export class Task {
   compiling = false;
   /** Whether `result` answers the latest request. */
   fresh = false;
+  /** Settles once the latest request has had any answer, or has ended. */
+  heard = Promise.resolve();
   #route;
   #asked = null;
   #controller = null;
@@ -44,6 +46,8 @@ export class Task {
     this.#asked = body;
     this.running = true;
     redraw();
+    let hear;
+    this.heard = new Promise((resolve) => (hear = resolve));
     let problem = null;
     try {
       for await (const answer of answers(route, body, controller.signal)) {
@@ -51,11 +55,12 @@ export class Task {
         this.compiling = Boolean(answer.compiling);
         if (answer.error) problem = answer;
         else if (!answer.compiling) Object.assign(this, { result: answer, fresh: true, problem });
-        redraw();
+        redraw(hear);
       }
     } catch {
       problem = UNREACHABLE;
     }
+    hear();
     if (controller.signal.aborted) return null;
     Object.assign(this, { problem, running: false, compiling: false });
     if (problem) this.#asked = null;

@@ -25,7 +25,7 @@ export function positionValue() {
 /** The best move on each square and with each amount, given the half that is chosen. */
 export function hints() {
   const found = { square: new Map(), amount: new Map() };
-  const moves = tasks.analysis.result?.moves ?? [];
+  const moves = (tasks.position.fresh && tasks.analysis.result?.moves) || [];
   const best = positionValue();
   const isBest = (move) =>
     move.move === best.move || (move.value === best.value && move.exact === best.exact);

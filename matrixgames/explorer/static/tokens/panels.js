@@ -56,7 +56,7 @@ function searchStatus() {
 function graph(marks) {
   const { values } = reviewed();
   const current = study.game.moves.length;
-  if (tasks.analysis.result) values[current] = positionValue();
+  if (tasks.analysis.result?.position) values[current] = positionValue();
   const points = Array.from(
     values,
     (v) => v && { value: v.value, proven: Boolean(v.exact), text: verdictText(v) },

@@ -90,17 +90,24 @@ export async function show(params) {
   tasks.engine.clear();
   revealCurrentMove();
   const position = JSON.stringify(request());
-  if (position !== shownPosition || !tasks.position.fresh) {
-    shownPosition = position;
+  const isNew = position !== shownPosition || !tasks.position.fresh;
+  shownPosition = position;
+  if (isNew) {
     Object.assign(study, { choice: {}, picks: {}, rounds: [], seconds: SECONDS.usual });
     for (const task of [tasks.analysis, tasks.pick, tasks.typed]) task.clear();
-    if (!(await tasks.position.run(request())) || visitNumber !== visits) return;
+    tasks.review.cancel();
   }
-  const { moves, ending, turn } = tasks.position.result;
-  // An address may spell its moves loosely, as b3:4.
-  if (String(moves) !== String(study.game.moves))
-    return visit(new Lines([], moves), { replace: true });
+  const arrived = isNew && tasks.position.run(request());
   seekHints();
+  // The first values go before all other searching.
+  await Promise.all([arrived, tasks.analysis.heard]);
+  if (visitNumber === visits && tasks.position.fresh) carryOn(tasks.position.result);
+}
+
+function carryOn({ moves, ending, turn }) {
+  const isLooselySpelled = String(moves) !== String(study.game.moves); // such as b3:4
+  if (isLooselySpelled) return visit(new Lines([], moves), { replace: true });
+  if (showsHints()) tasks.review.need(request(study.game.line));
   if (!ending && study.game.atEnd && levelOf(turn) !== "human") engineMoves(levelOf(turn), true);
 }
 
@@ -115,10 +122,8 @@ async function seekHints() {
     tasks.review.clear();
     return;
   }
-  tasks.review.need(request(study.game.line));
-  if (tasks.position.result.ending) return;
   const analysis = await tasks.analysis.need({ ...request(), seconds: study.seconds });
-  if (analysis?.position.exact) tasks.review.run(request(study.game.line)); // to take in the proof
+  if (analysis?.position?.exact) tasks.review.run(request(study.game.line)); // takes in the proof
 }
 
 export function thinkLonger() {
