@@ -3,11 +3,10 @@ import os
 import shutil
 import threading
 
+import httpx
 import pytest
 
-for module in ("starlette", "uvicorn", "httpx"):
-    if os.environ.get("MATRIXGAMES_REQUIRE_BROWSER") != "1":
-        pytest.importorskip(module)
+from matrixgames.explorer._server import Explorer
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 PATIENCE = 180  # seconds: on a cold cache an answer waits for the compiler
@@ -15,8 +14,6 @@ PATIENCE = 180  # seconds: on a cold cache an answer waits for the compiler
 
 @pytest.fixture(scope="package")
 def explorer():
-    from matrixgames.explorer._server import Explorer
-
     server = Explorer(0)
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()
@@ -28,8 +25,6 @@ def explorer():
 
 @pytest.fixture(scope="package")
 def client(explorer):
-    import httpx
-
     with httpx.Client(base_url=explorer.url, timeout=PATIENCE, trust_env=False) as client:
         yield client
 

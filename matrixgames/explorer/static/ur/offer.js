@@ -7,6 +7,13 @@ import { askAboutTable, newGame, tasks } from "./match.js";
 
 const SMALL_PIECES = "3";
 
+export const preparing = () =>
+  h(
+    "p.notice.late",
+    { role: "status" },
+    "Preparing the table. On first use its solver is compiled…",
+  );
+
 function progress({ share, message }) {
   return [
     h("p", h("b", percent(share, 0)), " ", h("span.quiet", message)),
@@ -53,5 +60,6 @@ export function offer(position) {
       status.building ? progress(status) : cost(status),
     ),
     problem(tasks.table.problem?.error),
+    tasks.position.running && preparing(),
   );
 }

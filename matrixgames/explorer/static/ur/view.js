@@ -17,7 +17,7 @@ import {
 } from "../shared/widgets.js";
 import { board, dice, moveWords, reserve } from "./board.js";
 import * as ur from "./match.js";
-import { offer } from "./offer.js";
+import { offer, preparing } from "./offer.js";
 
 const { PLAYERS, match, tasks, visit } = ur;
 
@@ -29,6 +29,12 @@ const RULES =
   "Race every piece along the numbered path and off with an exact roll. Landing on an opponent " +
   "sends it back, and a rosette rolls again.";
 const RULE_SETS = { finkel: "Finkel", blitz: "Blitz", masters: "Masters", aseb: "Aseb" };
+const RULE_NOTES = {
+  finkel: "Seven pieces in the full game. A piece on a rosette is safe.",
+  blitz: "Five pieces in the full game. No square is safe, and a capture rolls again.",
+  masters: "Seven pieces in the full game. No square is safe, and three dice roll 1 to 4.",
+  aseb: "Five pieces in the full game, on one long lane. A piece on a rosette is safe.",
+};
 const PIECES = Object.fromEntries(range(7, 1).map((number) => [number, number]));
 const ERROR = 0.005; // the least loss of chance that is marked
 const BLUNDER = 0.03;
@@ -163,18 +169,14 @@ function setupCard({ pieces }) {
       ),
       button("New game", () => ur.newGame()),
     ),
+    h("p.quiet", RULE_NOTES[match.params.rules]),
   );
 }
 
 export function render() {
   const { result: position, problem: failure } = tasks.position;
   if (failure) return deadEnd(failure.error, "ur");
-  if (!position)
-    return h(
-      "p.notice.late",
-      { role: "status" },
-      "Preparing the table. On first use its solver is compiled…",
-    );
+  if (!position) return preparing();
   const { ready } = position.table;
   const moves = () =>
     card(
