@@ -100,21 +100,22 @@ def ludo_row(players):
 
 
 def storm_model(chain, exact):
+    """Written for stormpy 2."""
     import stormpy
 
-    kind = "Exact" if exact else ""
+    kind = stormpy.Rational if exact else float
     numbers = {state: number for number, state in enumerate(chain.states)}
-    builder = getattr(stormpy, f"{kind}SparseMatrixBuilder")(force_dimensions=False)
+    builder = stormpy.datastructures.SparseMatrixBuilder[kind](force_dimensions=False)
     for state, row in numbers.items():
         edges = chain.transitions(state, exact=exact) or {state: 1}
         for column, chance in sorted((numbers[to], chance) for to, chance in edges.items()):
-            builder.add_next_value(row, column, stormpy.Rational(str(chance)) if exact else chance)
-    labels = stormpy.storage.StateLabeling(len(numbers))
+            builder.add_next_value(row, column, kind(str(chance)))
+    labels = stormpy.models.StateLabeling(len(numbers))
     for label, state in (("init", chain.start), ("red", "red wins")):
         labels.add_label(label)
         labels.add_label_to_state(label, numbers[state])
-    parts = getattr(stormpy, f"Sparse{kind}ModelComponents")(builder.build(), labels)
-    return getattr(stormpy.storage, f"Sparse{kind}Dtmc")(parts)
+    parts = stormpy.models.SparseModelComponents[kind](builder.build(), labels)
+    return stormpy.models.SparseDtmc[kind](parts)
 
 
 def storm_rows(game, exact):
@@ -128,7 +129,7 @@ def storm_rows(game, exact):
         "matrixgames": lambda: markov.Chain.from_game(game).chances_of("red wins", exact=exact)[
             game.initial_state()
         ],
-        "Storm": lambda: stormpy.model_checking(model, question).at(0),
+        "Storm": lambda: stormpy.model_checking(model, question)[0].value,
     }
     errors = [float(abs(Fraction(str(solve())) - truth)) for solve in solvers.values()]
     times = [best_time(solve, repeats=1 if exact else 5) for solve in solvers.values()]

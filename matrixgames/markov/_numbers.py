@@ -154,11 +154,16 @@ def checked_payoffs(given: object, state: object, count: int | None) -> tuple[Gi
 
 def ending_payoffs(graph: Graph, payoffs: Callable[[Any], object]) -> dict[int, tuple[Given, ...]]:
     table: dict[int, tuple[Given, ...]] = {}
+    checked: dict[object, tuple[Given, ...]] = {}
     count = None
     for number in graph.endings().tolist():
         state = graph.states[number]
-        table[number] = checked_payoffs(payoffs(state), state, count)
-        count = len(table[number])
+        given = payoffs(state)
+        try:
+            table[number] = checked[given]
+        except (KeyError, TypeError):
+            table[number] = own = checked_payoffs(given, state, count)
+            checked[own], count = own, len(own)
     return table
 
 

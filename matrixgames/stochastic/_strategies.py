@@ -103,8 +103,8 @@ class _Defence:
         return np.asarray(self._values[: len(self.defends)] > _TIE * self._scale)
 
     def _ways_out(self) -> tuple[Flags, Indices]:
-        """Among moves that keep the value where it is above 0: those by which the defender can stall
-        for good, and for each state where that is not possible, a move that leads out."""
+        """Among moves that keep a value above 0: those by which the defender can stall for good,
+        and for each state where that is not possible, a move that leads out."""
         game, size = self._game, len(self.defends)
         ties = np.abs(self._drift) <= _TIE * self._scale
         lives = np.zeros(len(self._values), np.int64)

@@ -35,17 +35,20 @@ class Arena(NamedTuple):
 
 
 @kernel(inline="always")
-def _rounded_up(base: float, rise: float, spread: float, mass: float, terms: int) -> float:
-    """At least `base + rise / mass`, if each term and probability is off by a few roundings."""
-    mean = base + (rise + spread * (terms + 8) * ULP + 1e-300) / mass
-    return mean + abs(mean) * ULP
+def _rounded_up(base: float, rise: float, spread: float, slack: float, weight: float) -> float:
+    """At least `base + rise * weight`, where `rise` may be off by `spread * slack`."""
+    mean = base + (rise + spread * slack + 1e-300) * weight
+    return mean + abs(mean) * ULP if spread else base
 
 
 @kernel(inline="always")
 def _move_ceilings(
     targets: Indices, chances: Floats, ceilings: Floats, state: int, begin: int, end: int
 ) -> tuple[float, float]:
-    """Both ceilings of a move that is repeated until it leaves the state."""
+    """Both ceilings of a move that is repeated until it leaves the state.
+
+    The slack covers a few roundings in each term, and chances too small for a float.
+    """
     while begin < end and targets[begin] == state:
         begin += 1
     if begin == end:
@@ -54,7 +57,7 @@ def _move_ceilings(
     base0, base1, mass = ceilings[first, 0], ceilings[first, 1], chances[begin]
     if begin + 1 == end:
         return base0, base1
-    rise0 = rise1 = spread0 = spread1 = top0 = top1 = 0.0
+    rise0 = rise1 = spread0 = spread1 = 0.0
     for edge in range(np.uint64(begin + 1), np.uint64(end)):
         target = np.uint32(targets[edge])
         if target != state:
@@ -62,28 +65,26 @@ def _move_ceilings(
             step0, step1 = ceilings[target, 0] - base0, ceilings[target, 1] - base1
             mass += chance
             rise0, rise1 = rise0 + chance * step0, rise1 + chance * step1
-            spread0, spread1 = spread0 + chance * abs(step0), spread1 + chance * abs(step1)
-            top0, top1 = top0 + abs(step0), top1 + abs(step1)
-    # The last term covers probabilities too small for a float.
-    terms, spread0, spread1 = end - begin, spread0 + 1e-280 * top0, spread1 + 1e-280 * top1
+            spread0, spread1 = max(spread0, abs(step0)), max(spread1, abs(step1))
+    terms = end - begin
+    slack, weight = mass * (terms + 8) * ULP + terms * 1e-299, 1 / mass
     return (
-        _rounded_up(base0, rise0, spread0, mass, terms) if top0 else base0,
-        _rounded_up(base1, rise1, spread1, mass, terms) if top1 else base1,
+        _rounded_up(base0, rise0, spread0, slack, weight),
+        _rounded_up(base1, rise1, spread1, slack, weight),
     )
 
 
-@kernel
+@kernel(_nrt=False)  # without reference counting, which would cost as much as the sums
 def _sweep(arena: Arena, members: Indices) -> tuple[float, bool]:
     """One Gauss-Seidel pass. Returns the widest gap left, and whether any ceiling fell."""
     first_move, first_edge, targets, chances, owners, ceilings, choices = arena
     widest, fell = 0.0, False
-    for state in members:
-        mover = owners[state]
+    for member in members:
+        state, mover = np.uint32(member), np.uint8(owners[member])  # unsigned indices are faster
         most, least, choice = -np.inf, np.inf, 0
         for move in range(first_move[state], first_move[state + 1]):
-            own, other = _move_ceilings(
-                targets, chances, ceilings, state, first_edge[move], first_edge[move + 1]
-            )
+            begin, end = first_edge[np.uint64(move)], first_edge[np.uint64(move + 1)]
+            own, other = _move_ceilings(targets, chances, ceilings, member, begin, end)
             if mover == 1:
                 own, other = other, own
             most = max(most, own)
@@ -158,7 +159,7 @@ def narrow(
                 return SETTLED, made
             if not fell:
                 break
-        if widest > _SLOW * earlier:
+        if widest > _SLOW * earlier or not fell:
             helped, cost = False, 0
             for side in range(2):
                 lowered, spent = _discount_stalling(arena, members, side, hopes)
