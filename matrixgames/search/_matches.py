@@ -17,7 +17,7 @@ from matrixgames.games._tokens import PLAYER_NAMES, TokenGame, as_move
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.search._generic import next_state
 from matrixgames.search._limit import Limit
-from matrixgames.search._search import best_move, check_game
+from matrixgames.search._search import analyze, best_move, check_game
 
 Player: TypeAlias = Callable[[Any], Any] | Limit | Literal["random", "greedy"]
 
@@ -59,7 +59,8 @@ def choose_move(game: Game[Any, Any], state: Any, player: Player, rng: random.Ra
     if player == "random":
         return rng.choice(game.moves(state))
     if player == "greedy":
-        return best_move(game, state, Limit(depth=1), False, seed=rng.getrandbits(20)).move
+        moves = analyze(game, state, Limit(depth=1), book=False)
+        return rng.choice([found.move for found in moves if found.value == moves[0].value])
     if isinstance(player, Limit):
         return best_move(game, state, player).move
     assert callable(player)
