@@ -144,7 +144,7 @@ def review(
     build: BuildFlag = False,
     json: JsonFlag = False,
 ) -> None:
-    """Give each error's cost in a recorded game, and tell luck from skill."""
+    """Give each error's loss in a recorded game, and tell luck from skill."""
     if table is not None and table.expanduser().is_file():
         game = chosen_game(rules, pieces, table)
         rules, pieces = game.rules, game.pieces
@@ -199,7 +199,7 @@ def _rolls_table(
             chance = _percent(solution, move["chance"])
             rows.append(("" if place else roll["roll"], move["move"], chance, loss))
     shown = 4 if any(row[-1] for row in rows) else 3
-    return Table([row[:shown] for row in rows], ("roll", "move", "chance", "cost")[:shown], title)
+    return Table([row[:shown] for row in rows], ("roll", "move", "chance", "loss")[:shown], title)
 
 
 def _percent(solution: "TableSolution[Any, Any]", chance: Any) -> str:

@@ -64,12 +64,12 @@ def _judgement(table: UrTable, state: UrState, record: UrRecord) -> Document:
         "review": {
             "values": [review.start, *(turn.value for turn in review.turns)],
             "luck": review.luck,
-            "loss": review.cost,
+            "loss": review.loss,
             "moves": [
                 {
                     "move": f"{turn.roll}:{turn.move}",
                     "player": turn.player,
-                    "loss": turn.cost,
+                    "loss": turn.loss,
                     "better": f"{turn.roll}:{turn.best}",
                 }
                 for turn in review.turns

@@ -7,24 +7,30 @@ from matrixgames._imports import lazy_exports
 if TYPE_CHECKING:
     from matrixgames.games._gladiators import Gladiators
     from matrixgames.games._home_row_ludo import HomeRowLudo
-    from matrixgames.games._ludo import Ludo
+    from matrixgames.games._ludo import Ludo, LudoState
     from matrixgames.games._monte_carlo_chess import MonteCarloChess
     from matrixgames.games._moose_hunt import MooseHunt
+    from matrixgames.games._race import Advance
     from matrixgames.games._tokens import TokenGame, TokenMove, TokenState
-    from matrixgames.games._ur import Ur
+    from matrixgames.games._ur import Ur, UrState
+    from matrixgames.games._ur_count import UrCount
     from matrixgames.games._ur_record import UrRecord
 
 __all__ = [
+    "Advance",
     "Gladiators",
     "HomeRowLudo",
     "Ludo",
+    "LudoState",
     "MonteCarloChess",
     "MooseHunt",
     "TokenGame",
     "TokenMove",
     "TokenState",
     "Ur",
+    "UrCount",
     "UrRecord",
+    "UrState",
 ]
 
 if not TYPE_CHECKING:
@@ -33,11 +39,13 @@ if not TYPE_CHECKING:
         {
             "_gladiators": ["Gladiators"],
             "_home_row_ludo": ["HomeRowLudo"],
-            "_ludo": ["Ludo"],
+            "_ludo": ["Ludo", "LudoState"],
             "_monte_carlo_chess": ["MonteCarloChess"],
             "_moose_hunt": ["MooseHunt"],
+            "_race": ["Advance"],
             "_tokens": ["TokenGame", "TokenMove", "TokenState"],
-            "_ur": ["Ur"],
+            "_ur": ["Ur", "UrState"],
+            "_ur_count": ["UrCount"],
             "_ur_record": ["UrRecord"],
         },
     )

@@ -8,14 +8,19 @@ from matrixgames.stochastic._solve import load, solve
 
 if TYPE_CHECKING:
     from matrixgames.stochastic._fair import check_fairness, fair_value
-    from matrixgames.stochastic._ludo_chain import ludo_chances
-    from matrixgames.stochastic._ludo_playouts import simulate_ludo
-    from matrixgames.stochastic._review import review
-    from matrixgames.stochastic._tables._cost import table_cost, table_path
+    from matrixgames.stochastic._ludo_chain import LudoChances, ludo_chances
+    from matrixgames.stochastic._ludo_playouts import LudoEstimate, simulate_ludo
+    from matrixgames.stochastic._review import Review, ReviewedTurn, review
+    from matrixgames.stochastic._tables._cost import TableCost, table_cost, table_path
     from matrixgames.stochastic._tables._table import TableSolution
 
 __all__ = [
+    "LudoChances",
+    "LudoEstimate",
+    "Review",
+    "ReviewedTurn",
     "Solution",
+    "TableCost",
     "TableSolution",
     "check_fairness",
     "fair_value",
@@ -33,10 +38,10 @@ if not TYPE_CHECKING:
         __name__,
         {
             "_fair": ["check_fairness", "fair_value"],
-            "_ludo_chain": ["ludo_chances"],
-            "_ludo_playouts": ["simulate_ludo"],
-            "_review": ["review"],
-            "_tables._cost": ["table_cost", "table_path"],
+            "_ludo_chain": ["LudoChances", "ludo_chances"],
+            "_ludo_playouts": ["LudoEstimate", "simulate_ludo"],
+            "_review": ["Review", "ReviewedTurn", "review"],
+            "_tables._cost": ["TableCost", "table_cost", "table_path"],
             "_tables._table": ["TableSolution"],
         },
     )

@@ -18,7 +18,7 @@ from matrixgames.stochastic._tables._table import TableSolution
 
 @dataclass(frozen=True, kw_only=True)
 class ReviewedTurn:
-    """`luck` and `cost` are changes in the chance of the player who moved."""
+    """`luck` and `loss` are changes in the chance of the player who moved."""
 
     player: int
     roll: int
@@ -26,7 +26,7 @@ class ReviewedTurn:
     best: RaceMove
     """The move made, unless another is better by more than the table's precision."""
     luck: float
-    cost: float
+    loss: float
     value: float
     """The first player's chance after the move."""
     state: UrState
@@ -35,23 +35,23 @@ class ReviewedTurn:
 
 @dataclass(frozen=True, kw_only=True)
 class Review(Displayed):
-    """Pairs go by player. end = start + luck[0] - luck[1] - cost[0] + cost[1]."""
+    """Pairs go by player. end = start + luck[0] - luck[1] - loss[0] + loss[1]."""
 
     start: float
     end: float
     winner: int | None
     luck: tuple[float, float]
-    cost: tuple[float, float]
+    loss: tuple[float, float]
     turns: tuple[ReviewedTurn, ...]
 
     def _tables(self) -> Iterator[Table]:
         errors = [
-            (n, PLAYERS[t.player], t.roll, t.move, t.best, _points(t.cost, "").strip())
+            (n, PLAYERS[t.player], t.roll, t.move, t.best, _points(t.loss, "").strip())
             for n, t in enumerate(self.turns, 1)
             if t.move != t.best
         ]
         if errors:
-            header = ("turn", "player", "roll", "played", "best", "cost")
+            header = ("turn", "player", "roll", "played", "best", "loss")
             yield Table(errors, header, "Errors, in percentage points of the mover's chance")
         start, end = (self.start, 1 - self.start), (self.end, 1 - self.end)
         yield Table(
@@ -60,8 +60,8 @@ class Review(Displayed):
                 ("chance at the start", *(f"{chance:.2%}" for chance in start)),
                 ("luck: own rolls", *map(_points, self.luck)),
                 ("luck: opponent's rolls", *(_points(-luck) for luck in self.luck[::-1])),
-                ("skill: own errors", *(_points(-cost) for cost in self.cost)),
-                ("skill: opponent's errors", *map(_points, self.cost[::-1])),
+                ("skill: own errors", *(_points(-loss) for loss in self.loss)),
+                ("skill: opponent's errors", *map(_points, self.loss[::-1])),
                 ("chance at the end", *(f"{chance:.2%}" for chance in end)),
             ],
             ("", *PLAYERS),
@@ -94,7 +94,7 @@ def review(solution: Solution[Any, Any], record: UrRecord | str) -> Review:
         best, sign = next(iter(values)), -1 if state.turn else 1
         if abs(values[best] - values[move]) <= solution._resolution:
             best = move
-        luck, cost = sign * (values[best] - value), abs(values[best] - values[move])
+        luck, loss = sign * (values[best] - value), abs(values[best] - values[move])
         value = values[move]
         turns.append(
             ReviewedTurn(
@@ -103,7 +103,7 @@ def review(solution: Solution[Any, Any], record: UrRecord | str) -> Review:
                 move=move,
                 best=best,
                 luck=luck,
-                cost=cost,
+                loss=loss,
                 value=value,
                 state=rolled,
             )
@@ -115,6 +115,6 @@ def review(solution: Solution[Any, Any], record: UrRecord | str) -> Review:
         end=value,
         winner=None if game.moves(state) else game.payoffs(state).index(1),
         luck=(math.fsum(turn.luck for turn in first), math.fsum(turn.luck for turn in second)),
-        cost=(math.fsum(turn.cost for turn in first), math.fsum(turn.cost for turn in second)),
+        loss=(math.fsum(turn.loss for turn in first), math.fsum(turn.loss for turn in second)),
         turns=tuple(turns),
     )

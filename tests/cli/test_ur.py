@@ -77,7 +77,7 @@ def test_a_small_game_needs_no_cache(cli, tmp_path):
 def test_a_played_game_can_be_reviewed(cli, tmp_path):
     options = ("--pieces", 2, "--seed", 3, "--side", "second", "--json")
     played = cli("ur", "play", *options, "--output", "game.txt", stdin=BEST_PLAY).json
-    assert played["winner"] in (0, 1) and played["cost"] == [0, 0]
+    assert played["winner"] in (0, 1) and played["loss"] == [0, 0]
     assert cli("ur", "review", "game.txt", "--json").json == played
     assert (
         cli("ur", "review", "-", "--json", stdin=(tmp_path / "game.txt").read_text()).json == played

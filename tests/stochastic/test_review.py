@@ -27,10 +27,10 @@ def played(solution, seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_luck_and_skill_account_for_the_result(solution, seed):
     review = stochastic.review(solution, str(played(solution, seed)))
-    luck, cost = review.luck, review.cost
+    luck, loss = review.luck, review.loss
     assert review.end == 1 - review.winner
-    assert review.start + luck[0] - luck[1] - cost[0] + cost[1] == pytest.approx(review.end)
-    assert cost[0] == 0 < cost[1]
+    assert review.start + luck[0] - luck[1] - loss[0] + loss[1] == pytest.approx(review.end)
+    assert loss[0] == 0 < loss[1]
 
 
 def test_luck_averages_out(solution):
@@ -48,7 +48,7 @@ def test_a_missed_capture(solution):
     turn = review.turns[-1]
     chances = solution.move_chances(turn.state)
     assert (turn.player, turn.best, review.winner) == (1, (3, 5), None)
-    assert turn.cost == pytest.approx(chances[3, 5] - chances[0, 2])
+    assert turn.loss == pytest.approx(chances[3, 5] - chances[0, 2])
     assert "Unfinished after 5 turns" in str(review)
 
 
