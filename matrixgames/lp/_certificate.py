@@ -54,6 +54,11 @@ class CentredGame:
         shifted = self.centre / self.unit + Fraction(payoff)
         return 0.0 if abs(shifted) <= ROUNDING * stakes else to_float(self.unit * shifted)
 
+    def sizes(self) -> Floats:
+        """The magnitudes of the payoffs that are not zero."""
+        cells = self.payoffs.data if is_sparse(self.payoffs) else self.payoffs
+        return np.asarray(np.abs(cells[cells != 0]))
+
     def clipped(self) -> Any:
         """The payoffs with huge penalties cut down to what general solvers can bear."""
         cells = self.payoffs.data if is_sparse(self.payoffs) else self.payoffs
@@ -110,10 +115,11 @@ def distribution(weights: Floats, negligible: float = NEGLIGIBLE) -> Floats | No
     return np.asarray(kept / kept.sum())
 
 
-def certify(game: CentredGame, candidate: Candidate) -> Solution | None:
+def certify(game: CentredGame, candidate: Candidate, least_stakes: float = 0.0) -> Solution | None:
     """The candidate as a solution if its gap is small beside the stakes, otherwise None.
 
     The stakes are never above the payoffs' range, and leave out penalties that nobody pays.
+    They can be nothing at all, which only an exact answer is sure to meet: hence `least_stakes`.
     """
     for negligible in (NEGLIGIBLE, 0.0):
         x, y = distribution(candidate.x, negligible), distribution(candidate.y, negligible)
@@ -126,7 +132,7 @@ def certify(game: CentredGame, candidate: Candidate) -> Solution | None:
         stakes = float(x @ row_sizes)
         upper = (row_payoffs - SUM_ROUNDING * row_sizes).max()
         lower = (column_payoffs + SUM_ROUNDING * column_sizes).min()
-        if upper - lower <= TOLERANCE * stakes + SUM_ROUNDING * abs(value):
+        if upper - lower <= TOLERANCE * max(stakes, least_stakes) + SUM_ROUNDING * abs(value):
             return float_solution(game, game.uncentred(value, stakes), x, y)
     return None
 

@@ -146,7 +146,7 @@ def whole_payoffs(matrix: PayoffMatrix) -> list[list[int]]:
 def checked_entries(payoffs: TableLike) -> Any:
     if is_sparse(payoffs):
         return _checked_sparse(payoffs)
-    if isinstance(payoffs, np.ma.MaskedArray) and np.ma.is_masked(payoffs) and payoffs.ndim == 2:
+    if hasattr(payoffs, "mask") and np.ma.is_masked(payoffs) and payoffs.ndim == 2:
         raise InputError(f"{_cell_name(*np.argwhere(np.ma.getmaskarray(payoffs))[0])} is masked")
     array = np.asarray(payoffs) if hasattr(payoffs, "__array__") else None
     if array is None:

@@ -42,6 +42,7 @@ from matrixgames.progress import ProgressCallback
 Backend: TypeAlias = Literal["auto", "native", "scipy", "cvxpy", "pulp"]
 
 ONE_CALL_CELLS = 40_000
+_SLOWLY_EXACT_CELLS = 10_000
 _FLOAT64 = np.dtype(np.float64)
 
 
@@ -111,10 +112,17 @@ def _saddle_solution(matrix: PayoffMatrix, exact: bool) -> Solution | None:
 def _solve_in_floats(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
     game, rough = centred(matrix), None
     for candidate in candidates(game, backend, report):
-        if solution := certify(game, candidate):
+        solution = certify(game, candidate)
+        if not solution and math.prod(matrix.shape) > _SLOWLY_EXACT_CELLS:
+            solution = certify(game, candidate, game.sizes().min(initial=1.0))
+        if solution:
             return solution
         if rough is None or candidate.basis:
             rough = candidate
+    if rough and is_sparse(matrix.entries) and game.sizes().size:
+        solution = certify(game, rough, float(np.median(game.sizes())))
+        if solution:
+            return solution
     if is_sparse(matrix.entries) and math.prod(matrix.shape) > MAX_DENSE_CELLS:
         raise SolverError("no answer passed the certificate, and the game is too large to repair")
     report("solving exactly")

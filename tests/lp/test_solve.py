@@ -162,6 +162,22 @@ def test_sparse_games_stay_sparse(kind, monkeypatch):
     assert_tight(game, lp.solve(game))
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_sparse_games_with_almost_nothing_at_stake(seed, monkeypatch):
+    bands = np.random.default_rng(seed).uniform(1, 9, (4, 700)) * [[1], [-1], [1], [-1]]
+    game = sparse.csr_array(sparse.dia_array((bands, [0, 1, 2, 3]), shape=(700, 700)))
+    monkeypatch.setattr(sparse.csr_array, "toarray", None)
+    for table in (game, game - game.T):
+        assert_tight(table, lp.solve(table))
+
+
+@pytest.mark.parametrize("backend", ["native", "scipy"])
+def test_a_small_game_among_thousands_of_penalties(backend):
+    game = np.zeros((420, 420))
+    game[:2], game[:, :2], game[:2, :2] = 1e12, -1e12, SEVENTHS
+    assert lp.solve(game, backend=backend).value == pytest.approx(1 / 7, rel=1e-10)
+
+
 def test_a_sparse_game_exactly():
     game = sparse.eye_array(250, dtype=int) * 3
     assert lp.solve(game, exact=True).value == Fraction(3, 250)
