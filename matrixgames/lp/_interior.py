@@ -21,6 +21,8 @@ _SUPPORT_SHOWS = 1e-7
 """The gap, in the game's unit, below which the actions in play stand out from the others."""
 _LEAST_GAP = 1e-24
 _TO_BOUNDARY = 0.995
+# The first steps of a well-scaled game need only single precision, which is twice as fast.
+_LARGEST_FOR_SINGLE, _MOST_SINGLE_STEPS, _LEAST_SINGLE_GAP = 100, 12, 1e-5
 
 
 class _Point(NamedTuple):
@@ -46,12 +48,15 @@ class _Newton:
     """The Newton equations, reduced to the row player's variables and factorised.
 
     All products use SciPy's BLAS: NumPy has its own, and two thread pools fight for the cores.
+    `precision` is that of the factorisation alone; its errors bend the path but do not add up.
     """
 
-    def __init__(self, payoffs: Floats) -> None:
+    def __init__(self, payoffs: Floats, precision: type[np.floating]) -> None:
         self._transposed = payoffs.T
-        self._scaled = np.empty_like(self._transposed)
-        self._factor = np.empty((len(payoffs),) * 2, order="F")
+        self._scaled = np.empty_like(self._transposed, precision)
+        self._factor = np.empty((len(payoffs),) * 2, precision, order="F")
+        self._syrk, self._trsv = blas.get_blas_funcs(["syrk", "trsv"], dtype=precision)
+        self._potrf = lapack.get_lapack_funcs("potrf", dtype=precision)
 
     def row_payoffs(self, y: Floats) -> Floats:
         return np.asarray(blas.dgemv(1.0, self._transposed, y, trans=1))
@@ -69,10 +74,10 @@ class _Newton:
         # Steps in x sum to zero, so adding a constant to every entry changes no solution.
         # It keeps the matrix regular when the value is zero.
         self._factor.fill(self._weights.mean())
-        normal = blas.dsyrk(1.0, self._scaled, 1.0, self._factor, trans=1, lower=1, overwrite_c=1)
+        normal = self._syrk(1.0, self._scaled, 1.0, self._factor, trans=1, lower=1, overwrite_c=1)
         diagonal = np.einsum("ii->i", normal)
         diagonal += point.s / point.x + 1e-14 * diagonal
-        self._factor, failure = lapack.dpotrf(normal, lower=1, clean=0, overwrite_a=1)
+        self._factor, failure = self._potrf(normal, lower=1, clean=0, overwrite_a=1)
         if failure:
             return False
         self._border = np.array([np.ones(len(point.x)), -self.row_payoffs(self._weights)])
@@ -82,8 +87,8 @@ class _Newton:
         return bool(np.isfinite(self._schur).all() and np.linalg.det(self._schur))
 
     def _solve(self, side: Floats) -> Floats:
-        half = blas.dtrsv(self._factor, side, lower=1)
-        return np.asarray(blas.dtrsv(self._factor, half, lower=1, trans=1))
+        half = self._trsv(self._factor, side, lower=1)
+        return np.asarray(self._trsv(self._factor, half, lower=1, trans=1), np.float64)
 
     def direction(self, row_aim: Floats, column_aim: Floats) -> _Point:
         """The step that changes x∘s and y∘z by these amounts, to first order."""
@@ -101,14 +106,19 @@ class _Newton:
 
 def _path(payoffs: Floats, report: Report) -> Iterator[_Point]:
     m, n = payoffs.shape
-    newton = _Newton(payoffs)
+    is_rough = max(-payoffs.min(), payoffs.max()) < _LARGEST_FOR_SINGLE
+    newton = _Newton(payoffs, np.float32 if is_rough else np.float64)
     x, y = np.full(m, 1 / m), np.full(n, 1 / n)
     gains, losses = newton.row_payoffs(y), newton.column_payoffs(x)
     margin = max(gains.max() - losses.min(), _SUPPORT_SHOWS) / 2
     point = _Point(x, losses - losses.min() + margin, y, gains.max() - gains + margin)
     for step in range(1, _MOST_STEPS):
         with np.errstate(all="ignore"):
-            if not (point.gap > _LEAST_GAP and newton.factorise(point)):
+            if is_rough:
+                is_rough = step < _MOST_SINGLE_STEPS and point.gap > _LEAST_SINGLE_GAP
+                is_rough = is_rough and newton.factorise(point)
+                newton = newton if is_rough else _Newton(payoffs, np.float64)
+            if not (is_rough or (point.gap > _LEAST_GAP and newton.factorise(point))):
                 return
             x, z, y, s = point
             guess = newton.direction(-x * s, -y * z)

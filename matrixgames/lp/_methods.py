@@ -11,6 +11,8 @@ OURS = ("auto", "native")
 
 _QUICKLY_EXACT_CELLS = 400
 """Up to here a failed answer is best repaired by solving exactly."""
+SLOWLY_EXACT_CELLS = 10_000
+"""From here on that is the last resort."""
 
 
 def candidates(game: CentredGame, backend: str, report: Report) -> Iterator[Candidate]:
@@ -23,11 +25,16 @@ def candidates(game: CentredGame, backend: str, report: Report) -> Iterator[Cand
             yield from _and_refined(game, candidate)
         if m * n <= _QUICKLY_EXACT_CELLS:
             return
-    if is_sparse(game.payoffs):
+    if not is_sparse(game.payoffs):
+        yield from _dense_candidates(game, report)
+    if m * n > SLOWLY_EXACT_CELLS:  # as is every game that is kept sparse
         from matrixgames.lp import _sparse
 
         yield from _sparse.candidates(game, report)
-        return
+
+
+def _dense_candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
+    m, n = game.matrix.shape
     simplex_first = min(m, n) < 400 and (min(m, n) < 100 or m * n < 500_000)
     if simplex_first:
         yield from _and_refined(game, _pivoting.simplex(game, report))

@@ -32,7 +32,7 @@ from matrixgames.lp._matrix import (
     labels_of,
     rational_rows,
 )
-from matrixgames.lp._methods import OURS, candidates
+from matrixgames.lp._methods import OURS, SLOWLY_EXACT_CELLS, candidates
 from matrixgames.lp._numbers import Rational, to_float
 from matrixgames.lp._pure import entry_as_answer, safest
 from matrixgames.lp._solution import Solution, to_strategy
@@ -42,7 +42,6 @@ from matrixgames.progress import ProgressCallback
 Backend: TypeAlias = Literal["auto", "native", "scipy", "cvxpy", "pulp"]
 
 ONE_CALL_CELLS = 40_000
-_SLOWLY_EXACT_CELLS = 10_000
 _FLOAT64 = np.dtype(np.float64)
 
 
@@ -110,19 +109,20 @@ def _saddle_solution(matrix: PayoffMatrix, exact: bool) -> Solution | None:
 
 
 def _solve_in_floats(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
-    game, rough = centred(matrix), None
+    game, failed = centred(matrix), []
+    is_large = math.prod(matrix.shape) > SLOWLY_EXACT_CELLS
     for candidate in candidates(game, backend, report):
         solution = certify(game, candidate)
-        if not solution and math.prod(matrix.shape) > _SLOWLY_EXACT_CELLS:
+        if is_large and not solution:
             solution = certify(game, candidate, game.sizes().min(initial=1.0))
         if solution:
             return solution
-        if rough is None or candidate.basis:
-            rough = candidate
-    if rough and is_sparse(matrix.entries) and game.sizes().size:
-        solution = certify(game, rough, float(np.median(game.sizes())))
-        if solution:
-            return solution
+        failed.append(candidate)
+    if is_large and game.sizes().size:
+        usual = float(np.median(game.sizes()))
+        if passed := [found for tried in failed if (found := certify(game, tried, usual))]:
+            return min(passed, key=lambda found: found.gap)
+    rough = max(reversed(failed), key=lambda found: found.basis is not None, default=None)
     if is_sparse(matrix.entries) and math.prod(matrix.shape) > MAX_DENSE_CELLS:
         raise SolverError("no answer passed the certificate, and the game is too large to repair")
     report("solving exactly")

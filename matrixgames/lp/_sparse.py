@@ -15,7 +15,7 @@ _MESSAGE = "solving a sparse game"
 
 def candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
     """A program for the wrong sign of the value is unbounded, which HiGHS soon sees."""
-    payoffs = game.clipped()
+    payoffs = sparse.csr_array(game.clipped())
     if game.ceiling > 0 and (found := _packing(payoffs, report)):
         yield found
     if game.floor < 0 and (found := _packing(-payoffs.T, report)):

@@ -171,6 +171,12 @@ def test_sparse_games_with_almost_nothing_at_stake(seed, monkeypatch):
         assert_tight(table, lp.solve(table))
 
 
+def test_a_dense_game_whose_probabilities_span_many_orders():
+    bands = np.random.default_rng(0).integers(1, 10, (5, 400)) * [[1], [-1], [1], [-1], [0.1]]
+    game = sparse.dia_array((bands, range(5)), shape=(400, 400)).toarray()
+    assert_tight(game, lp.solve(game))
+
+
 @pytest.mark.parametrize("backend", ["native", "scipy"])
 def test_a_small_game_among_thousands_of_penalties(backend):
     game = np.zeros((420, 420))
