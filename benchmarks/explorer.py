@@ -51,7 +51,7 @@ def library_seconds(game: TokenGame) -> float:
     """The baseline: the same first look at every move, called directly."""
 
     def glance(played: int) -> float:
-        state, limit = game.position(MOVES[:played]), search.Limit(depth=1)
+        state, limit = game.position(MOVES[:played]), search.Limit(nodes=1)
         return best_time(lambda: search.analyze(game, state, limit, threads=1))
 
     return statistics.median(glance(played) for played in range(1, len(MOVES) + 1))
@@ -62,11 +62,9 @@ def main() -> None:
 
     baselines = [library_seconds(game) for game in GAMES]
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    rows = []
+    path, rows = next(filter(None, found), None), []
     with running_explorer() as url, sync_playwright() as playwright:
-        page = playwright.chromium.launch(
-            executable_path=next(filter(None, found), None)
-        ).new_page()
+        page = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]).new_page()
         for game, baseline in zip(GAMES, baselines, strict=True):
             sizes = "rows={}&columns={}&one={}&two={}".format(game.rows, game.columns, *game.tokens)
             page.goto(f"{url}#tokens?{sizes}&second=human")

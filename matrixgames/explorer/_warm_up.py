@@ -13,8 +13,10 @@ _engine_ready = threading.Event()
 
 
 @cache
-def start_warming_up() -> None:
-    threading.Thread(target=_warm_up, daemon=True).start()
+def start_warming_up() -> threading.Thread:
+    thread = threading.Thread(target=_warm_up, daemon=True)
+    thread.start()
+    return thread
 
 
 def wait_for_engine(channel: Channel) -> None:

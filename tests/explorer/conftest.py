@@ -7,12 +7,13 @@ import httpx
 import pytest
 
 from matrixgames.explorer._server import Explorer
+from matrixgames.explorer._warm_up import start_warming_up
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 PATIENCE = 180  # seconds: on a cold cache an answer waits for the compiler
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def explorer():
     server = Explorer(0)
     thread = threading.Thread(target=server.run, daemon=True)
@@ -20,10 +21,11 @@ def explorer():
     yield server
     server.should_exit = True
     thread.join(10)
+    start_warming_up().join()  # later tests fork, which a compiling thread would make unsafe
     assert not thread.is_alive()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def client(explorer):
     with httpx.Client(base_url=explorer.url, timeout=PATIENCE, trust_env=False) as client:
         yield client
@@ -76,7 +78,7 @@ def browser():
     with sync_playwright() as playwright:
         path = next(filter(None, map(shutil.which, BROWSERS)), None)
         try:
-            chromium = playwright.chromium.launch(executable_path=path)
+            chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         except Error as error:
             reason = error.message.splitlines()[0]
             without_browser(f"no Chromium starts ({reason}); run: playwright install chromium")
@@ -84,20 +86,29 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture
-def page(browser, explorer):
-    """A tab that must raise no error, break no security policy and load nothing from outside."""
-    context = browser.new_context(
+@pytest.fixture(scope="module")
+def watched_tab(browser, explorer):
+    """One tab serves all tests, since a new one costs more than most of them."""
+    tab = browser.new_page(
         base_url=explorer.url,
-        viewport={"width": 1200, "height": 900},
         permissions=["clipboard-read", "clipboard-write"],
         reduced_motion="reduce",
     )
-    context.set_default_timeout(1000 * PATIENCE)
-    tab, faults = context.new_page(), []
+    tab.set_default_timeout(1000 * PATIENCE)
+    faults = []
     tab.on("pageerror", lambda error: faults.append(error.stack))
     tab.on("console", lambda said: "status of 400" in said.text or faults.append(said.text))
     tab.on("request", lambda sent: sent.url.startswith(explorer.url) or faults.append(sent.url))
+    return tab, faults
+
+
+@pytest.fixture
+def page(watched_tab):
+    """It must raise no error, break no security policy and load nothing from outside."""
+    tab, faults = watched_tab
+    faults.clear()
+    tab.set_viewport_size({"width": 1000, "height": 850})
     yield tab
-    context.close()
-    assert faults == []
+    found = faults.copy()
+    tab.goto("icon.svg")  # so that the next test loads the page afresh
+    assert found == []

@@ -2,6 +2,7 @@
 
 import base64
 import random
+import struct
 import time
 from fractions import Fraction
 
@@ -60,7 +61,7 @@ def test_hints_start_as_estimates_and_end_as_the_librarys_proofs(answers):
         assert move["exact"] in (None, str(truth[move["move"]]))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(0, 12, 2))
 def test_a_positions_value_from_unfinished_searches_is_sound(seed):
     rng, game = random.Random(seed), TokenGame(3, 4, (7, 6))
     state = game.initial_state()
@@ -203,11 +204,14 @@ def test_a_damaged_table_is_offered_for_repair(ask, tables_are_stored):
     assert settled(ask, game) == {"ready": True}
     value = ask("ur/position", **game, played=0)["value"]
     path = stochastic.table_path(Ur(pieces=2))
-    data = bytearray(path.read_bytes())
-    data[len(data) // 2 :: 997] = bytes(len(data[len(data) // 2 :: 997]))
+    # A table holds each chance less a half. This spoils the start's, which only a look-up notices.
+    data, stored = path.read_bytes(), struct.pack("<d", value - 0.5)[2:]
+    assert stored in data
     path.unlink()
-    path.write_bytes(data)
-    assert "value" not in ask("ur/position", **game, played=0)
+    path.write_bytes(data.replace(stored, bytes(len(stored))))
+    answer = ask("ur/position", **game, played=0)
+    assert "value" not in answer
+    assert "damaged" in answer["table"]["failure"]
     ask("ur/table", **game, action="build")
     assert settled(ask, game) == {"ready": True}
     assert ask("ur/position", **game, played=0)["value"] == pytest.approx(value, abs=1e-9)

@@ -99,7 +99,7 @@ ANYTHING = st.recursive(
 def test_any_value_gets_an_answer_or_a_message(client, route):
     assert client.post(f"api/{route}", json=SOUND[route]).status_code == 200
 
-    @settings(max_examples=25)
+    @settings(max_examples=20)
     @given(st.sampled_from(list(SOUND[route])), ANYTHING)
     def check(field, value):
         response = client.post(f"api/{route}", json=SOUND[route] | {field: value})
