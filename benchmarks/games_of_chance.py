@@ -3,18 +3,25 @@
 Run `python -m benchmarks.games_of_chance`. A peer that is not installed is left out.
 """
 
+import gc
 import resource
 import sys
 import time
+import timeit
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from importlib.util import find_spec
 from multiprocessing import get_context
 
-from benchmarks.harness import best_time, duration, print_table
+from benchmarks.harness import duration, print_table
 from examples.pig import Pig
 from matrixgames import markov, stochastic
 from matrixgames.games import HomeRowLudo
+
+
+def cpu_time(work, *, repeats=3):
+    """Every solver here runs on one thread, so other work on the machine need not count."""
+    return min(timeit.repeat(work, "gc.enable()", time.process_time, repeats, 1, {"gc": gc}))
 
 
 def peak_megabytes():
@@ -32,8 +39,8 @@ def against_open_spiel():
     from open_spiel.python.algorithms.value_iteration import value_iteration
 
     game, values = pyspiel.load_game("pig", {"winscore": 20}), {}
-    theirs = best_time(lambda: values.update(value_iteration(game, -1, 1e-9, cyclic_game=True)))
-    ours = best_time(lambda: stochastic.solve(Pig(20)), repeats=15)
+    theirs = cpu_time(lambda: values.update(value_iteration(game, -1, 1e-9, True)), repeats=2)
+    ours = cpu_time(lambda: stochastic.solve(Pig(20)), repeats=15)
     solution, their_value = stochastic.solve(Pig(20)), values[str(game.new_initial_state())]
     print_table(
         "Pig to 20, listing the states included",
@@ -59,14 +66,14 @@ def against_open_spiel():
 
 def pig_row(goal):
     stochastic.solve(Pig(5))
-    game, idle, marks = Pig(goal), peak_megabytes(), [time.perf_counter()]
+    game, idle, marks = Pig(goal), peak_megabytes(), [time.process_time()]
 
     def mark(report):
         if report.message.startswith("listing"):
-            marks[1:] = [time.perf_counter()]
+            marks[1:] = [time.process_time()]
 
     solution = stochastic.solve(game, progress=mark)
-    end, peak = time.perf_counter(), peak_megabytes()
+    end, peak = time.process_time(), peak_megabytes()
     states, total = solution.state_count, end - marks[0]
     return [
         goal,
@@ -82,10 +89,10 @@ def pig_row(goal):
 
 def ludo_row(players):
     markov.Chain.from_game(HomeRowLudo(2, 1)).absorption()
-    game, start = HomeRowLudo(players, 4), time.perf_counter()
+    game, start = HomeRowLudo(players, 4), time.process_time()
     chain = markov.Chain.from_game(game)
     explicit = chain.absorption()
-    total, peak = time.perf_counter() - start, peak_megabytes()
+    total, peak = time.process_time() - start, peak_megabytes()
     odds = markov.home_row_odds(game)
     difference = max(abs(a - b) for a, b in zip(explicit.payoffs, odds.payoffs, strict=True))
     return [
@@ -94,7 +101,7 @@ def ludo_row(players):
         duration(total),
         duration(total / len(chain.states)),
         f"{peak:,.0f} MB",
-        duration(best_time(lambda: markov.home_row_odds(game))),
+        duration(cpu_time(lambda: markov.home_row_odds(game))),
         f"{difference:.0e}",
     ]
 
@@ -132,7 +139,7 @@ def storm_rows(game, exact):
         "Storm": lambda: stormpy.model_checking(model, question)[0].value,
     }
     errors = [float(abs(Fraction(str(solve())) - truth)) for solve in solvers.values()]
-    times = [best_time(solve, repeats=1 if exact else 5) for solve in solvers.values()]
+    times = [cpu_time(solve, repeats=1 if exact else 5) for solve in solvers.values()]
     for name, error, seconds in zip(solvers, errors, times, strict=True):
         ratio = f"{seconds / times[0]:.1f}×" if name == "Storm" else ""
         shown = f"{error:.0e}" if error else 0

@@ -1,6 +1,7 @@
 """matrixgames chain: a transition matrix from a file or standard input."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,7 +19,7 @@ from matrixgames.cli._chances import (
     setting,
 )
 from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, note
-from matrixgames.errors import InputError
+from matrixgames.errors import InputError, TooLargeError
 
 app = typer.Typer()
 
@@ -71,12 +72,35 @@ def _read(file: str, **options: Any) -> Any:
     from matrixgames import formats
     from matrixgames.formats._options import MAX_BYTES
 
+    if file == "-" and sys.stdin.isatty():
+        note("Type or paste the probabilities, a row a line, then press Ctrl-D.")
+    typed = sys.stdin.buffer.read(MAX_BYTES + 1) if file == "-" else None
+
+    def read(labels: str) -> Any:
+        given = options | {"labels": labels}
+        return formats.read(file, **given) if typed is None else formats.parse(typed, **given)
+
+    def settle_doubt() -> Any:
+        """Are numbers on the rim labels or probabilities? Only one reading gives a square."""
+        for labels in ("none", "columns", "rows", "both") if options["labels"] == "auto" else ():
+            with suppress(InputError):
+                if _is_square_and_numbered(matrix := read(labels)):
+                    return matrix
+        return None
+
     try:
-        if file != "-":
-            return formats.read(file, **options)
-        if sys.stdin.isatty():
-            note("Type or paste the probabilities, a row a line, then press Ctrl-D.")
-        return formats.parse(sys.stdin.buffer.read(MAX_BYTES + 1), **options)
+        matrix = read(options["labels"])
     except InputError as error:
-        head, name, rest = str(error).rpartition(file if file != "-" else "\0")
+        if not isinstance(error, TooLargeError) and (matrix := settle_doubt()) is not None:
+            return matrix
+        head, name, rest = str(error).rpartition(file if typed is None else "\0")
         raise type(error)(head + name + rest.replace("payoffs", "probabilities")) from None
+    return matrix if len(set(matrix.shape)) == 1 else settle_doubt() or matrix
+
+
+def _is_square_and_numbered(matrix: Any) -> bool:
+    size = matrix.shape[0]
+    numberings = [None, *(tuple(map(str, range(first, first + size))) for first in (0, 1))]
+    return matrix.shape == (size, size) and all(
+        labels in numberings for labels in (matrix.row_labels, matrix.column_labels)
+    )

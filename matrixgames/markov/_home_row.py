@@ -7,8 +7,9 @@ progress is kept as a polynomial: the coefficient of x**k is the chance that k p
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations_with_replacement, count, islice
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ _ROUNDS_FOR_FLOATS = 400
 
 
 def home_row_odds(
-    game: HomeRowLudo, state: HomeRowState | None = None, *, exact: bool = False
+    game: HomeRowLudo, state: HomeRowState | str | None = None, *, exact: bool = False
 ) -> Absorption:
     """What `Chain.from_game(game).absorption()` gives, without listing the states."""
     if type(game) is not HomeRowLudo:
@@ -102,7 +103,7 @@ class _Race:
                 (player, earlier_rounds * self._players + seat + 1 + entries, int(weight))
                 for seat, player in enumerate(seats)
                 for entries, weight in enumerate(
-                    math.prod([*after[:seat], finishing[seat], *before[seat + 1 :]]).coeffs()
+                    reduce(mul, [*after[:seat], *before[seat + 1 :]], finishing[seat]).coeffs()
                 )
                 if weight
             ]

@@ -16,7 +16,7 @@ class _States(Sequence[Any]):
 
     def __init__(self, game: HomeRowLudo) -> None:
         self.rows, self.players, self.endings = arrangements(game.pegs), game.players, game.endings
-        self.unfinished = game.players * len(self.rows) ** game.players
+        self.unfinished: int = game.players * len(self.rows) ** game.players
 
     def __len__(self) -> int:
         return self.unfinished + self.players

@@ -10,7 +10,7 @@ from matrixgames._machine import available_memory
 from matrixgames.errors import SolverError
 from matrixgames.markov._components import components, in_closed_component
 from matrixgames.markov._elimination import SMALL_COMPONENT, Layout, solve_band, solve_small
-from matrixgames.markov._graph import Floats, Indices, gather, run_numbers
+from matrixgames.markov._graph import Flags, Floats, Indices, gather, run_numbers
 
 _CHEAP_BAND_WIDTH = 50
 _CHEAP_BAND_WORK = 2e8
@@ -22,13 +22,18 @@ _KRYLOV_ROUNDS = 20
 _MOST_KRYLOV_ROUNDS = 1000
 _HUB_DEGREE = 200
 _REFINEMENTS = 10
-_SETTLED = 1e-13
 
 
 class LinearSystem:
-    """States in closed components, endings among them, are where the equations stop."""
+    """States in closed components, endings among them, are where the equations stop.
 
-    def __init__(self, edge_starts: Indices, targets: Indices, chances: Floats) -> None:
+    A wide component is refined until its numbers change by less than `precision` of their size.
+    """
+
+    def __init__(
+        self, edge_starts: Indices, targets: Indices, chances: Floats, precision: float = 1e-13
+    ) -> None:
+        self._precision = precision
         self.components = order, starts, labels = components(edge_starts, targets)
         places = np.empty_like(order)
         places[order] = np.arange(len(order), dtype=order.dtype)
@@ -40,7 +45,7 @@ class LinearSystem:
             if not self.closed[order[starts[component]]]
         }
 
-    def totals(self, rewards: Floats) -> Floats:
+    def totals(self, rewards: Floats | Flags) -> Floats:
         """From each state, the expected sum of the rewards of the states up to a closed one."""
         return self._solve(rewards, 0, self.components.total, forward=False)
 
@@ -48,12 +53,12 @@ class LinearSystem:
         """The expected visits to each state; for a closed one, the chance of stopping there."""
         return self._solve(entries, self.components.total - 1, -1, forward=True)
 
-    def _solve(self, given: Floats, component: int, stop: int, *, forward: bool) -> Floats:
+    def _solve(self, given: Floats | Flags, component: int, stop: int, *, forward: bool) -> Floats:
         values = given.astype(np.float64)
         while component != stop:
             if component in self._blocks:
                 with np.errstate(all="ignore"):
-                    self._blocks[component].solve(values, forward)
+                    self._blocks[component].solve(values, forward, self._precision)
                 component += -1 if forward else 1
             else:
                 component = solve_small(self.layout, component, stop, forward, values)
@@ -88,10 +93,10 @@ class _LargeBlock:
             coo_array((chances[outer], (rows[outer], targets[outer])), (size, len(layout.order))),
         )
 
-    def solve(self, values: Floats, forward: bool) -> None:
+    def solve(self, values: Floats, forward: bool, precision: float) -> None:
         size, width = len(self._members), self._width
         is_cheap = width <= _CHEAP_BAND_WIDTH or size * width**2 <= _CHEAP_BAND_WORK
-        if not is_cheap and self._solve_by_refinement(values, forward):
+        if not is_cheap and self._solve_by_refinement(values, forward, precision):
             return
         cells = size * (2 * width + 1)
         if size * width**2 > _MOST_BAND_WORK or (cells > 1e7 and 8 * cells > available_memory()):
@@ -101,7 +106,7 @@ class _LargeBlock:
         scratch = np.empty(cells), np.empty(size), np.empty(size)
         solve_band(self._layout, self._begin, self._end, width, forward, values, *scratch)
 
-    def _solve_by_refinement(self, values: Floats, forward: bool) -> bool:
+    def _solve_by_refinement(self, values: Floats, forward: bool, precision: float) -> bool:
         from scipy.sparse import diags_array
 
         inner, outer = self._split()
@@ -110,9 +115,10 @@ class _LargeBlock:
         leaving = leak + np.bincount(inner.row, inner.data, size)
         # Dividing each row by its chance of leaving takes the states' own loops out.
         matrix = (diags_array(np.ones(size)) - diags_array(1 / leaving) @ inner).tocsr()
-        given = values[self._members]
+        given, exit_size = values[self._members], 0.0
         if not forward:
             given = given + np.bincount(outer.row, outer.data * values[outer.col], size)
+            exit_size = np.abs(values[outer.col]).max()
 
         def residual(guess: Floats) -> Floats:
             """In a form whose rounding errors move no probability in or out of the block."""
@@ -132,7 +138,7 @@ class _LargeBlock:
                 change = np.abs(step).max()
                 if not change < last_change / 2:
                     break
-                if change <= _SETTLED * np.abs(guess).max():
+                if change <= precision * max(np.abs(guess).max(), exit_size):
                     values[self._members] = guess
                     if forward:
                         np.add.at(values, outer.col, outer.data * guess[outer.row])
@@ -154,7 +160,7 @@ class _LargeBlock:
             if width > _MOST_FACTOR_WIDTH:
                 return
             try:
-                self._factors = splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0.0)
+                self._factors = splu(matrix.tocsc(), "COLAMD", diag_pivot_thresh=0.0)
             except RuntimeError:  # singular in floats
                 return
         yield partial(self._factors.solve, trans="T" if forward else "N")

@@ -145,7 +145,7 @@ def _reading(cell: int | Fraction) -> tuple[Any, float]:
     return float(cell) if as_decimal(float(cell)) == cell else cell, float_chance(cell)
 
 
-def _check_totals(rows: Floats, columns: Floats, slack: float, states: Sequence[Any]) -> None:
+def _check_totals(rows: Any, columns: Any, slack: float, states: Sequence[Any]) -> None:
     wrong = np.flatnonzero(np.abs(rows - 1) > slack)
     if not len(wrong):
         return

@@ -168,6 +168,6 @@ def ending_payoffs(graph: Graph, payoffs: Callable[[Any], object]) -> dict[int, 
 
 
 def float_payoff(payoff: Given) -> float:
-    if abs(payoff) > 1e150:
+    if not -1e150 <= payoff <= 1e150:
         raise InputError("a payoff is beyond 1e150, too large for floats; give exact=True")
     return float(payoff)

@@ -19,6 +19,8 @@ SLACK_A_STEP = 1e-25
 
 _MOST_ROUNDS = 300
 _MOST_REFINEMENTS = 6
+_ROUGH = 1e-4
+"""The next round corrects what a solution leaves wrong."""
 
 
 class Moves:
@@ -128,7 +130,8 @@ def best_reply(
         tick()
         if system is None:
             chain = game.subset(policy)
-            system = LinearSystem(chain.edge_starts(len(values)), chain.targets, chain.chances)
+            edges = chain.edge_starts(len(values)), chain.targets, chain.chances
+            system = LinearSystem(*edges, precision=_ROUGH)
         # Paying a little for each step lifts the solution clear of the rounding.
         coarse, rounding = game.drift(values)
         rewards = np.zeros(len(values))

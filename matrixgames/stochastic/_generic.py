@@ -102,7 +102,7 @@ def _first_players_payoffs(game: Game[Any, Any], graph: Graph, owners: Indices) 
     for payoffs, state in examples.items() if len(first) == 2 else ():
         rounded = [abs(each) for each in (*first, *payoffs) if isinstance(each, float)]
         slack = _CONSTANT_SUM_SLACK * Fraction(max(rounded, default=0))
-        if abs(sum(map(Fraction, payoffs)) - sum(map(Fraction, first))) > slack:
+        if abs(sum(Fraction(a) - Fraction(b) for a, b in zip(payoffs, first, strict=True))) > slack:
             raise InputError(
                 f"the game is not constant-sum: the payoffs sum to {sum(first)} in state "
                 f"{named(first_state)} and to {sum(payoffs)} in state {named(state)}"
@@ -118,7 +118,7 @@ def _solve_in_floats(
     tolerance: float,
     progress: ProgressCallback | None,
 ) -> FloatAnswers:
-    largest = float_payoff(max(map(abs, payoffs.values()), default=0))
+    largest = float_payoff(_largest(payoffs))
     if math.ulp(largest) > tolerance:
         raise InputError(
             f"floats near the payoff {largest:g} are {math.ulp(largest):.2g} apart, so "
@@ -139,6 +139,10 @@ def _solve_in_floats(
         ceilings = np.array([(float_above(value), float_above(-value)) for value in values])
         choices = answers.choices
     return FloatAnswers(graph, ceilings, choices)
+
+
+def _largest(payoffs: dict[int, Given]) -> Given:
+    return max(max(payoffs.values(), default=0), -min(payoffs.values(), default=0))
 
 
 def _as_spelled(payoffs: dict[int, Given]) -> dict[int, Given]:
@@ -171,7 +175,7 @@ def _solve_exactly(
     choices = graph.first_move[:-1]
     if np.diff(graph.first_move).max() > 1 and parts.total < len(graph):
         # Floats find moves to start from.
-        largest = Fraction(max(map(abs, payoffs.values()), default=0)) or 1
+        largest = Fraction(_largest(payoffs)) or 1
         scaled = {each: float(Fraction(each) / largest) for each in set(payoffs.values())}
         arena = new_arena(graph, owners, {n: scaled[each] for n, each in payoffs.items()})
         bound_values(arena, parts, 1e-10, progress)

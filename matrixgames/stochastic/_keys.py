@@ -36,7 +36,7 @@ def _plain(part: Any) -> Any:
         return {"bytes": part.hex()}
     if isinstance(part, frozenset | set):
         return {"set": sorted(_encode(_plain(each)) for each in part)}
-    kind = type(part)
+    kind: Any = type(part)
     if isinstance(part, enum.Enum):
         return {kind.__name__: part.name}
     if dataclasses.is_dataclass(part):
@@ -64,7 +64,7 @@ def _is_data(move: object) -> bool:
 def _name(move: Any) -> Any:
     if isinstance(move, numbers.Integral):
         return int(move)
-    kind = type(move)
+    kind: Any = type(move)
     is_nameless = kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__
     return kind.__name__ if is_nameless else str(move)
 

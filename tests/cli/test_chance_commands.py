@@ -24,6 +24,20 @@ def test_chain_files_as_people_save_them(cli, content):
     }
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "0,1\n0.0,1.0",
+        "0,1,2\n0,1,0\n0,1,0\n0,0,1",
+        "0,0,1,0\n1,0,1,0\n2,0,0,1",
+        ",0,1\n0,0,1\n1,0,1",
+    ],
+)
+def test_numbers_are_labels_if_only_that_makes_a_square(cli, content):
+    document = cli("chain", "-", "--json", stdin=content).json
+    assert (document["probabilities"]["1"], document["expected_steps"]) == (1, 1)
+
+
 def test_chain_with_every_part(cli, tmp_path):
     (tmp_path / "c.csv").write_text("1 0 0 0\n.25 .25 .5 0\n0 0 0 1\n0 0 1 0")
     options = ["--start", 1, "--lengths", 2, "--states", "--games", 1, "--seed", 0]

@@ -1,3 +1,4 @@
+import random
 import runpy
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
@@ -8,6 +9,7 @@ import pytest
 
 from matrixgames import InputError, SolverError, TooLargeError, markov, stochastic
 from matrixgames.games import HomeRowLudo
+from matrixgames.markov import _linear
 from matrixgames.markov._components import components
 from matrixgames.markov._numbers import exact_chances, to_flint
 from matrixgames.stochastic import _generic, _intervals
@@ -128,6 +130,22 @@ def test_slow_mixing_does_not_end_the_work_early(floats_only):
     assert lower <= 0.25 <= upper <= lower + 1e-9
     played = markov.Chain.from_game(solution.game, solution).absorption()
     assert played.never_ends == 0 and played.payoffs[0] == pytest.approx(0.25, abs=1e-9)
+
+
+def test_a_tangle_that_is_rarely_left(floats_only, monkeypatch):
+    """Payoffs of both signs cancel, which is hard on an iterative solver."""
+    for limit in ("_CHEAP_BAND_WIDTH", "_CHEAP_BAND_WORK", "_MOST_BAND_WORK", "_MOST_FACTOR_WIDTH"):
+        monkeypatch.setattr(_linear, limit, 0)
+    monkeypatch.setattr(_linear, "_CHEAP_FACTOR_WIDTH", 0)
+    rng, leak = random.Random(1), 1e-7
+
+    def move():
+        return [(rng.randrange(400), (1 - leak) / 3) for _ in range(3)] + [(rng.choice("ab"), leak)]
+
+    game = TableGame({n: (n % 2, [move(), move()]) for n in range(400)}, {"a": 1, "b": -1})
+    solution = stochastic.solve(game)
+    played = markov.Chain.from_game(game, solution).values()[0]
+    assert played == pytest.approx(solution.value(), abs=1e-9)
 
 
 def test_chain_that_defeats_value_iteration():
