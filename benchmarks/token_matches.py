@@ -26,9 +26,9 @@ def opponents(rng):
         )
 
     def near_perfect(state):
-        """One of the moves within 0.03 of the best, so that the games differ."""
+        """One of the moves within 0.015 of the best, so that the games differ."""
         moves = search.analyze(GAME, state, search.Limit(nodes=1_500_000))
-        return rng.choice([m for m in moves if abs(m.value - moves[0].value) < 0.03]).move
+        return rng.choice([m for m in moves if abs(m.value - moves[0].value) < 0.015]).move
 
     return {
         "random": "random",

@@ -32,6 +32,10 @@ def test_known_games(known):
     assert end_of_line(game, game.initial_state(), found.line) == found.value
 
 
+def test_three_by_three_is_not_always_a_draw():
+    assert search.best_move(TokenGame(3, 3, 33)).value == Fraction(1, 75)
+
+
 def test_known_positions():
     for state, value in known_positions():
         assert search.best_move(TokenGame(), state, book=False).value == value

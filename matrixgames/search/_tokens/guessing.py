@@ -2,13 +2,12 @@
 
 import itertools
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from matrixgames.games._tokens import TokenMove, TokenState, empty_squares
 from matrixgames.search._engine.terms import FULL_WIDTH, at_least, holding
 from matrixgames.search._limit import Budget
-from matrixgames.search._tokens.inquiry import Inquiry, simplest_between
+from matrixgames.search._tokens.inquiry import Inquiry, simplest_score
 
 if TYPE_CHECKING:
     from matrixgames.search._engine.engine import Engine
@@ -64,4 +63,4 @@ def guess(engine: "Engine", known: Inquiry, near: float, effort: Effort, budget:
     if move is None and effort.depth:
         threshold = holding(known.secured, state.turn)
         move = engine.test(state, threshold, budget, width=effort.width, horizon=horizon).move
-    return Guess(float(simplest_between(Fraction(low), Fraction(high))), move)
+    return Guess(simplest_score(low, high), move)

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from matrixgames.games._tokens import TokenMove, TokenState, empty_squares
@@ -35,6 +36,11 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
         return Fraction(math.ceil(low))
     whole = math.floor(low)
     return whole + 1 / simplest_between(1 / (high - whole), 1 / (low - whole))
+
+
+@lru_cache(maxsize=4096)
+def simplest_score(low: float, high: float) -> float:
+    return float(simplest_between(Fraction(low), Fraction(high)))
 
 
 class Inquiry:
@@ -91,8 +97,8 @@ class Inquiry:
             gap = max(self.lower - estimate, self.upper - estimate, key=abs)
             if abs(gap) <= _CLOSE:
                 return
-            ends = sorted(Fraction(estimate + gap / share) for share in (3, 5))
-            self.test(prover, at_least(float(simplest_between(*ends))), budget)
+            ends = sorted(estimate + gap / share for share in (3, 5))
+            self.test(prover, at_least(simplest_score(*ends)), budget)
 
     def prove(self, prover: Prover, budget: Budget) -> None:
         """Narrow the bounds until they meet."""
