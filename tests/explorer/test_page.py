@@ -160,6 +160,15 @@ def test_editing_a_matrix(page):
     expect(value).to_have_text("≈0.0833333")
 
 
+def test_a_message_names_a_cell_as_the_table_does(page):
+    page.goto("#matrix?payoffs=" + "0," * 28 + "x")
+    expect(page.get_by_role("alert")).to_contain_text("Row A, column XXIX is 'x'")
+    expect(cell(page, -1, 28)).to_have_attribute("placeholder", "XXIX")
+    page.goto("#matrix?payoffs=" + "0;" * 27 + "x")
+    expect(page.get_by_role("alert")).to_contain_text("Row AB, column I is 'x'")
+    expect(cell(page, 27, -1)).to_have_attribute("placeholder", "AB")
+
+
 def test_the_classics(page):
     page.goto("#matrix")
     values = {"Colonel Blotto": "14/9", "Saddle point": "2", "Matching pennies": "0"}

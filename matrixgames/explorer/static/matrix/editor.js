@@ -8,6 +8,11 @@ import { readText } from "./source.js";
 
 const SIDES = ["rows", "columns"];
 const NOUNS = ["row", "column"];
+const UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"];
+
+// The names that the library gives to the rows and columns that have no label.
+const letters = (index) => "A".repeat(index / 26) + String.fromCharCode(65 + (index % 26));
+const numeral = (index) => "X".repeat((index + 1) / 10) + UNITS[(index + 1) % 10];
 
 export const spell = (number, longest) =>
   sheet.decimals ? decimal(number) : fraction(number, longest);
@@ -56,8 +61,6 @@ export function editor() {
   const found = working();
   const removal = (player, index) =>
     found?.dominated.find((gone) => gone.player === player && gone.index === index);
-  const defaultName = (player, index) =>
-    sheet[SIDES[player]][index] ? "" : solving.result?.[SIDES[player]][index];
 
   const heading = (player, index) => {
     const [side, name] = [SIDES[player], `${NOUNS[player]} ${index + 1}`];
@@ -67,7 +70,7 @@ export function editor() {
       `th.side-${player}`,
       { scope: player ? "col" : "row", class: { dominated: gone } },
       input(player ? `-1 ${index}` : `${index} -1`, sheet[side][index], rename, {
-        placeholder: defaultName(player, index),
+        placeholder: (player ? numeral : letters)(index),
         "aria-label": `Label of ${name}`,
       }),
       gone && h("small", gone.strict ? "dominated" : "weakly dominated"),
