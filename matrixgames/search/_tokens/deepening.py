@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from matrixgames.games._tokens import TokenGame, TokenMove, TokenState
+from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares
 from matrixgames.search._engine.terms import FULL_WIDTH, Verdict, holding
 from matrixgames.search._limit import Budget
 from matrixgames.search._tokens.book import LIVE_NODES
@@ -35,9 +35,10 @@ class _FavouriteFirst(NamedTuple):
 
 
 def hold_value(study: "TokenStudy", root: Inquiry, value: float) -> None:
-    """Before all else, find a move that does no worse than the game's known value."""
+    """After one cheap estimate, find a move that does no worse than the game's known value."""
     threshold = holding(value, root.state.turn)
     if not root.answer(threshold):
+        study.improve_estimate(root, Effort(3, empty_squares(root.state)))
         with study.budget.at_most(_NODES_TO_HOLD_THE_VALUE):
             root.test(study.prover, threshold, study.budget)
 
