@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 from matrixgames._imports import lazy_exports
 
 if TYPE_CHECKING:
-    from matrixgames.games._gladiators import Gladiators
-    from matrixgames.games._home_row_ludo import HomeRowLudo
+    from matrixgames.games._chess_board import ChessState
+    from matrixgames.games._gladiators import Gladiators, GladiatorState
+    from matrixgames.games._home_row_ludo import HomeRowLudo, HomeRowState
     from matrixgames.games._ludo import Ludo, LudoState
     from matrixgames.games._monte_carlo_chess import MonteCarloChess
-    from matrixgames.games._moose_hunt import MooseHunt
+    from matrixgames.games._moose_hunt import MooseHunt, MooseState
     from matrixgames.games._race import Advance
     from matrixgames.games._tokens import TokenGame, TokenMove, TokenState
     from matrixgames.games._ur import Ur, UrState
@@ -18,12 +19,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Advance",
+    "ChessState",
+    "GladiatorState",
     "Gladiators",
     "HomeRowLudo",
+    "HomeRowState",
     "Ludo",
     "LudoState",
     "MonteCarloChess",
     "MooseHunt",
+    "MooseState",
     "TokenGame",
     "TokenMove",
     "TokenState",
@@ -37,11 +42,12 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
-            "_gladiators": ["Gladiators"],
-            "_home_row_ludo": ["HomeRowLudo"],
+            "_chess_board": ["ChessState"],
+            "_gladiators": ["GladiatorState", "Gladiators"],
+            "_home_row_ludo": ["HomeRowLudo", "HomeRowState"],
             "_ludo": ["Ludo", "LudoState"],
             "_monte_carlo_chess": ["MonteCarloChess"],
-            "_moose_hunt": ["MooseHunt"],
+            "_moose_hunt": ["MooseHunt", "MooseState"],
             "_race": ["Advance"],
             "_tokens": ["TokenGame", "TokenMove", "TokenState"],
             "_ur": ["Ur", "UrState"],

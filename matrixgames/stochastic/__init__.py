@@ -7,7 +7,13 @@ from matrixgames.stochastic._solution import Solution
 from matrixgames.stochastic._solve import load, solve
 
 if TYPE_CHECKING:
-    from matrixgames.stochastic._fair import check_fairness, fair_value
+    from matrixgames.stochastic._fair import (
+        FairnessCheck,
+        FairValue,
+        UnfairMove,
+        check_fairness,
+        fair_value,
+    )
     from matrixgames.stochastic._ludo_chain import LudoChances, ludo_chances
     from matrixgames.stochastic._ludo_playouts import LudoEstimate, simulate_ludo
     from matrixgames.stochastic._review import Review, ReviewedTurn, review
@@ -15,6 +21,8 @@ if TYPE_CHECKING:
     from matrixgames.stochastic._tables._table import TableSolution
 
 __all__ = [
+    "FairValue",
+    "FairnessCheck",
     "LudoChances",
     "LudoEstimate",
     "Review",
@@ -22,6 +30,7 @@ __all__ = [
     "Solution",
     "TableCost",
     "TableSolution",
+    "UnfairMove",
     "check_fairness",
     "fair_value",
     "load",
@@ -37,7 +46,7 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
-            "_fair": ["check_fairness", "fair_value"],
+            "_fair": ["FairValue", "FairnessCheck", "UnfairMove", "check_fairness", "fair_value"],
             "_ludo_chain": ["LudoChances", "ludo_chances"],
             "_ludo_playouts": ["LudoEstimate", "simulate_ludo"],
             "_review": ["Review", "ReviewedTurn", "review"],
