@@ -77,7 +77,7 @@ def _read(file: str, **options: Any) -> Any:
     typed = sys.stdin.buffer.read(MAX_BYTES + 1) if file == "-" else None
 
     def read(labels: str) -> Any:
-        given = options | {"labels": labels}
+        given: dict[str, Any] = options | {"labels": labels}
         return formats.read(file, **given) if typed is None else formats.parse(typed, **given)
 
     def settle_doubt() -> Any:

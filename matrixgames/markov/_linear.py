@@ -14,7 +14,7 @@ from matrixgames.markov._graph import Flags, Floats, Indices, gather, run_number
 
 _CHEAP_BAND_WIDTH = 50
 _CHEAP_BAND_WORK = 2e8
-_MOST_BAND_WORK = 1e11
+_MOST_BAND_WORK = 3e10
 _CHEAP_FACTOR_WIDTH = 1200
 _MOST_FACTOR_WIDTH = 5000
 """Sparse factors take about the cube of the width, and cannot be interrupted."""

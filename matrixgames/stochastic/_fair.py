@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 from matrixgames._checks import whole_number
 from matrixgames._display import Displayed, Table
 from matrixgames.errors import InputError, SolverError, TooLargeError
-from matrixgames.games._gladiators import Gladiators
+from matrixgames.games._chess_board import ChessState
+from matrixgames.games._gladiators import Gladiators, GladiatorState
 from matrixgames.games._monte_carlo_chess import MonteCarloChess
 from matrixgames.markov._graph import named
 from matrixgames.markov._simulate import draw
@@ -90,9 +91,9 @@ def fair_value(game: Fights, state: Any = None) -> FairValue:
             "the value is W/(W+B) only under the standard rules of MonteCarloChess and Gladiators; "
             "under others, use stochastic.solve on a small ending, or markov.simulate"
         )
-    start = game.initial_state()
-    state = start if state is None else state
-    if not (hasattr(state, "_fields") or (isinstance(state, str) and any(game.payoffs(state)))):
+    state = game.initial_state() if state is None else state
+    kind: Any = ChessState if type(game) is MonteCarloChess else GladiatorState
+    if not (isinstance(state, kind) or (isinstance(state, str) and any(game.payoffs(state)))):
         raise InputError(f"{named(state)} is not a state; for a FEN, use game.position(fen)")
     value, move_values = _share(game, state), _move_values(game, state)
     if any(each != value for each in move_values.values()):
@@ -153,7 +154,7 @@ def refuse_large_chess(game: Any, max_states: int) -> None:
     if type(game) is not MonteCarloChess or isinstance(start := game.initial_state(), str):
         return
     turns = game.quiet_turns - start.quiet
-    reach = {"p": 2, "b": 32, "k": min(64, 2 * game.quiet_turns)}
+    reach = {"p": 256, "b": 32, "k": min(64, 2 * game.quiet_turns)}
     squares = [reach.get(piece.letter.lower(), 64) for piece in start.pieces]
     # Without a pawn move or a fight to restart the count, a short game stays small.
     has_time = turns >= 8 or (turns > 0 and len(squares) > 16)

@@ -102,7 +102,8 @@ def _first_players_payoffs(game: Game[Any, Any], graph: Graph, owners: Indices) 
     for payoffs, state in examples.items() if len(first) == 2 else ():
         rounded = [abs(each) for each in (*first, *payoffs) if isinstance(each, float)]
         slack = _CONSTANT_SUM_SLACK * Fraction(max(rounded, default=0))
-        if abs(sum(Fraction(a) - Fraction(b) for a, b in zip(payoffs, first, strict=True))) > slack:
+        excess = sum(Fraction(a) - Fraction(b) for a, b in zip(payoffs, first, strict=True))
+        if not -slack <= excess <= slack:
             raise InputError(
                 f"the game is not constant-sum: the payoffs sum to {sum(first)} in state "
                 f"{named(first_state)} and to {sum(payoffs)} in state {named(state)}"

@@ -7,11 +7,20 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, Generic, TypeAlias
 
-from matrixgames._display import Displayed, Table
+from matrixgames._display import Displayed, Table, cell_text
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Move, State
+from matrixgames.markov._absorption import number_cells
 
 Value: TypeAlias = float | Fraction
+
+
+def _readable(value: Value) -> object:
+    """A fraction too long to read, or for Python to print, goes by its decimal."""
+    if isinstance(value, float):
+        return value
+    decimal, exactly = number_cells(value, True)
+    return value if exactly is value else f"{cell_text(decimal)} {exactly}"
 
 
 class Solution(Displayed, ABC, Generic[State, Move]):
@@ -93,7 +102,7 @@ class Solution(Displayed, ABC, Generic[State, Move]):
     def _summary(self) -> list[tuple[str, Any]]:
         """The rows that printing shows."""
         return [
-            ("value to the first player", self.value()),
+            ("value to the first player", _readable(self.value())),
             ("guaranteed error bound", f"{self._error_bound:.2g}" if self._error_bound else 0),
             ("states", f"{self._state_count:,}"),
         ]
@@ -103,6 +112,6 @@ class Solution(Displayed, ABC, Generic[State, Move]):
 
     def __repr__(self) -> str:
         return (
-            f"<Solution value={self.value()} error_bound={self._error_bound} "
+            f"<Solution value={_readable(self.value())} error_bound={self._error_bound} "
             f"state_count={self._state_count}>"
         )

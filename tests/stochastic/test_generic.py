@@ -173,6 +173,12 @@ def test_large_payoffs():
     assert stochastic.solve(walk(40, (0, 10**400)), exact=True).value() == 10**400 // 4
 
 
+def test_a_very_long_fraction_can_be_printed():
+    solution = stochastic.solve(TableGame({}, {0: F(3**20_000 + 1, 3**20_001)}), exact=True)
+    assert "0.3333333333 (a fraction of about 9,543 digits)" in str(solution)
+    assert "0.3333333333" in repr(solution)
+
+
 class Rerolls:
     """One player keeps a die's face or, twice at most, throws again."""
 
