@@ -66,10 +66,9 @@ def chess(
         if solve or not (is_fair(game) or check or games):
             solution = stochastic.solve(game, exact=exact, progress=progress)
             moves = {str(move): value for move, value in solution.move_values().items()}
-            parts += [
-                f"Solved state by state:\n{solution}",
-                Table([*moves.items()], ["move", "value"]),
-            ]
+            parts.append(f"Solved state by state:\n{solution}")
+            if moves:
+                parts.append(Table([*moves.items()], ["move", "value"]))
             document["solution"] = {
                 "value": solution.value(),
                 "bounds": solution.bounds(),

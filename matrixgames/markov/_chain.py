@@ -15,8 +15,9 @@ from matrixgames.markov._absorption import Absorption
 from matrixgames.markov._analysis import ExactAnalysis, FloatAnalysis, Payoffs
 from matrixgames.markov._dot import dot_text
 from matrixgames.markov._explore import check_game, explore
-from matrixgames.markov._graph import MAX_STATES, ByState, Graph, named, offsets, run_numbers
+from matrixgames.markov._graph import ByState, Graph, named, offsets, run_numbers
 from matrixgames.markov._home_row_graph import home_row_graph
+from matrixgames.markov._limits import MAX_STATES
 from matrixgames.markov._numbers import Value, ending_payoffs, exact_distribution
 from matrixgames.markov._policy import Players, Policy, Steps
 from matrixgames.markov._simulate import Simulation, simulate_graph

@@ -15,7 +15,6 @@ Indices: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[np.bool_]
 Item = TypeVar("Item")
 
-MAX_STATES = 10_000_000
 LEAST_CHANCE = 1e-300
 """The float that stands for any positive probability below it."""
 

@@ -10,13 +10,14 @@ from typing import Any, Generic, TypeAlias
 from matrixgames._display import Displayed, Table, cell_text
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Move, State
-from matrixgames.markov._absorption import number_cells
 
 Value: TypeAlias = float | Fraction
 
 
 def _readable(value: Value) -> object:
     """A fraction too long to read, or for Python to print, goes by its decimal."""
+    from matrixgames.markov._absorption import number_cells
+
     if isinstance(value, float):
         return value
     decimal, exactly = number_cells(value, True)

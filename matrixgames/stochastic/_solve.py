@@ -9,7 +9,7 @@ from matrixgames._checks import positive_number, whole_number
 from matrixgames._files import PathLike
 from matrixgames.errors import StorageError
 from matrixgames.game import Game, Move, State
-from matrixgames.markov._graph import MAX_STATES
+from matrixgames.markov._limits import MAX_STATES
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._solution import Solution
 
