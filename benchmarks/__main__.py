@@ -6,7 +6,7 @@ import subprocess
 import sys
 from importlib.metadata import version
 
-NAMES = ["matrix_games", "token_game", "games_of_chance", "ur"]
+NAMES = ["matrix_games", "token_game", "games_of_chance", "ur", "explorer"]
 
 if __name__ == "__main__":
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "numba"))

@@ -132,14 +132,11 @@ class _Race:
         for root, repeats in self._roots().items():
             denominator *= fmpz_poly([1, -root]) ** repeats
         length, point = denominator.degree(), fmpq(1, self._scale)
-        return [
-            to_fraction(
-                point
-                * fmpz_poly(list(series)).mul_low(denominator, length)(point)
-                / denominator(point)
-            )
+        numerators = (
+            fmpz_poly((fmpz_poly(list(series)) * denominator).coeffs()[:length])
             for series in zip(*islice(self._terms(), length), strict=True)
-        ]
+        )
+        return [to_fraction(point * above(point) / denominator(point)) for above in numerators]
 
     def _roots(self) -> dict[int, int]:
         """The recurrence's roots, each with a bound on its multiplicity.
