@@ -49,7 +49,7 @@ def application(workshop: Workshop) -> Starlette:
         Route(f"/api/{name}", partial(_answer, *job), methods=["POST"], name=name)
         for name, job in jobs.items()
     ]
-    files = {"/": STATIC / "index.html"} | {
+    files = {"/": STATIC / "index.html", "/favicon.ico": STATIC / "icon.svg"} | {
         f"/{path.relative_to(STATIC).as_posix()}": path
         for path in STATIC.rglob("*")
         if path.suffix in _MEDIA_TYPES
