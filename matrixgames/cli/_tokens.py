@@ -1,6 +1,7 @@
 """matrixgames tokens: solve, analyze, review, sweep and verify. `_tokens_play` adds play."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -20,6 +21,7 @@ from matrixgames.cli._common import (
     progress_line,
 )
 from matrixgames.cli._tokens_play import play
+from matrixgames.errors import SolverError
 from matrixgames.games._tokens import TokenGame, TokenState
 from matrixgames.progress import Progress
 from matrixgames.search._results import as_json
@@ -41,8 +43,8 @@ Checkpoint = Annotated[
 _SECONDS_A_REVIEWED_POSITION = 2
 
 
-def _run(work: Callable[..., Result], show: Callable[[Result], None]) -> None:
-    """Show the result or, after Ctrl-C, the result so far."""
+def _run(work: Callable[..., Result], show: Callable[[Result], None]) -> Result:
+    """The work's result. After Ctrl-C or the loss of a cluster, shows the result so far."""
     latest = None
     try:
         with progress_line() as display:
@@ -52,18 +54,15 @@ def _run(work: Callable[..., Result], show: Callable[[Result], None]) -> None:
                 latest = report.partial
                 display(report)
 
-            result = work(progress=progress)
-    except KeyboardInterrupt:
+            return work(progress=progress)
+    except (KeyboardInterrupt, SolverError):
         note("Interrupted." + (" This is known so far:" if latest else ""))
         if latest:
             show(latest)
         raise
-    show(result)
 
 
-def _position_command(
-    find: Callable[..., Result], show: Callable[[TokenGame, TokenState, Result, bool], None]
-) -> Callable[..., None]:
+def _position_command(find: Callable[..., Any], show: Callable[..., None]) -> Callable[..., None]:
     def command(
         grid: options.Grid = "4x4",
         tokens: options.Tokens = "16",
@@ -84,13 +83,9 @@ def _position_command(
         limit = search.Limit(seconds=seconds, nodes=nodes, depth=depth)
         settings: dict[str, Any] = {"threads": threads, "seed": seed, "path": checkpoint}
         settings["memory"] = options.read_memory(memory)
+        shown = partial(show, game, state, json=json)
         with options.cluster(scheduler) as settings["executor"]:
-            _run(
-                lambda progress: find(
-                    game, state, limit, not no_book, progress=progress, **settings
-                ),
-                lambda result: show(game, state, result, json),
-            )
+            shown(_run(partial(find, game, state, limit, not no_book, **settings), shown))
 
     return command
 
@@ -144,8 +139,11 @@ def review(
 ) -> None:
     """What each move of a game cost. The time limit is for each position."""
     game, limit = options.read_game(grid, tokens), search.Limit(seconds=seconds)
-    with progress_line() as progress:
-        found = search.review(game, moves, limit, not no_book, threads=threads, progress=progress)
+    show = partial(_show_review, game, json=json)
+    show(_run(partial(search.review, game, moves, limit, not no_book, threads=threads), show))
+
+
+def _show_review(game: TokenGame, found: search.Review, json: bool) -> None:
     if not json:
         print(f"{game}. {text.VIEWPOINT}", found, sep="\n\n")
         return
@@ -196,17 +194,16 @@ def sweep(
             print_json(sweep_as_json(found))
         else:
             print(text.VIEWPOINT, found, sep="\n\n")
-        if len(found.evaluations) == len(games):  # a part never takes a whole file's place
-            if output:
-                found.write(output)
-            if plot:
-                draw(found, path=plot)
 
     with options.cluster(scheduler) as settings["executor"]:
-        _run(
-            lambda progress: search.sweep(games, limit, not no_book, progress=progress, **settings),
-            show,
-        )
+        found = _run(partial(search.sweep, games, limit, not no_book, **settings), show)
+    try:
+        show(found)
+    finally:  # a closed pipe must not cost the files
+        if output:
+            found.write(output)
+        if plot:
+            draw(found, path=plot)
 
 
 @commands.command()

@@ -1,6 +1,7 @@
 """The options that the token commands share, and how their text is read."""
 
 import itertools
+import logging
 import re
 import reprlib
 import unicodedata
@@ -13,6 +14,7 @@ import typer
 
 from matrixgames._checks import whole_number
 from matrixgames._imports import require
+from matrixgames.cli._common import note
 from matrixgames.errors import InputError
 from matrixgames.games._tokens import MAX_SIDE, MAX_TOKENS, TokenGame
 
@@ -98,5 +100,14 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
         client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-    with client:
-        yield client.get_executor(pure=False)
+    # A lost scheduler is reported in one line; Dask would log its tracebacks as well.
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
+    try:
+        with client:
+            if not client.nthreads():
+                note(f"Waiting for a worker. Start one with: dask worker {address}")
+            yield client.get_executor(pure=False)
+    finally:
+        log.setLevel(level)

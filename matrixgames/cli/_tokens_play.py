@@ -25,9 +25,10 @@ from matrixgames.games._tokens import (
     is_finished,
     split_moves,
 )
-from matrixgames.search._matches import choose_move
+from matrixgames.search._matches import choose_move, threads_for
 from matrixgames.search._results import line_text, value_text
 from matrixgames.search._tokens.claims import describe_game
+from matrixgames.search._tokens.symmetry import distinct_moves
 
 _USUAL_LIMIT = search.Limit(seconds=2)
 _REPEATABLE_LIMIT = search.Limit(nodes=3_000_000)
@@ -87,8 +88,7 @@ class _Sitting:
                 if self._undo():
                     return
             elif typed in ("hint", "h"):
-                for found in search.analyze(self.game, state, **self.settings)[:_HINTS]:
-                    self.say(f"  {found.move!s:9} value {value_text(found)}")
+                self._hint(state)
             elif typed in ("", "help", "?"):
                 self.say(_HELP)
             else:
@@ -99,6 +99,13 @@ class _Sitting:
                 else:
                     self.record.append(as_move(typed))
                     return
+
+    def _hint(self, state: TokenState) -> None:
+        """The best few moves, less those that only mirror another."""
+        distinct = set(distinct_moves(self.game, state))
+        analysis = search.analyze(self.game, state, **self.settings)
+        for found in [found for found in analysis if found.move in distinct][:_HINTS]:
+            self.say(f"  {found.move!s:9} value {value_text(found)}")
 
     def _undo(self) -> bool:
         """Go back to before the last move that a person made."""
@@ -176,6 +183,7 @@ def play(
     limit = search.Limit(seconds=seconds, nodes=nodes, depth=depth)
     if limit == search.Limit():
         limit = _USUAL_LIMIT if seed is None else _REPEATABLE_LIMIT
+    threads = threads or threads_for(limit, seeded=seed is not None)
     settings = {"limit": limit, "book": not no_book, "threads": threads}
     say: Callable[[str], None] = note if json else lambda line: print(line, flush=True)
     record = list(map(as_move, split_moves(moves)))
@@ -187,7 +195,8 @@ def play(
             sitting.place_tokens()
             square = sitting.pick_square()
     except (_LeftError, KeyboardInterrupt) as stop:
-        say(f'\nStopped. To go on, add: --moves "{line_text(record)}"')
+        way_back = f' To go on, add: --moves "{line_text(record)}"' if record else ""
+        say(f"\nStopped.{way_back}")
         if isinstance(stop, KeyboardInterrupt):
             raise
     state = sitting.state

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from matrixgames._checks import whole_number
 from matrixgames._display import Table, column_name, row_name
@@ -76,7 +76,7 @@ def caption(state: TokenState) -> str:
     return f"In hand: {state.hands[0]} and {state.hands[1]}; {PLAYER_NAMES[state.turn]} to move."
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class TokenGame:
     """Players take turns to put tokens on empty squares, then play the grid as a matrix game.
 
@@ -100,10 +100,17 @@ class TokenGame:
         for name, value in checked.items():
             object.__setattr__(self, name, value)
 
+    def __eq__(self, other: object) -> bool:
+        """A subclass's own attributes count too, since they may change the rules."""
+        return self is other or (type(self) is type(other) and vars(self) == vars(other))
+
+    def __hash__(self) -> int:
+        return hash((self.rows, self.columns, self.tokens))
+
     def __str__(self) -> str:
         first, second = self.tokens
         hands = f"{first} a side" if first == second else f"{first} against {second}"
-        return f"{self.rows}x{self.columns}, {hands}"
+        return f"{variant_name(self)} {self.rows}x{self.columns}, {hands}".strip()
 
     def initial_state(self) -> TokenState:
         return TokenState(((0,) * self.columns,) * self.rows, self.tokens, int(not self.tokens[0]))
@@ -133,7 +140,7 @@ class TokenGame:
 
         from matrixgames import lp
 
-        if not is_finished(state):
+        if not is_finished(state) and list(self.moves(state)):  # a subclass may end sooner
             raise InputError("placing is not over, so the grid has no equilibrium yet")
         # `lp.solve` has the row player maximise, so it is given player two's winnings.
         solution = lp.solve([[-cell for cell in line] for line in state.grid], exact=True)
@@ -144,7 +151,7 @@ class TokenGame:
         state = self.initial_state()
         for number, move in enumerate(split_moves(moves), start=1):
             try:
-                state = self.play(state, move)
+                state = self._after(state, move)
             except InputError as error:
                 raise type(error)(f"move {number}: {error}") from None
         return state
@@ -155,6 +162,13 @@ class TokenGame:
         if reason := self._objection(state, move):
             raise IllegalMoveError(reason)
         return after_move(state, move)
+
+    def _after(self, state: TokenState, move: TokenMove | str) -> TokenState:
+        """As `play`, but by the `moves` and `outcomes` that a subclass may have changed."""
+        if type(self) is TokenGame:
+            return self.play(state, move)
+        following, _ = next(iter(self.outcomes(state, allowed_move(self, state, move))))
+        return following
 
     def _objection(self, state: TokenState, move: TokenMove) -> str | None:
         row, column, amount = move
@@ -174,6 +188,27 @@ class TokenGame:
         if amount > hand:
             return f"too many tokens: {PLAYER_NAMES[state.turn]} has {hand}, not {amount}"
         return None
+
+
+def variant_name(game: TokenGame) -> str:
+    """A subclass's name, with the public attributes that it adds; "" for the usual game."""
+    if type(game) is TokenGame:
+        return ""
+    added = [
+        f"{name}={reprlib.repr(value)}"
+        for name, value in vars(game).items()
+        if name not in ("rows", "columns", "tokens") and not name.startswith("_")
+    ]
+    return type(game).__name__ + (f"({', '.join(added)})" if added else "")
+
+
+def allowed_move(game: TokenGame, state: TokenState, move: TokenMove | str) -> TokenMove:
+    """The one among `game.moves` that is meant. A subclass may have fewer moves, or more."""
+    moves: list[TokenMove | str] = list(game.moves(state))
+    if move not in moves and (move := as_move(move)) not in moves:
+        game.play(state, move)  # says why, if the usual rules forbid it
+        raise IllegalMoveError(f"the rules of {type(game).__name__} do not allow {move} here")
+    return cast(TokenMove, moves[moves.index(move)])
 
 
 def after_move(state: TokenState, move: TokenMove) -> TokenState:

@@ -12,6 +12,7 @@ from matrixgames.game import Game, Number
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.search._limit import Budget, Limit, OutOfBudgetError
 from matrixgames.search._results import Analysis, Evaluation, ranked
+from matrixgames.search._rules import ConstantSum, moves_of, next_state, player_of
 
 Evaluate: TypeAlias = Callable[[Any], Number]
 Line: TypeAlias = tuple[Any, ...]
@@ -19,33 +20,16 @@ Line: TypeAlias = tuple[Any, ...]
 _MOST_REMEMBERED = 1_000_000
 
 
-def next_state(game: Game[Any, Any], state: Any, move: Any) -> Any:
-    outcomes = [following for following, chance in game.outcomes(state, move) if chance]
-    if len(outcomes) != 1:
-        raise InputError(
-            f"move {move} in state {reprlib.repr(state)} has {len(outcomes)} outcomes: "
-            "search takes games without chance; use stochastic.solve"
-        )
-    return check_hashable(outcomes[0])
-
-
-def check_hashable(state: Any) -> Any:
-    try:
-        hash(state)
-    except TypeError:
-        raise InputError(f"state {reprlib.repr(state)} is not hashable: use tuples") from None
-    return state
-
-
 class AlphaBeta:
     """Searches to a depth, where `at_horizon` stands in for the value."""
 
-    def __init__(self, game: Game[Any, Any], at_horizon: Evaluate, budget: Budget) -> None:
-        self.game, self.at_horizon, self.budget = game, at_horizon, budget
+    def __init__(
+        self, game: Game[Any, Any], at_end: Evaluate, at_horizon: Evaluate, budget: Budget
+    ) -> None:
+        self.game, self.at_end, self.at_horizon, self.budget = game, at_end, at_horizon, budget
         self.reached_horizon = False
         self._known: dict[tuple[Any, float], tuple[Number, Number, Line]] = {}
         self._path: set[tuple[Any, float]] = set()
-        self._total: Number | None = None
 
     def search(
         self, state: Any, depth: float, alpha: Number = -math.inf, beta: Number = math.inf
@@ -59,9 +43,9 @@ class AlphaBeta:
             return lower, line
         if upper <= alpha:
             return upper, line
-        moves = self.game.moves(state)
+        moves = moves_of(self.game, state)
         if not moves:
-            return self._payoff(state), ()
+            return self.at_end(state), ()
         if depth == 0:
             self.reached_horizon = True
             return self.at_horizon(state), ()
@@ -95,27 +79,7 @@ class AlphaBeta:
                 "give a Limit, or use stochastic.solve, which takes games with cycles"
             )
         self._path.add(key)
-        player = self.game.player(key[0])
-        if player not in (0, 1):
-            raise InputError(f"search takes players 0 and 1, not {player!r}")
-        return 1 - 2 * player
-
-    def _payoff(self, state: Any) -> Number:
-        payoffs = self.game.payoffs(state)
-        try:
-            usable = len(payoffs) in (1, 2) and all(map(math.isfinite, payoffs))
-        except TypeError:
-            usable = False
-        if not usable:
-            raise InputError(f"state {reprlib.repr(state)} pays {payoffs}: expected two numbers")
-        self._total = sum(payoffs) if self._total is None else self._total
-        slack = 1e-9 * max(abs(float(size)) for size in (self._total, *payoffs))
-        if len(payoffs) == 2 and abs(sum(payoffs) - self._total) > slack:
-            raise InputError(
-                f"the game is not constant-sum: the payoffs of {reprlib.repr(state)} add up to "
-                f"{sum(payoffs)}, and others to {self._total}"
-            )
-        return payoffs[0]
+        return 1 - 2 * player_of(self.game, key[0])
 
 
 class GenericStudy:
@@ -129,27 +93,38 @@ class GenericStudy:
         progress: ProgressCallback | None,
     ) -> None:
         self._game, self._limit, self._progress = game, limit, progress
-        self._evaluate = evaluate or (lambda state: 0)
+        self._evaluate, self._payoff = evaluate, ConstantSum(game)
         self._budget = Budget(limit)
 
     def best_move(self, state: Any) -> Evaluation:
-        moves = self._game.moves(state)
-        if not moves:
-            self._budget = Budget()
         return self._deepen(state, [()], lambda found: found[0])[0]
 
     def analyze(self, state: Any) -> Analysis:
         def arrange(found: Sequence[Evaluation]) -> Analysis:
-            return ranked(found, self._game.player(state))
+            return ranked(found, player_of(self._game, state))
 
-        starts = [(move,) for move in self._game.moves(state)]
+        starts = [(move,) for move in moves_of(self._game, state)]
         return arrange(self._deepen(state, starts, arrange)) if starts else Analysis()
 
+    def _estimate(self, state: Any) -> Number:
+        value = self._evaluate(state) if self._evaluate else 0
+        with suppress(TypeError):
+            if not math.isnan(value):
+                return value
+        raise InputError(
+            f"evaluate gave {reprlib.repr(value)} for state {reprlib.repr(state)}: "
+            "expected a number"
+        )
+
+    @property
+    def _deepens(self) -> bool:
+        return bool(self._limit.seconds or self._limit.nodes)
+
     def _depths(self) -> Iterator[float]:
-        limit = self._limit
-        if limit.seconds is None and limit.nodes is None:
-            return iter([limit.depth or math.inf])
-        return itertools.islice(itertools.count(1), limit.depth)
+        deepest = self._limit.depth or math.inf
+        if not self._deepens:
+            return iter([deepest])
+        return itertools.takewhile(lambda depth: depth <= deepest, itertools.count(1))
 
     def _deepen(
         self, state: Any, starts: Sequence[Line], arrange: Callable[[list[Evaluation]], object]
@@ -171,32 +146,37 @@ class GenericStudy:
         return found
 
     def _unsearched(self, state: Any, start: Line) -> Evaluation:
-        moves = self._game.moves(state)
+        moves = moves_of(self._game, state)
         line = start or tuple(moves[:1])
         if not moves:
-            value, _ = AlphaBeta(self._game, self._evaluate, Budget()).search(state, 0)
+            value = self._payoff(state)
             return self._evaluation(value, value, value, line)
-        return self._evaluation(self._evaluate(state), -math.inf, math.inf, line)
+        return self._evaluation(self._estimate(state), -math.inf, math.inf, line)
 
     def _searched(self, state: Any, start: Line, depth: float) -> Evaluation:
         """The estimate; and the bounds, from taking every unfinished line as lost, then as won."""
-        estimator = AlphaBeta(self._game, self._evaluate, self._budget)
+        estimator = AlphaBeta(self._game, self._payoff, self._estimate, self._budget)
         try:
             value, line = estimator.search(state, depth)
             bounds = [(value, line)] * 2
             if estimator.reached_horizon:
                 extremes = (lambda _: -math.inf, lambda _: math.inf)
                 bounds = [
-                    AlphaBeta(self._game, f, self._budget).search(state, depth) for f in extremes
+                    AlphaBeta(self._game, self._payoff, extreme, self._budget).search(state, depth)
+                    for extreme in extremes
                 ]
         except RecursionError:
+            if self._deepens and depth > 1:  # the last depth's answer stands
+                raise OutOfBudgetError from None
             raise TooLargeError(
                 "the game lasts too many moves for search: give a Limit(depth=...), "
                 "or use stochastic.solve"
             ) from None
         (lower, _), (upper, _) = bounds
         if lower == upper and line:
-            line = bounds[self._game.player(state)][1][: 1 if estimator.reached_horizon else None]
+            line = bounds[player_of(self._game, state)][1][
+                : 1 if estimator.reached_horizon else None
+            ]
         return self._evaluation(value, lower, upper, start + line)
 
     def _evaluation(self, value: Number, lower: Number, upper: Number, line: Line) -> Evaluation:

@@ -13,10 +13,10 @@ from matrixgames._display import Displayed, Table
 from matrixgames._statistics import Estimate, estimate_mean
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.game import Game, Number
-from matrixgames.games._tokens import PLAYER_NAMES, TokenGame, as_move
+from matrixgames.games._tokens import PLAYER_NAMES, TokenGame, allowed_move
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._generic import next_state
 from matrixgames.search._limit import Limit
+from matrixgames.search._rules import moves_of, next_state, payoffs_of, player_of
 from matrixgames.search._search import analyze, best_move, check_game
 
 Player: TypeAlias = Callable[[Any], Any] | Limit | Literal["random", "greedy"]
@@ -54,30 +54,39 @@ class Tournament(Displayed):
         yield Table(list(self.standings.items()), ("player", "mean payoff"), flush_left=True)
 
 
-def choose_move(game: Game[Any, Any], state: Any, player: Player, rng: random.Random) -> Any:
+def choose_move(
+    game: Game[Any, Any], state: Any, player: Player, rng: random.Random, *, seeded: bool = False
+) -> Any:
     """The player's move, once it is known to be legal."""
     if player == "random":
-        return rng.choice(game.moves(state))
+        return rng.choice(moves_of(game, state))
     if player == "greedy":
-        moves = analyze(game, state, Limit(depth=1), book=False)
+        moves = analyze(game, state, Limit(depth=1), book=False, threads=1)
         return rng.choice([found.move for found in moves if found.value == moves[0].value])
     if isinstance(player, Limit):
-        return best_move(game, state, player).move
+        return best_move(game, state, player, threads=threads_for(player, seeded=seeded)).move
     assert callable(player)
     return legal_move(game, state, player(state))
 
 
+def threads_for(limit: Limit, *, seeded: bool) -> int | None:
+    """Threads race to one of several best moves, so a game that must repeat has only one."""
+    return 1 if seeded and not limit.seconds else None
+
+
 def legal_move(game: Game[Any, Any], state: Any, move: Any) -> Any:
+    """The game's own move that equals `move`."""
     if isinstance(game, TokenGame):
-        game.play(state, move)  # says what is wrong
-        move = as_move(move)
-    if move not in game.moves(state):
+        return allowed_move(game, state, move)
+    moves = moves_of(game, state)
+    if move not in moves:
         raise IllegalMoveError(f"{reprlib.repr(move)} is not a move in {reprlib.repr(state)}")
-    return move
+    return moves[moves.index(move)]
 
 
 def _check_player(player: object) -> None:
-    if not (callable(player) or isinstance(player, Limit) or player in ("random", "greedy")):
+    is_function = callable(player) and player is not Limit
+    if not (is_function or isinstance(player, Limit) or player in ("random", "greedy")):
         raise InputError(
             'a player is a function from state to move, a Limit for the engine, "random" or '
             f'"greedy", not {reprlib.repr(player)}'
@@ -85,20 +94,24 @@ def _check_player(player: object) -> None:
 
 
 def _play(
-    game: Game[Any, Any], players: Sequence[Player], random_moves: int, rng: random.Random
+    game: Game[Any, Any],
+    players: Sequence[Player],
+    random_moves: int,
+    rng: random.Random,
+    seeded: bool,
 ) -> tuple[tuple[Any, ...], Sequence[Number]]:
     state, record = game.initial_state(), list[Any]()
-    while game.moves(state):
+    while moves_of(game, state):
         if len(record) == _LONGEST_GAME:
             raise InputError(f"a game did not end within {_LONGEST_GAME:,} moves")
-        seat = game.player(state)
+        seat = player_of(game, state)
         player: Player = "random" if len(record) < random_moves else players[seat]
         try:
-            record.append(choose_move(game, state, player, rng))
+            record.append(choose_move(game, state, player, rng, seeded=seeded))
         except InputError as error:
             raise type(error)(f"{PLAYER_NAMES[seat]}, move {len(record) + 1}: {error}") from error
         state = next_state(game, state, record[-1])
-    return tuple(record), game.payoffs(state)
+    return tuple(record), payoffs_of(game, state)
 
 
 def _mean(payoffs: Sequence[Number]) -> Estimate:
@@ -128,11 +141,12 @@ def _series(
         for done in range(len(results) * games, (len(results) + 1) * games):
             if progress:
                 progress(Progress(message=f"game {done + 1} of {total}", done=done, total=total))
-            played.append(_play(game, players, random_moves, random.Random(rng.getrandbits(64))))
+            own_rng = random.Random(rng.getrandbits(64))
+            played.append(_play(game, players, random_moves, own_rng, seed is not None))
         records, payoffs = zip(*played, strict=True)
         firsts = tuple(pair[0] for pair in payoffs)
         found = Match(payoff=_mean(firsts), payoffs=firsts, records=records)
-        results.append((found, [pair[-1] for pair in payoffs]))
+        results.append((found, [pair[1] for pair in payoffs]))
     return results
 
 

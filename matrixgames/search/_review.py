@@ -9,10 +9,10 @@ from matrixgames.errors import InputError
 from matrixgames.game import Game, Number
 from matrixgames.games._tokens import TokenGame, split_moves
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._generic import next_state
 from matrixgames.search._limit import Limit
 from matrixgames.search._matches import legal_move
 from matrixgames.search._results import Evaluation, value_text
+from matrixgames.search._rules import next_state, player_of
 from matrixgames.search._search import best_move, check_game
 
 
@@ -48,7 +48,7 @@ def price(player: int, move: Any, before: Evaluation, after: Evaluation) -> Revi
     loss = (after.value - before.value) if player else (before.value - after.value)
     proven = before.proven and (after.proven or move == before.move)
     if move == before.move or loss < 0:
-        loss = 0
+        loss = before.value - before.value if proven else 0  # a zero of the values' own type
     return ReviewedMove(
         player=player,
         move=move,
@@ -78,14 +78,20 @@ def review(
             raise type(error)(f"move {len(states)}: {error}") from None
         states.append(next_state(game, states[-1], played[-1]))
 
+    players = [player_of(game, state) for state in states[:-1]]
     found: list[Evaluation] = []
+
+    def so_far() -> Review:
+        steps = zip(players, played, found, found[1:], strict=False)
+        return Review(moves=tuple(price(*step) for step in steps))
 
     def report(step: Progress) -> None:
         if progress:
             message = f"position {len(found) + 1} of {len(states)}: {step.message}"
-            progress(Progress(message=message, done=len(found), total=len(states)))
+            partial = so_far() if len(found) > 1 else None
+            progress(Progress(message=message, done=len(found), total=len(states), partial=partial))
 
     for state in states:
+        report(Progress(message="starting"))
         found.append(best_move(game, state, limit, book, threads=threads, progress=report))
-    steps = zip(map(game.player, states), played, found, found[1:], strict=False)
-    return Review(moves=tuple(price(*step) for step in steps))
+    return so_far()

@@ -9,9 +9,10 @@ from matrixgames.errors import InputError
 from matrixgames.game import Game
 from matrixgames.games._tokens import TokenGame, check_state
 from matrixgames.progress import ProgressCallback
-from matrixgames.search._generic import Evaluate, GenericStudy, check_hashable
+from matrixgames.search._generic import Evaluate, GenericStudy
 from matrixgames.search._limit import Limit
 from matrixgames.search._results import Analysis, Evaluation
+from matrixgames.search._rules import check_hashable
 
 if TYPE_CHECKING:
     from matrixgames.search._tokens.study import TokenStudy
@@ -99,15 +100,26 @@ def _prepare(
     options: dict[str, Any],
 ) -> "tuple[GenericStudy | TokenStudy, Any]":
     limit = check_limit(limit)
+    for name, function in (("evaluate", evaluate), ("progress", progress)):
+        if function is not None and not callable(function):
+            raise InputError(f"{name} must be a function, not {reprlib.repr(function)}")
+    if isinstance(state, Limit):
+        raise InputError("the second argument is the state: write limit=Limit(...)")
+    if state is not None and isinstance(game, TokenGame):
+        # A subclass has states of its own, but the text of some moves is never one.
+        is_checked = type(game) is TokenGame or isinstance(state, str)
+        state = check_state(game, state) if is_checked else state
     if type(game) is TokenGame and evaluate is None:
         from matrixgames.search._tokens.study import TokenStudy
 
-        state = game.initial_state() if state is None else check_state(game, state)
-        return TokenStudy(game, limit, book=book, progress=progress, **options), state
+        study = TokenStudy(game, limit, book=book, progress=progress, **options)
+        return study, game.initial_state() if state is None else state
 
     check_game(game)
     for name in ("path", "executor"):
         if options[name] is not None:
-            raise InputError(f"{name} needs the compiled engine: a TokenGame, with no evaluate")
+            raise InputError(
+                f"{name} needs the compiled engine: a TokenGame, not a subclass, with no evaluate"
+            )
     state = check_hashable(game.initial_state() if state is None else state)
     return GenericStudy(game, limit, evaluate, progress), state

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Executor, wait
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,11 @@ from matrixgames._files import PathLike, write_text
 from matrixgames.errors import InputError
 from matrixgames.games._tokens import TokenGame
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._limit import SECONDS_BETWEEN_REPORTS, Limit
+from matrixgames.search._limit import Limit
 from matrixgames.search._results import Evaluation, as_json, bounds_text, value_text
 from matrixgames.search._search import best_move, check_limit
 from matrixgames.search._tokens.claims import describe_game
-from matrixgames.search._tokens.splitting import check_executor, result_of, submit
+from matrixgames.search._tokens.splitting import check_executor, finished_soon, result_of, submit
 
 _NODES_BEFORE_SPLITTING = 10_000_000
 _CSV_COLUMNS = (
@@ -87,32 +87,45 @@ def sweep(
     pending = list(dict.fromkeys(game for game in listed if game))
     limit, found = check_limit(limit), dict[TokenGame, Evaluation]()
 
+    unfinished: dict[TokenGame, Evaluation] = {}
+
     def so_far() -> Sweep:
-        return Sweep(evaluations={game: found[game] for game in pending if game in found})
+        known = unfinished | found
+        return Sweep(evaluations={game: known[game] for game in pending if game in known})
 
     def report(message: str) -> None:
         if progress:
+            partial = so_far() if found or unfinished else None
             progress(
-                Progress(message=message, done=len(found), total=len(pending), partial=so_far())
+                Progress(message=message, done=len(found), total=len(pending), partial=partial)
             )
+
+    def report_step(game: TokenGame, step: Progress) -> None:
+        unfinished[game] = step.partial
+        report(f"{game}: {step.message}")
 
     spent: dict[TokenGame, int] = {}
     if executor is not None:
         trial = Limit(nodes=_NODES_BEFORE_SPLITTING) if limit == Limit() else limit
-        for finished in _side_by_side(pending, trial, book, memory, executor):
+        limits = {game: trial if _can_split(game) else limit for game in pending}
+        for finished in _side_by_side(limits, book, memory, executor):
             for game, evaluation in finished:
                 spent[game] = evaluation.nodes
-                if evaluation.proven or trial == limit:
-                    found[game] = evaluation
+                is_final = evaluation.proven or limits[game] == limit
+                (found if is_final else unfinished)[game] = evaluation
             report("solving side by side")
     for game in pending:
         if game not in found:
             report(str(game))
             options: dict[str, Any] = {"threads": threads, "memory": memory, "executor": executor}
-            options["progress"] = lambda step, game=game: report(f"{game}: {step.message}")
+            options["progress"] = lambda step, game=game: report_step(game, step)
             evaluation = best_move(game, None, limit, book, **options)
             found[game] = replace(evaluation, nodes=evaluation.nodes + spent.get(game, 0))
     return so_far()
+
+
+def _can_split(game: TokenGame) -> bool:
+    return type(game) is TokenGame
 
 
 def _solve_on_worker(game: TokenGame, limit: Limit, book: bool, memory: int | None) -> Evaluation:
@@ -120,16 +133,16 @@ def _solve_on_worker(game: TokenGame, limit: Limit, book: bool, memory: int | No
 
 
 def _side_by_side(
-    games: list[TokenGame], limit: Limit, book: bool, memory: int | None, executor: Executor
+    limits: dict[TokenGame, Limit], book: bool, memory: int | None, executor: Executor
 ) -> Iterator[list[tuple[TokenGame, Evaluation]]]:
     """The games that have finished, several times a second."""
     check_executor(executor)
-    running = {
-        submit(executor, _solve_on_worker, game, limit, book, memory): game for game in games
-    }
+    running: dict[Future[Evaluation], TokenGame] = {}
     try:
+        for game, limit in limits.items():
+            running[submit(executor, _solve_on_worker, game, limit, book, memory)] = game
         while running:
-            done = wait(running, SECONDS_BETWEEN_REPORTS).done
+            done = finished_soon(running)
             yield [(running.pop(future), result_of(future)) for future in done]
     finally:
         for future in running:

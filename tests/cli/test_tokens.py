@@ -9,6 +9,7 @@ import pytest
 
 from matrixgames import search
 from matrixgames.games import TokenGame
+from matrixgames.progress import Progress
 from tests.search.positions import MIDGAME
 
 SMALL = "--grid", "3x2", "--tokens", 4
@@ -118,3 +119,19 @@ main(["tokens", "solve", "--no-book", "--json"])
     assert (
         Fraction(json.loads(out)["lower"]) <= Fraction(-7, 75) <= Fraction(json.loads(out)["upper"])
     )
+
+
+def test_a_loss_of_nothing_is_exact_too(cli):
+    assert cli("tokens", "review", "--moves", "a1:2", "--json").json["moves"][0]["loss"] == "0"
+
+
+def test_a_stopped_sweep_shows_its_part_and_saves_nothing(cli, monkeypatch, tmp_path):
+    whole = search.sweep
+
+    def stopped(*arguments, progress, **options):
+        progress(Progress(message="", partial=whole(*arguments, **options)))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(search, "sweep", stopped)
+    run = cli("tokens", "sweep", *SMALL, "--output", tmp_path / "part.csv")
+    assert run.code == 130 and "-2/7" in run.out and not list(tmp_path.iterdir())

@@ -88,3 +88,54 @@ def test_another_games_state_is_refused(state):
 def test_a_state_draws_itself():
     drawing = ElementTree.fromstring(TokenGame().position("b3:4 a1:2")._repr_svg_())
     assert {"+4", "-2", "III"} <= {element.text for element in drawing.iter()}
+
+
+class Capped(TokenGame):
+    def __init__(self, cap):
+        super().__init__(1, 2, 3)
+        self.cap = cap
+
+    def moves(self, state):
+        return [move for move in super().moves(state) if move.amount <= self.cap]
+
+
+def test_variants_that_differ_in_a_rule_are_different_games():
+    found = search.sweep(map(Capped, (1, 2, 3, 3)))
+    assert [each.value for each in found.evaluations.values()] == [1, 2, 3]
+    assert found.evaluations[Capped(2)].value == 2
+    assert "Capped(cap=2) 1x2, 3 a side" in str(found)
+
+
+def test_a_variant_refuses_what_its_rules_forbid():
+    with pytest.raises(IllegalMoveError, match="move 1: the rules of Capped do not allow A-I:3"):
+        Capped(2).position("a1:3")
+    with pytest.raises(IllegalMoveError, match="move 2: square A-I is taken"):
+        search.review(Capped(2), "a1:1 a1:1")
+    with pytest.raises(InputError, match="not a state"):
+        search.best_move(Capped(2), "a1:1")
+
+
+def test_a_variant_may_end_with_tokens_in_hand():
+    class Blocked(TokenGame):
+        def moves(self, state):
+            return [move for move in super().moves(state) if move.column]
+
+    assert search.best_move(Blocked(1, 2, 3)).value == 3
+    with pytest.raises(InputError, match="not over"):
+        Blocked(1, 2, 3).equilibrium(Blocked(1, 2, 3).initial_state())
+
+
+def test_a_variant_may_add_a_move():
+    class MayPass(TokenGame):
+        def moves(self, state):
+            moves = super().moves(state)
+            return [*moves, "pass"] if moves and state == self.initial_state() else moves
+
+        def outcomes(self, state, move):
+            return (
+                [(state._replace(turn=1), 1)] if move == "pass" else super().outcomes(state, move)
+            )
+
+    game = MayPass(1, 1, 2)
+    assert game.position("pass a1:2").grid == ((-2,),)
+    assert [step.loss for step in search.review(game, "pass a1:2").moves] == [4, 0]

@@ -2,6 +2,7 @@ import functools
 import math
 import random
 
+import numpy as np
 import pytest
 
 from matrixgames import InputError, TooLargeError, search
@@ -108,9 +109,51 @@ def altered(**methods):
         (altered(payoffs=lambda self, state: 1), InputError, "two numbers"),
         (altered(initial_state=lambda self: [0]), InputError, "not hashable"),
         (altered(outcomes=lambda self, state, move: [([move], 1)]), InputError, "not hashable"),
+        (altered(moves=lambda self, state: None), InputError, "expected a list"),
+        (altered(outcomes=lambda self, state, move: move), InputError, "next state, 1"),
+        (altered(outcomes=lambda self, state, move: (move, 1)), InputError, "next state, 1"),
+        (altered(outcomes=lambda self, s, move: [(move, 0.5)]), InputError, "next state, 1"),
         (Graph, InputError, "is not a game"),
     ],
 )
 def test_a_game_that_search_cannot_take(game, error, reason):
     with pytest.raises(error, match=reason):
         search.best_move(game)
+
+
+@pytest.mark.parametrize("collection", [iter, set, np.array, dict.fromkeys])
+def test_moves_may_come_in_any_collection(collection):
+    game = altered(moves=lambda self, state: collection(self.edges[state]))
+    assert search.best_move(game).value == search.analyze(game)[0].value == Graph(0).minimax(0)
+    assert search.match(game, Limit(), "random", games=3, seed=0).payoff.mean >= Graph(0).minimax(0)
+
+
+def test_totals_are_compared_across_the_moves_of_an_analysis():
+    game = altered(moves=lambda self, s: [] if s else [1, 2], payoffs=lambda self, s: (s, 0))
+    with pytest.raises(InputError, match="not constant-sum"):
+        search.analyze(game)
+
+
+def test_endless_play_under_a_limit_gets_an_answer():
+    def moves(self, state):
+        if state > 20:
+            raise RecursionError
+        return [state + 1]
+
+    found = search.best_move(altered(moves=moves), limit=Limit(seconds=60, depth=10**30))
+    assert (found.move, found.proven, found.upper) == (1, False, math.inf)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ({"evaluate": lambda state: None}, "expected a number"),
+        ({"evaluate": lambda state: math.nan}, "expected a number"),
+        ({"evaluate": 3}, "evaluate must be a function"),
+        ({"progress": True}, "progress must be a function"),
+        ({"state": Limit(depth=1)}, "write limit="),
+    ],
+)
+def test_bad_arguments(arguments, reason):
+    with pytest.raises(InputError, match=reason):
+        search.best_move(Graph(0), limit=Limit(depth=1), **arguments)

@@ -86,3 +86,53 @@ def test_bad_limits(limit):
 def test_bad_options(option):
     with pytest.raises(InputError, match=next(iter(option))):
         search.best_move(TokenGame(2, 2, 2), **option)
+
+
+def refuse_threads(monkeypatch, after):
+    start = threading.Thread.start
+    allowed = threading.active_count() + after
+
+    def limited(thread):
+        if threading.active_count() >= allowed:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", limited)
+
+
+def test_a_search_makes_do_with_the_threads_it_can_start(monkeypatch):
+    refuse_threads(monkeypatch, after=1)
+    assert search.best_move(TokenGame(3, 3, (10, 8)), threads=4).value == Fraction(1, 5)
+    assert search.best_move(TokenGame(5, 5, 20), None, Limit(nodes=200_000), threads=4).move
+
+
+def test_no_thread_at_all_is_an_error(monkeypatch):
+    refuse_threads(monkeypatch, after=0)
+    with pytest.raises(InputError, match="cannot start a thread"):
+        search.best_move(TokenGame(), book=False)
+
+
+def test_a_table_that_cannot_grow_still_proves(monkeypatch):
+    from matrixgames.search._engine.storage import Table
+
+    allocate = Table._allocate
+
+    def first_size_only(table, steps_left):
+        if hasattr(table, "buckets"):
+            raise MemoryError
+        return allocate(table, steps_left)
+
+    monkeypatch.setattr(Table, "_allocate", first_size_only)
+    assert search.best_move(TokenGame(3, 3, (10, 8))).value == Fraction(1, 5)
+
+
+def test_a_sweep_reports_the_bounds_of_the_game_in_hand():
+    small, large = TokenGame(2, 2, 2), TokenGame(5, 5, 20)
+
+    def stop(report):
+        if report.partial and large in report.partial.evaluations:
+            raise StopIteration(report.partial.evaluations)
+
+    with pytest.raises(StopIteration) as stopped:
+        search.sweep([small, large], progress=stop)
+    assert [found.proven for found in stopped.value.value.values()] == [True, False]

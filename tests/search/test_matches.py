@@ -4,6 +4,7 @@ import pytest
 
 from matrixgames import IllegalMoveError, InputError, search
 from matrixgames.games import TokenGame
+from matrixgames.search import _matches
 from tests.search.positions import end_of_line, plain, plain_value
 
 GAME = TokenGame(3, 2, 4)
@@ -63,3 +64,31 @@ def test_an_unproven_loss_is_marked():
     review = search.review(TokenGame(5, 5, 20), "a1:19", search.Limit(nodes=3000))
     assert not review.moves[0].proven and review.moves[0].loss > 0
     assert "about" in str(review)
+
+
+def test_a_seeded_engine_has_one_thread_unless_it_is_timed(monkeypatch):
+    asked = set()
+
+    def best_move(game, state, limit, threads):
+        asked.add((limit, threads))
+        return search.best_move(game, state, limit)
+
+    monkeypatch.setattr(_matches, "best_move", best_move)
+    timed = search.Limit(seconds=1)
+    search.match(GAME, PERFECT, timed, games=1, seed=0)
+    assert asked == {(PERFECT, 1), (timed, None)}
+
+
+def test_a_lone_payoff_is_the_first_players():
+    class Lone(TokenGame):
+        def payoffs(self, state):
+            return (1,)
+
+    result = search.tournament(Lone(1, 2, 1), {"a": "random", "b": "random"}, games=2)
+    assert [estimate.mean for estimate in result.standings.values()] == [0, 0]
+
+
+def test_a_review_reports_the_moves_priced_so_far():
+    reports = []
+    review = search.review(GAME, "a1:1 b2:2 c1:1", progress=reports.append)
+    assert reports[0].partial is None and reports[-1].partial.moves == review.moves[:2]

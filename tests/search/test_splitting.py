@@ -1,4 +1,5 @@
 import multiprocessing
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
 
@@ -9,7 +10,7 @@ from matrixgames import SolverError, search
 from matrixgames.games import TokenGame
 from matrixgames.search import _sweep
 from matrixgames.search._tokens import splitting
-from tests.search.positions import MIDGAME, end_of_line
+from tests.search.positions import MIDGAME, end_of_line, plain
 
 GAME, VALUE = TokenGame(tokens=(9, 7)), Fraction(1, 7)
 
@@ -77,3 +78,27 @@ def test_dask_with_a_worker_killed_mid_run(cli):
         small = "--grid", "3x2", "--tokens", 4, "--scheduler", cluster.scheduler_address, "--json"
         assert cli("tokens", "solve", *small).json["value"] == "-2/7"
         assert cli("tokens", "sweep", *small).json["games"][0]["value"] == "-2/7"
+
+
+@pytest.mark.parametrize("solve", [search.best_move, lambda game, **o: search.sweep([game], **o)])
+def test_an_executor_that_drops_its_tasks_is_an_error(solve):
+    busy = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(busy.wait)
+        try:
+            with pytest.raises(SolverError, match="dropped its tasks"):
+                solve(
+                    TokenGame(3, 3, 4),
+                    executor=pool,
+                    progress=lambda report: pool.shutdown(wait=False, cancel_futures=True),
+                )
+        finally:
+            busy.set()
+
+
+def test_a_variant_in_a_sweep_is_solved_whole(monkeypatch):
+    monkeypatch.setattr(_sweep, "_NODES_BEFORE_SPLITTING", 5)
+    games = [TokenGame(1, 2, 2), plain(TokenGame(1, 2, 2))]
+    with ThreadPoolExecutor(1) as pool:
+        found = search.sweep(games, executor=pool).evaluations
+    assert [(each.value, each.proven) for each in found.values()] == [(2, True)] * 2

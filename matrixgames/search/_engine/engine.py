@@ -1,12 +1,14 @@
 """Runs the kernels: one test at a time, on several threads, within a budget."""
 
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames.errors import TooLargeError
 from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares
 from matrixgames.search._engine.alphabeta import SIGNAL_WORDS, STOP, run_test
 from matrixgames.search._engine.storage import Entries, Table, new_worker, shipped_weights
@@ -113,8 +115,14 @@ class Engine:
         try:
             with ThreadPoolExecutor(self._threads) as pool:
                 try:
-                    for worker in self.workers:
-                        runs.append(pool.submit(run_test, worker, *question, share))
+                    with suppress(RuntimeError):  # the system has no more threads to give
+                        for worker in self.workers[: self._threads]:
+                            runs.append(pool.submit(run_test, worker, *question, share))
+                    if not runs:
+                        raise TooLargeError(
+                            "cannot start a thread: raise the limit on memory or on processes"
+                        )
+                    self._threads = len(runs)
                     while wait(runs, min(budget.seconds_left(), SECONDS_BETWEEN_REPORTS)).not_done:
                         budget.nodes = before + min(self._sum("nodes"), allowance - 1)
                         budget.check()

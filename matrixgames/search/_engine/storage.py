@@ -80,8 +80,8 @@ class Table:
         if needed > _NO_BURDEN and needed > 0.8 * available_memory():
             self._steps_left = 0
             return
-        larger = self._allocate(self._steps_left - 1)
         try:
+            larger = self._allocate(self._steps_left - 1)
             for start in range(0, len(self.buckets), _BUCKETS_MOVED_AT_ONCE):
                 budget.check()
                 part = self.buckets[start : start + _BUCKETS_MOVED_AT_ONCE, 1:]
@@ -89,6 +89,8 @@ class Table:
                 import_entries(worker, np.ascontiguousarray(part).reshape(-1, self.entry_words))
             self.buckets = larger
             self._steps_left -= 1
+        except MemoryError:
+            self._steps_left = 0
         finally:
             self.attach(worker)
 

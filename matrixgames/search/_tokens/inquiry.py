@@ -75,12 +75,15 @@ class Inquiry:
         return Verdict(winner, self.upper if winner else self.lower, move)
 
     def learn(self, verdict: Verdict) -> None:
-        if verdict.winner:
-            self.upper = min(self.upper, verdict.score)
+        winner, score, move = verdict
+        is_best = score <= self.upper if winner else score >= self.lower
+        # The move goes first, so that Ctrl-C cannot leave a bound that its move does not hold.
+        if is_best and move and winner == self.state.turn:
+            self.move = move
+        if winner:
+            self.upper = min(self.upper, score)
         else:
-            self.lower = max(self.lower, verdict.score)
-        if verdict.winner == self.state.turn and verdict.score == self.secured and verdict.move:
-            self.move = verdict.move
+            self.lower = max(self.lower, score)
 
     def accept(self, claim: Claim) -> None:
         self.learn(Verdict(0, claim.lower, claim.move))

@@ -6,8 +6,8 @@ it usually wins; each refuted move doubles the number tried at once.
 """
 
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -62,6 +62,8 @@ def _executor_errors() -> Iterator[None]:
         yield
     except MatrixGamesError:
         raise
+    except CancelledError as error:
+        raise SolverError("the executor dropped its tasks: it has shut down or is lost") from error
     except Exception as error:
         raise SolverError(f"the executor failed: {type(error).__name__}: {error}") from error
 
@@ -69,6 +71,12 @@ def _executor_errors() -> Iterator[None]:
 def submit(executor: Executor, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
     with _executor_errors():
         return executor.submit(task, *arguments)
+
+
+def finished_soon(futures: Collection[Future[Result]]) -> list[Future[Result]]:
+    """Those that are done, after a short wait. `wait` alone misses what a shutdown cancels."""
+    wait(futures, SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED)
+    return [future for future in futures if future.done()]
 
 
 def result_of(future: Future[Result]) -> Result:
@@ -112,7 +120,7 @@ class Splitter:
 
     def _collect(self, running: dict[Inquiry, Future[_Outcome]], budget: Budget) -> None:
         budget.check()
-        while not wait(running.values(), SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED).done:
+        while not finished_soon(running.values()):
             budget.check()
         for known in [known for known, future in running.items() if future.done()]:
             verdict, moves, nodes = result_of(running.pop(known))
