@@ -18,7 +18,7 @@ from matrixgames.cli._chances import (
     StatesFlag,
     setting,
 )
-from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, note
+from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, note, progress_line
 from matrixgames.errors import InputError, TooLargeError
 
 app = typer.Typer()
@@ -64,7 +64,8 @@ def chain(
     is_position = start is not None and start not in names and start.isdecimal() and len(start) < 20
     chain = markov.Chain.from_matrix(matrix, int(start or 0) if is_position else start or 0)
     heading = f"Read a chain of {len(chain.states):,} states. It starts in: {chain.start}"
-    result = chain.absorption(exact=exact)
+    with progress_line() as progress:
+        result = chain.absorption(exact=exact, progress=progress)
     report.show(cell_text(heading), result, lambda: chain, {"start": str(chain.start)})
 
 

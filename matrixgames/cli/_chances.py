@@ -11,7 +11,8 @@ import typer
 from matrixgames._display import Table
 from matrixgames._files import check_writable
 from matrixgames.cli._common import print_json, progress_line
-from matrixgames.errors import TooLargeError
+from matrixgames.errors import InputError, TooLargeError
+from matrixgames.markov._limits import MAX_LENGTH
 
 if TYPE_CHECKING:
     from matrixgames.markov import Absorption, Chain, Simulation
@@ -25,7 +26,7 @@ def setting(help_text: str, metavar: str, **options: Any) -> Any:
 
 
 LengthsOption = Annotated[
-    int | None, setting("Show the chance of each length up to N.", "N", min=0)
+    int | None, setting("Show the chance of each length up to N.", "N", min=0, max=MAX_LENGTH)
 ]
 StatesFlag = Annotated[bool, typer.Option("--states", help="Show every state's chances.")]
 GamesOption = Annotated[int | None, setting("Also simulate N games, as a check.", "N", min=1)]
@@ -64,6 +65,8 @@ class Report:
             image_format(self.graph)
         for path in filter(None, (self.plot, self.graph)):
             check_writable(path)
+        if self.plot and self.graph and self.plot.resolve() == self.graph.resolve():
+            raise InputError(f"--plot and --graph would both be saved to {self.plot}")
 
     @property
     def _wants_dot(self) -> bool:
@@ -125,7 +128,10 @@ class Report:
                 f"{len(states):,} states with {len(endings):,} endings are too many for --states; "
                 "in Python, see Chain.chances_of"
             )
-        columns = [chain.chances_of(ending, exact=self.exact) for ending in endings]
+        with progress_line() as progress:
+            columns = [
+                chain.chances_of(end, exact=self.exact, progress=progress) for end in endings
+            ]
         columns.append(result.expected_visits)
         return [[str(state), *(column[state] for column in columns)] for state in states]
 

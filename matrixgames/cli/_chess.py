@@ -52,10 +52,14 @@ def chess(
             quiet_turns=quiet_turns,
         )
         policy: Any = [game.strategy(white), game.strategy(black)]
-    elif fen or powers or attack_bonus != "1" or {white, black} != {"random"}:
-        raise InputError("--gladiators takes no --fen, --powers, --attack-bonus or strategies")
+    elif fen or powers or attack_bonus != "1" or quiet_turns != 50 or {white, black} != {"random"}:
+        raise InputError(
+            "--gladiators takes no --fen, --powers, --attack-bonus, --quiet-turns or strategies"
+        )
     else:
         game, policy = rules.Gladiators(*_teams(gladiators), level_up=level_up), "random"
+    if not games and {white, black} != {"random"}:
+        raise InputError("--white and --black are for simulated games: add --games N")
 
     parts: list[object] = []
     document: dict[str, Any] = {"total_powers": game.total_powers(game.initial_state())}
@@ -99,7 +103,10 @@ def _powers(text: str) -> dict[str, str]:
     pairs = [item.partition("=") for item in text.split(",") if item.strip()]
     if not all(equals for _, equals, _ in pairs):
         raise InputError(f"--powers takes a list such as queen=12,e1=7, not {text!r}")
-    return {name.strip(): power.strip() for name, _, power in pairs}
+    powers = {name.strip(): power.strip() for name, _, power in pairs}
+    if len(powers) < len(pairs):
+        raise InputError(f"--powers names a piece or a square twice: {text!r}")
+    return powers
 
 
 def _teams(text: str) -> list[Any]:

@@ -59,9 +59,10 @@ def moose(
     )
     with progress_line() as progress:
         chain = markov.Chain.from_game(game, progress=progress)
+        result = chain.absorption(exact=exact, progress=progress)
     report.show(
         f"Moose hunt on {spaces} spaces, hunter on {hunter}, moose on {moose}. A step is a throw.",
-        chain.absorption(exact=exact),
+        result,
         lambda: chain,
         {},
         usual_lengths=spaces <= _LONG_BOARD and 0 not in (*game.moose_faces, *game.hunter_faces),

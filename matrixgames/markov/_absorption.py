@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -13,9 +14,9 @@ from numpy.typing import NDArray
 from matrixgames._checks import whole_number
 from matrixgames._display import Displayed, Table
 from matrixgames.errors import TooLargeError
+from matrixgames.markov._limits import MAX_LENGTH
 from matrixgames.markov._numbers import Value
 
-MAX_LENGTH = 1_000_000
 MOST_ROWS = 20
 
 _MOST_CELLS = 50_000_000
@@ -56,6 +57,10 @@ class Absorption(Displayed):
     @property
     def expected_visits(self) -> Mapping[Any, Value]:
         """How often play is in each state. The start counts, and an ending counts once."""
+        return self._kept_visits
+
+    @cached_property
+    def _kept_visits(self) -> Mapping[Any, Value]:
         return self._visits()
 
     def length_distribution(self, n: int | None = None) -> list[Value]:

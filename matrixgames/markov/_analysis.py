@@ -20,9 +20,11 @@ from matrixgames.markov._numbers import (
     Value,
     exact_chances,
     float_payoff,
+    payoff_columns,
     to_flint,
     to_fraction,
 )
+from matrixgames.markov._ticks import Tick, shifted
 
 Payoffs: TypeAlias = Mapping[int, tuple[Given, ...]] | None
 
@@ -30,16 +32,18 @@ _LARGEST = 1e280
 
 
 class FloatAnalysis:
-    def __init__(self, graph: Graph, payoffs: Payoffs) -> None:
+    def __init__(self, graph: Graph, payoffs: Payoffs, players: int) -> None:
         self._graph, self._payoffs, self._endings = graph, payoffs, graph.endings()
+        self._players = players
         self._edges = graph.edge_starts(), graph.targets
         self._system = LinearSystem(*self._edges, graph.chances)
         self._endless = self._system.closed & (np.diff(graph.first_move) > 0)
+        self._ends_in_range = False
 
-    def absorption(self, start: int) -> Absorption:
+    def absorption(self, start: int, tick: Tick) -> Absorption:
         system, entries = self._system, np.zeros(len(self._graph))
         entries[start] = 1
-        visits = _in_range(np.maximum(system.visits(entries), 0))
+        visits = _in_range(np.maximum(system.visits(entries, tick), 0))
         chances = np.minimum(visits[self._endings], 1)
         never_ends = min(float(visits[self._endless].sum()), 1.0)
         reached = reachable(*self._edges, start)
@@ -47,7 +51,8 @@ class FloatAnalysis:
         if (self._endless & reached).any():
             visits[self._endless & reached] = math.inf
         else:
-            steps = _in_range(system.totals(reached & ~system.closed))
+            steps = _in_range(system.totals(reached & ~system.closed, shifted(tick, len(visits))))
+            self._ends_in_range |= bool(reached.all())
             expected = float(steps[start])
             # Each visit has as many steps to come as `steps` says: together, N (N + 1) / 2.
             with np.errstate(over="ignore"):
@@ -59,7 +64,7 @@ class FloatAnalysis:
         if self._payoffs is not None:
             payoffs = tuple(
                 math.fsum(chances * [float_payoff(payoff) for payoff in column])
-                for column in zip(*self._payoffs.values(), strict=True)
+                for column in payoff_columns(self._payoffs, self._players)
             )
         endings = [self._graph.states[number] for number in self._endings.tolist()]
         return Absorption(
@@ -77,10 +82,15 @@ class FloatAnalysis:
             yield mass[self._endings]
             mass = step_forward(*self._edges, self._graph.chances, mass)
 
-    def values(self, worth: Mapping[int, Given]) -> Callable[[int], Value]:
+    def values(self, worth: Mapping[int, Given], tick: Tick) -> Callable[[int], Value]:
         rewards = np.zeros(len(self._graph))
         rewards[list(worth)] = list(map(float_payoff, worth.values()))
-        return np.clip(_in_range(self._system.totals(rewards)), rewards.min(), rewards.max()).item
+        totals = _in_range(self._system.totals(rewards, tick))
+        if not self._ends_in_range:
+            # Where the chance of getting out underflows, the ways out are weighed wrongly.
+            _in_range(self._system.totals(~self._system.closed, shifted(tick, len(totals))))
+            self._ends_in_range = True
+        return np.clip(totals, rewards.min(), rewards.max()).item
 
 
 def _in_range(numbers: Floats) -> Floats:
@@ -90,19 +100,20 @@ def _in_range(numbers: Floats) -> Floats:
 
 
 class ExactAnalysis:
-    def __init__(self, graph: Graph, payoffs: Payoffs) -> None:
+    def __init__(self, graph: Graph, payoffs: Payoffs, players: int) -> None:
         from matrixgames.markov._exact import ExactSystem
 
         self._graph, self._payoffs, self._endings = graph, payoffs, graph.endings().tolist()
+        self._players = players
         edges = graph.edge_starts(), graph.targets
         parts = components(*edges)
         self._closed = in_closed_component(*edges, parts.labels)
         self._endless = self._closed & (np.diff(graph.first_move) > 0)
         self._system = ExactSystem(*edges, exact_chances(graph), parts, self._closed)
 
-    def absorption(self, start: int) -> Absorption:
+    def absorption(self, start: int, tick: Tick) -> Absorption:
         zero, one = to_flint(0), to_flint(1)
-        visits = self._system.visits(start)
+        visits = self._system.visits(start, tick)
         chances = [visits[ending] for ending in self._endings]
         never_ends = one - sum(chances, zero)
         expected: Value = math.inf
@@ -112,7 +123,8 @@ class ExactAnalysis:
             for number in np.flatnonzero(self._endless & reached).tolist():
                 visits[number] = None
         else:
-            steps = self._system.totals([zero if shut else one for shut in self._closed.tolist()])
+            costs = [zero if shut else one for shut in self._closed.tolist()]
+            steps = self._system.totals(costs, shifted(tick, len(visits)))
             mean, pairs = (
                 steps[start],
                 sum((v * s for v, s in zip(visits, steps, strict=True)), zero),
@@ -122,7 +134,7 @@ class ExactAnalysis:
         if self._payoffs is not None:
             payoffs = tuple(
                 to_fraction(sum(c * to_flint(p) for c, p in zip(chances, column, strict=True)))
-                for column in zip(*self._payoffs.values(), strict=True)
+                for column in payoff_columns(self._payoffs, self._players)
             )
         return Absorption(
             probabilities={self._graph.states[n]: to_fraction(visits[n]) for n in self._endings},
@@ -140,11 +152,11 @@ class ExactAnalysis:
             yield np.array(row, object)
             mass = self._system.step_forward(mass)
 
-    def values(self, worth: Mapping[int, Given]) -> Callable[[int], Value]:
+    def values(self, worth: Mapping[int, Given], tick: Tick) -> Callable[[int], Value]:
         rewards = [to_flint(0)] * len(self._graph)
         for number, payoff in worth.items():
             rewards[number] = to_flint(payoff)
-        return partial(_fraction_at, self._system.totals(rewards))
+        return partial(_fraction_at, self._system.totals(rewards, tick))
 
 
 def _fraction_at(numbers: list[Any], place: int) -> Value:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -18,11 +18,14 @@ from matrixgames.markov._explore import check_game, explore
 from matrixgames.markov._graph import ByState, Graph, named, offsets, run_numbers
 from matrixgames.markov._home_row_graph import home_row_graph
 from matrixgames.markov._limits import MAX_STATES
-from matrixgames.markov._numbers import Value, ending_payoffs, exact_distribution
+from matrixgames.markov._numbers import Given, Value, ending_payoffs, exact_distribution
 from matrixgames.markov._policy import Players, Policy, Steps
 from matrixgames.markov._simulate import Simulation, simulate_graph
+from matrixgames.markov._ticks import Tick, ticker
 from matrixgames.progress import ProgressCallback
 
+Result = TypeVar("Result")
+Analysis: TypeAlias = FloatAnalysis | ExactAnalysis
 _THE_START: Any = type("TheStart", (), {"__repr__": lambda _: "<the start>"})()
 
 
@@ -33,7 +36,8 @@ class Chain:
         if not isinstance(graph, Graph):
             raise InputError("make a chain with Chain.from_function, from_matrix or from_game")
         self._graph, self._start, self._payoffs = graph, start, payoffs
-        self._analyses: dict[bool, FloatAnalysis | ExactAnalysis] = {}
+        self._players = next(map(len, (payoffs or {}).values()), 0)
+        self._analyses: dict[bool, Analysis] = {}
 
     @classmethod
     def from_function(
@@ -91,7 +95,9 @@ class Chain:
             graph = explore(
                 start, play.decision, play.outcomes, max_states=max_states, progress=progress
             )
-        return cls(graph, payoffs=ending_payoffs(graph, game.payoffs))
+        chain = cls(graph, payoffs=ending_payoffs(graph, game.payoffs))
+        chain._players = chain._players or play.count
+        return chain
 
     @property
     def states(self) -> Sequence[Any]:
@@ -119,26 +125,35 @@ class Chain:
             merged[graph.states[target]] = merged.get(graph.states[target], 0) + chance
         return merged
 
-    def absorption(self, *, exact: bool = False, start: Hashable = _THE_START) -> Absorption:
+    def absorption(
+        self,
+        *,
+        exact: bool = False,
+        start: Hashable = _THE_START,
+        progress: ProgressCallback | None = None,
+    ) -> Absorption:
         """How play ends and how long it takes, from the chain's start or from another state."""
         number = self._start if start is _THE_START else self._graph.number(start)
-        return self._analysis(exact).absorption(number)
+        return self._solve(exact, progress, lambda solver, tick: solver.absorption(number, tick))
 
-    def chances_of(self, ending: Hashable, *, exact: bool = False) -> Mapping[Any, Value]:
+    def chances_of(
+        self, ending: Hashable, *, exact: bool = False, progress: ProgressCallback | None = None
+    ) -> Mapping[Any, Value]:
         """From every state, the chance of ending in this absorbing state."""
         number = self._graph.number(ending)
         if self.transitions(ending):
             raise InputError(f"{named(ending)} is not absorbing; those are {named(self.endings)}")
-        return ByState(self._graph, self._analysis(exact).values({number: 1}))
+        return self._values({number: 1}, exact, progress)
 
-    def values(self, *, player: int = 0, exact: bool = False) -> Mapping[Any, Value]:
+    def values(
+        self, *, player: int = 0, exact: bool = False, progress: ProgressCallback | None = None
+    ) -> Mapping[Any, Value]:
         """From every state of a game's chain, a player's expected payoff."""
         if self._payoffs is None:
             raise InputError("only a chain from a game has payoffs; see chances_of")
-        players = next(map(len, self._payoffs.values()), None)
-        player = whole_number("player", player, most=players and players - 1)
+        player = whole_number("player", player, most=self._players - 1 if self._payoffs else None)
         worth = {number: payoffs[player] for number, payoffs in self._payoffs.items()}
-        return ByState(self._graph, self._analysis(exact).values(worth))
+        return self._values(worth, exact, progress)
 
     def simulate(
         self,
@@ -150,7 +165,7 @@ class Chain:
     ) -> Simulation:
         """Play from the start `games` times, to check an answer."""
         options = games, seed, max_steps, progress
-        return simulate_graph(self._graph, self._start, self._payoffs, *options)
+        return simulate_graph(self._graph, self._start, self._payoffs, self._players, *options)
 
     def to_dot(self, *, path: PathLike | None = None) -> str:
         """The state graph in Graphviz's DOT language, also saved to `path` if one is given."""
@@ -159,11 +174,27 @@ class Chain:
             write_text(path, text)
         return text
 
-    def _analysis(self, exact: bool) -> FloatAnalysis | ExactAnalysis:
+    def _values(
+        self, worth: Mapping[int, Given], exact: bool, progress: ProgressCallback | None
+    ) -> Mapping[Any, Value]:
+        value_at = self._solve(exact, progress, lambda solver, tick: solver.values(worth, tick))
+        return ByState(self._graph, value_at)
+
+    def _solve(
+        self,
+        exact: bool,
+        progress: ProgressCallback | None,
+        job: Callable[[Analysis, Tick], Result],
+    ) -> Result:
+        total = 2 * len(self._graph)  # a job passes over the states twice at most
+        tick = ticker(progress, "solving exactly" if exact else "solving", total)
+        tick(0)
         if bool(exact) not in self._analyses:
             kind = ExactAnalysis if exact else FloatAnalysis
-            self._analyses[bool(exact)] = kind(self._graph, self._payoffs)
-        return self._analyses[bool(exact)]
+            self._analyses[bool(exact)] = kind(self._graph, self._payoffs, self._players)
+        result = job(self._analyses[bool(exact)], tick)
+        tick(total)
+        return result
 
     def __repr__(self) -> str:
         sizes = f"{len(self._graph):,} states, {len(self._graph.endings()):,} absorbing"

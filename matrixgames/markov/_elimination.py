@@ -39,7 +39,7 @@ def solve_small(layout: Layout, first: int, stop: int, forward: bool, values: Fl
             continue
         if size > SMALL_COMPONENT or work > _WORK_BETWEEN_RETURNS:
             return component
-        solve_band(layout, begin, end, size - 1, forward, values, band, pivots, local)
+        solve_band(layout, begin, end, size - 1, 0, size, forward, values, band, pivots, local)
         work += size**3 // 8 + 20 * size
     return stop
 
@@ -55,18 +55,25 @@ def solve_band(
     begin: int,
     end: int,
     width: int,
+    first_row: int,
+    stop_row: int,
     forward: bool,
     values: Floats,
     band: Floats,
     pivots: Floats,
     local: Floats,
 ) -> None:
-    """Solve `order[begin:end]`, among which no edge spans more than `width` places."""
+    """Solve `order[begin:end]`, among which no edge spans more than `width` places.
+
+    Eliminates the rows from `first_row` to `stop_row`, so that a long job can be done in turns.
+    The first turn fills the band, and the last writes the values.
+    """
     edge_starts, targets, chances, order, _, places, _ = layout
     size = end - begin
-    for cell in range(size * (2 * width + 1)):
+    rows_to_fill = size if first_row == 0 else 0
+    for cell in range(rows_to_fill * (2 * width + 1)):
         band[cell] = 0.0
-    for row in range(size):
+    for row in range(rows_to_fill):
         state = order[begin + row]
         leak, total = 0.0, values[state]
         for edge in range(edge_starts[state], edge_starts[state + 1]):
@@ -79,7 +86,7 @@ def solve_band(
                     total += chances[edge] * values[targets[edge]]
         pivots[row], local[row] = leak, total
 
-    for row in range(size):
+    for row in range(first_row, stop_row):
         last = min(size, row + width + 1)
         leak = pivots[row]
         for column in range(row + 1, last):
@@ -98,6 +105,8 @@ def solve_band(
                 for step in range(last - row - 1):  # unsigned indices let it be vectorised
                     band[np.uint64(sink + step)] += share * band[np.uint64(source + step)]
 
+    if stop_row < size:
+        return
     for row in range(size - 1, -1, -1):
         total = 0.0
         for other in range(row + 1, min(size, row + width + 1)):

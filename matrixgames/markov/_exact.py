@@ -9,6 +9,7 @@ from flint import fmpq, fmpq_mat
 
 from matrixgames.markov._components import Components
 from matrixgames.markov._graph import Flags, Indices
+from matrixgames.markov._ticks import Tick
 
 Rational: TypeAlias = Any
 Equations: TypeAlias = dict[int, dict[int, Rational]]
@@ -20,8 +21,13 @@ _DENSE_FILL = 60
 _DENSE_MOST = 2000
 
 
-def solve_equations(rows: Equations, values: list[Rational] | dict[int, Rational]) -> None:
-    """Solve x[i] = values[i] + sum(rows[i][j] * x[j]) into `values`. Uses up `rows`."""
+def solve_equations(
+    rows: Equations, values: list[Rational] | dict[int, Rational], tick: Tick, done: int
+) -> None:
+    """Solve x[i] = values[i] + sum(rows[i][j] * x[j]) into `values`. Uses up `rows`.
+
+    `tick` counts the unknowns on from `done`.
+    """
     users: dict[int, set[int]] = {unknown: set() for unknown in rows}
     for unknown, row in rows.items():
         for other in row:
@@ -31,11 +37,12 @@ def solve_equations(rows: Equations, values: list[Rational] | dict[int, Rational
         return len(rows[unknown]) * len(users[unknown])
 
     queue = sorted((fill(unknown), unknown) for unknown in rows)
-    eliminated = []
+    eliminated: list[tuple[int, dict[int, Rational]]] = []
     while queue:
         cost, unknown = heapq.heappop(queue)
         if unknown not in rows or cost != fill(unknown):
             continue
+        tick(reached := done + len(eliminated))
         if cost > _DENSE_FILL and 16 < len(rows) <= _DENSE_MOST:
             _solve_dense(rows, values)
             break
@@ -57,6 +64,7 @@ def solve_equations(rows: Equations, values: list[Rational] | dict[int, Rational
             heapq.heappush(queue, (fill(other), other))
         eliminated.append((unknown, row))
     for unknown, row in reversed(eliminated):
+        tick(reached)
         for other, weight in row.items():
             values[unknown] += weight * values[other]
 
@@ -97,8 +105,8 @@ class ExactSystem:
         begin, end = self._starts[state], self._starts[state + 1]
         return zip(self._targets[begin:end], self._chances[begin:end], strict=True)
 
-    def totals(self, rewards: list[Rational]) -> list[Rational]:
-        values, labels = list(rewards), self._labels
+    def totals(self, rewards: list[Rational], tick: Tick) -> list[Rational]:
+        values, labels, done = list(rewards), self._labels, 0
         for members in self._open_components:
             rows: Equations = {state: {} for state in members}
             for state, row in rows.items():
@@ -107,11 +115,12 @@ class ExactSystem:
                         values[state] += chance * values[target]
                     else:
                         row[target] = row[target] + chance if target in row else chance
-            solve_equations(rows, values)
+            solve_equations(rows, values, tick, done)
+            done += len(members)
         return values
 
-    def visits(self, start: int) -> list[Rational]:
-        labels = self._labels
+    def visits(self, start: int, tick: Tick) -> list[Rational]:
+        labels, done = self._labels, 0
         values = [ZERO] * len(labels)
         values[start] = ONE
         for members in reversed(self._open_components):
@@ -126,7 +135,8 @@ class ExactSystem:
                     else:
                         row = rows[target]
                         row[state] = row[state] + chance if state in row else chance
-            solve_equations(rows, values)
+            solve_equations(rows, values, tick, done)
+            done += len(members)
             for state, target, chance in exits:
                 values[target] += chance * values[state]
         return values

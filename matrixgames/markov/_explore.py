@@ -19,10 +19,10 @@ from matrixgames.markov._numbers import (
     probability,
     scale_to_one,
 )
+from matrixgames.markov._ticks import check_progress
 from matrixgames.progress import Progress, ProgressCallback
 
 _BATCH = 4096
-_BATCHES_BETWEEN_MEMORY_CHECKS = 32
 _BYTES_TO_SOLVE_A_STATE = 100
 _BYTES_TO_SOLVE_AN_EDGE = 24
 _MOST_STATES = 2**31 - 1
@@ -44,7 +44,8 @@ def listed_moves(moves: object, state: object) -> Sequence[Any]:
             f"the moves of state {named(state)} are {named(moves)}; "
             "they must be a sequence, which is empty when the game is over"
         )
-    return list(moves)
+    # A set's order differs from one process to the next, and moves are known by their places.
+    return sorted(moves, key=repr) if isinstance(moves, set | frozenset) else list(moves)
 
 
 def outcome_pairs(outcomes: object, state: object) -> Iterable[Any]:
@@ -89,13 +90,14 @@ def explore(
     progress: ProgressCallback | None,
 ) -> Graph:
     """The graph of the states that can follow `start`, which is state 0."""
+    check_progress(progress)
     explorer = _Explorer(start, moves, outcomes, min(max_states, _MOST_STATES))
     done = 0
     while done < len(explorer.states):
         done = explorer.expand(done)
         if progress:
             progress(Progress(message=f"listing states: {len(explorer.states):,}", done=done))
-        if done % (_BATCH * _BATCHES_BETWEEN_MEMORY_CHECKS) == 0:
+        if done < len(explorer.states):
             explorer.check_memory()
     return explorer.graph()
 
@@ -114,6 +116,8 @@ class _Explorer:
         self._spellings: list[Given] = []
         self._code_of: dict[object, tuple[int, float]] = {}
         self._batches: list[tuple[Indices, Indices, Indices, Floats, Indices]] = []
+        self._edges = 0
+        self._free_memory = 0
 
     def expand(self, first: int) -> int:
         """List the edges of a batch of states. Returns how many states are then done."""
@@ -167,7 +171,7 @@ class _Explorer:
             state = self.states[first + place]
             if move_counts[place] == 1:
                 return f"in state {named(state)}"
-            choice = list(self._moves(state))[move - first_move[place]]
+            choice = listed_moves(self._moves(state), state)[move - first_move[place]]
             return f"of move {named(choice)} in state {named(state)}"
 
         # Most games hand out the same few objects, which are then read once.
@@ -184,6 +188,7 @@ class _Explorer:
         possible = chances > 0
         edge_counts = np.diff(offsets(possible)[starts])
         reached = np.array(targets, np.int32)[possible]
+        self._edges += len(reached)
         self._batches.append(
             (move_counts, edge_counts, reached, chances[possible], codes[possible])
         )
@@ -216,9 +221,11 @@ class _Explorer:
         )
 
     def check_memory(self) -> None:
-        edges = sum(len(batch[2]) for batch in self._batches)
-        needed = _BYTES_TO_SOLVE_A_STATE * len(self.states) + _BYTES_TO_SOLVE_AN_EDGE * edges
-        if needed > available_memory():
+        """Leave room to solve, and for another batch: states that hold a history grow fast."""
+        free, earlier = available_memory(), self._free_memory
+        self._free_memory = free
+        needed = _BYTES_TO_SOLVE_A_STATE * len(self.states) + _BYTES_TO_SOLVE_AN_EDGE * self._edges
+        if max(needed, 2 * (earlier - free)) > free:
             raise TooLargeError(
                 f"memory runs out after {len(self.states):,} states "
                 f"(the last is {named(self.states[-1])}); estimate with markov.simulate"

@@ -35,6 +35,8 @@ def home_row_odds(
         raise InputError(f"home_row_odds takes a HomeRowLudo, not {named(game)}")
     if state is None:
         state = game.initial_state()
+    if isinstance(state, str) and state in game.endings:
+        raise InputError(f"the game is over: {state}")
     if not (isinstance(state, tuple) and len(state) == 2 and isinstance(state[0], tuple)):
         raise InputError(f"{named(state)} is not an unfinished state; see HomeRowLudo.position")
     state = game.position(*state[0], turn=state[1])

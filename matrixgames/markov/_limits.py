@@ -1,3 +1,4 @@
-"""The limit that chains and the generic solver share, importable without NumPy."""
+"""Limits that other packages state too, importable without NumPy."""
 
 MAX_STATES = 10_000_000
+MAX_LENGTH = 1_000_000

@@ -11,10 +11,12 @@ from matrixgames.errors import SolverError
 from matrixgames.markov._components import components, in_closed_component
 from matrixgames.markov._elimination import SMALL_COMPONENT, Layout, solve_band, solve_small
 from matrixgames.markov._graph import Flags, Floats, Indices, gather, run_numbers
+from matrixgames.markov._ticks import Tick, no_tick, shifted
 
 _CHEAP_BAND_WIDTH = 50
 _CHEAP_BAND_WORK = 2e8
 _MOST_BAND_WORK = 3e10
+_BAND_WORK_IN_A_TURN = 200_000_000
 _CHEAP_FACTOR_WIDTH = 1200
 _MOST_FACTOR_WIDTH = 5000
 """Sparse factors take about the cube of the width, and cannot be interrupted."""
@@ -45,20 +47,25 @@ class LinearSystem:
             if not self.closed[order[starts[component]]]
         }
 
-    def totals(self, rewards: Floats | Flags) -> Floats:
+    def totals(self, rewards: Floats | Flags, tick: Tick = no_tick) -> Floats:
         """From each state, the expected sum of the rewards of the states up to a closed one."""
-        return self._solve(rewards, 0, self.components.total, forward=False)
+        return self._solve(rewards, 0, self.components.total, tick, forward=False)
 
-    def visits(self, entries: Floats) -> Floats:
+    def visits(self, entries: Floats, tick: Tick = no_tick) -> Floats:
         """The expected visits to each state; for a closed one, the chance of stopping there."""
-        return self._solve(entries, self.components.total - 1, -1, forward=True)
+        return self._solve(entries, self.components.total - 1, -1, tick, forward=True)
 
-    def _solve(self, given: Floats | Flags, component: int, stop: int, *, forward: bool) -> Floats:
-        values = given.astype(np.float64)
+    def _solve(
+        self, given: Floats | Flags, component: int, stop: int, tick: Tick, *, forward: bool
+    ) -> Floats:
+        values, starts = given.astype(np.float64), self.components.starts
         while component != stop:
+            done = int(len(values) - starts[component + 1] if forward else starts[component])
+            tick(done)
             if component in self._blocks:
                 with np.errstate(all="ignore"):
-                    self._blocks[component].solve(values, forward, self._precision)
+                    block = self._blocks[component]
+                    block.solve(values, forward, self._precision, shifted(tick, done))
                 component += -1 if forward else 1
             else:
                 component = solve_small(self.layout, component, stop, forward, values)
@@ -93,10 +100,10 @@ class _LargeBlock:
             coo_array((chances[outer], (rows[outer], targets[outer])), (size, len(layout.order))),
         )
 
-    def solve(self, values: Floats, forward: bool, precision: float) -> None:
+    def solve(self, values: Floats, forward: bool, precision: float, tick: Tick) -> None:
         size, width = len(self._members), self._width
         is_cheap = width <= _CHEAP_BAND_WIDTH or size * width**2 <= _CHEAP_BAND_WORK
-        if not is_cheap and self._solve_by_refinement(values, forward, precision):
+        if not is_cheap and self._solve_by_refinement(values, forward, precision, tick):
             return
         cells = size * (2 * width + 1)
         if size * width**2 > _MOST_BAND_WORK or (cells > 1e7 and 8 * cells > available_memory()):
@@ -104,9 +111,17 @@ class _LargeBlock:
                 f"{size:,} states lead to one another and are left too rarely to solve in floats"
             )
         scratch = np.empty(cells), np.empty(size), np.empty(size)
-        solve_band(self._layout, self._begin, self._end, width, forward, values, *scratch)
+        turn = 1 + _BAND_WORK_IN_A_TURN // width**2
+        for first in range(0, size, turn):
+            tick(first)
+            rows = first, min(size, first + turn)
+            solve_band(
+                self._layout, self._begin, self._end, width, *rows, forward, values, *scratch
+            )
 
-    def _solve_by_refinement(self, values: Floats, forward: bool, precision: float) -> bool:
+    def _solve_by_refinement(
+        self, values: Floats, forward: bool, precision: float, tick: Tick
+    ) -> bool:
         from scipy.sparse import diags_array
 
         inner, outer = self._split()
@@ -127,9 +142,10 @@ class _LargeBlock:
                 return given - leak * guess + np.bincount(inner.row, flows, size)
             return given - leak * guess + _net_flows(inner, inner.data * guess[inner.row])
 
-        for approximate in self._methods(inner, matrix, leak / leaving, forward):
+        for approximate in self._methods(inner, matrix, leak / leaving, forward, tick):
             guess, last_change = np.zeros(size), np.inf
             for _ in range(_REFINEMENTS):
+                tick(0)
                 wanted = residual(guess) if forward else residual(guess) / leaving
                 scale = np.abs(wanted).max()
                 step = approximate(wanted / scale) * scale if 0 < scale < np.inf else wanted * 0
@@ -147,7 +163,7 @@ class _LargeBlock:
         return False
 
     def _methods(
-        self, inner: Any, matrix: Any, leak: Floats, forward: bool
+        self, inner: Any, matrix: Any, leak: Floats, forward: bool, tick: Tick
     ) -> Iterator[Callable[[Floats], Floats]]:
         """Rough solvers, to try in turn. Iteration suits tangled blocks, and factors suit grids."""
         from scipy.sparse.linalg import splu
@@ -156,7 +172,7 @@ class _LargeBlock:
             width = min(self._width, _width_without_hubs(inner))
             if width > _CHEAP_FACTOR_WIDTH:
                 rounds = _KRYLOV_ROUNDS if width <= _MOST_FACTOR_WIDTH else _MOST_KRYLOV_ROUNDS
-                yield partial(_iterate, matrix, leak, forward, rounds)
+                yield partial(_iterate, matrix, leak, forward, rounds, tick)
             if width > _MOST_FACTOR_WIDTH:
                 return
             try:
@@ -182,7 +198,9 @@ def _width_without_hubs(inner: Any) -> int:
     return int(np.abs(places[edges.row] - places[edges.col]).max(initial=0) + (~is_plain).sum())
 
 
-def _iterate(matrix: Any, leak: Floats, forward: bool, rounds: int, wanted: Floats) -> Floats:
+def _iterate(
+    matrix: Any, leak: Floats, forward: bool, rounds: int, tick: Tick, wanted: Floats
+) -> Floats:
     """A Krylov solution, or NaNs. A term of rank one lifts the eigenvalue of a slow leak from 0."""
     from scipy.sparse.linalg import LinearOperator, gcrotmk
 
@@ -190,6 +208,7 @@ def _iterate(matrix: Any, leak: Floats, forward: bool, rounds: int, wanted: Floa
     transposed = matrix.T
 
     def lifted(x: Floats) -> Floats:
+        tick(0)
         if forward:
             return np.asarray(transposed @ x + (shares * x).mean())
         return np.asarray(matrix @ x + shares * x.mean())

@@ -87,8 +87,16 @@ def _entries_and_labels(table: Any) -> tuple[Any, Sequence[Any] | None, Sequence
     if hasattr(table, "columns") and hasattr(
         table, "index"
     ):  # a DataFrame's labels are any objects
-        return entries, list(table.index), list(table.columns)
+        return entries, *_frame_labels(list(table.index), list(table.columns))
     return entries, matrix.row_labels, matrix.column_labels
+
+
+def _frame_labels(rows: list[Any], columns: list[Any]) -> tuple[list[Any] | None, list[Any] | None]:
+    """A side that pandas numbered by itself gives way to one that has names."""
+    numbering = list(range(len(rows)))
+    if set(map(str, rows)) == set(map(str, columns)):
+        return rows, columns
+    return None if rows == numbering else rows, None if columns == numbering else columns
 
 
 def _states(

@@ -167,6 +167,11 @@ def ending_payoffs(graph: Graph, payoffs: Callable[[Any], object]) -> dict[int, 
     return table
 
 
+def payoff_columns(payoffs: Mapping[Any, tuple[Given, ...]], players: int) -> list[Sequence[Given]]:
+    """Each player's payoffs, ending by ending. `players` counts only if there is no ending."""
+    return list(zip(*payoffs.values(), strict=True)) or [()] * players
+
+
 def float_payoff(payoff: Given) -> float:
     if not -1e150 <= payoff <= 1e150:
         raise InputError("a payoff is beyond 1e150, too large for floats; give exact=True")

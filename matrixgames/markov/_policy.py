@@ -88,6 +88,10 @@ class Players:
 
     def __init__(self, game: Game[Any, Any], policy: Policy) -> None:
         self._game = game
+        stated = getattr(game, "players", None)
+        guessed = len(policy) if isinstance(policy, list | tuple) and policy else 2
+        self.count = stated if isinstance(stated, int) else guessed
+        """The number of players, for when no ending's payoffs tell it."""
         if isinstance(policy, list | tuple):
             self._choosers = [_chooser(each) for each in policy]
             self._choose: Chooser = self._choose_by_player

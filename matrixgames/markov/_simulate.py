@@ -17,8 +17,9 @@ from matrixgames.game import Game
 from matrixgames.markov._absorption import MOST_ROWS
 from matrixgames.markov._explore import check_game, check_start
 from matrixgames.markov._graph import Graph
-from matrixgames.markov._numbers import Given, checked_payoffs, float_payoff
+from matrixgames.markov._numbers import Given, checked_payoffs, float_payoff, payoff_columns
 from matrixgames.markov._policy import Mixture, Players, Policy, Steps, checked_outcomes
+from matrixgames.markov._ticks import check_progress
 from matrixgames.progress import Progress, ProgressCallback
 
 _MOST_GAMES = 10**12
@@ -66,6 +67,7 @@ def simulate(
 ) -> Simulation:
     """Play a game under a policy, or a step function from `start`, without listing any states."""
     games, seed, max_steps = _checked(games, seed, max_steps)
+    check_progress(progress)
     rules: Any = game
     is_function = callable(game) and not isinstance(game, Game | type)
     if is_function and (start is _NO_START or policy is not None):
@@ -98,7 +100,9 @@ def simulate(
         for ending in endings:
             payoffs[ending] = checked_payoffs(rules.payoffs(ending), ending, players)
             players = len(payoffs[ending])
-    return _summary(games, endings, lengths, payoffs)
+    return _summary(
+        games, endings, lengths, payoffs, play.count if isinstance(play, Players) else 0
+    )
 
 
 def _one_move(decision: Any, rng: random.Random) -> Any:
@@ -123,6 +127,7 @@ def simulate_graph(
     graph: Graph,
     start: int,
     payoffs: Mapping[int, tuple[Given, ...]] | None,
+    players: int,
     games: int,
     seed: int | None,
     max_steps: int,
@@ -131,6 +136,7 @@ def simulate_graph(
     from matrixgames.markov._walks import walks
 
     games, seed, max_steps = _checked(games, seed, max_steps)
+    check_progress(progress)
     numbers: Counter[int] = Counter()
     lengths: Counter[int] = Counter()
     played = 0
@@ -144,7 +150,7 @@ def simulate_graph(
             progress(Progress(message="simulating", done=played, total=games))
     endings = Counter({graph.states[number]: count for number, count in numbers.items()})
     paid = None if payoffs is None else {graph.states[n]: payoffs[n] for n in numbers}
-    return _summary(games, endings, lengths, paid)
+    return _summary(games, endings, lengths, paid, players)
 
 
 def _checked(games: int, seed: int | None, max_steps: int) -> tuple[int, int | None, int]:
@@ -160,10 +166,11 @@ def _summary(
     endings: Counter[Any],
     lengths: Mapping[int, int],
     payoffs: Mapping[Any, tuple[Given, ...]] | None,
+    players: int,
 ) -> Simulation:
     unfinished = games - endings.total()
     estimates = []
-    for column in zip(*(payoffs or {}).values(), strict=True):
+    for column in payoff_columns(payoffs or {}, players):
         counts: Counter[Any] = Counter({0: unfinished})
         for ending, payoff in zip(payoffs or {}, column, strict=True):
             counts[float_payoff(payoff)] += endings[ending]

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from matrixgames.errors import InputError
 from matrixgames.game import Game
-from matrixgames.markov._graph import Floats, Graph, Indices
+from matrixgames.markov._explore import listed_moves
+from matrixgames.markov._graph import Floats, Graph, Indices, named
 from matrixgames.markov._numbers import to_fraction
 from matrixgames.stochastic._solution import Solution, Value
 
@@ -93,9 +95,20 @@ class GraphSolution(Solution[Any, Any]):
     def _best_place(self, number: int) -> int:
         return int(self._answers.choices[number] - self._graph.first_move[number])
 
-    def _moves(self, number: int) -> list[Any]:
+    def _moves(self, number: int) -> Sequence[Any]:
         """Asked of the state that was listed: one that merely equals it may be a plain tuple."""
-        return list(self._game.moves(self._graph.states[number]))
+        state = self._graph.states[number]
+        moves = listed_moves(self._game.moves(state), state)
+        if len(moves) != self._graph.first_move[number + 1] - self._graph.first_move[number]:
+            raise InputError(f"the moves of state {named(state)} have changed since it was solved")
+        return moves
+
+    def _is_over(self, state: Any) -> bool:
+        number = self._graph.number(state)
+        return bool(self._graph.first_move[number] == self._graph.first_move[number + 1])
+
+    def _or_start(self, state: Any) -> Any:
+        return self._graph.states[0] if state is None else state
 
     def _best_move(self, state: Any) -> Any:
         number = self._graph.number(state)

@@ -137,7 +137,7 @@ def best_reply(
         rewards = np.zeros(len(values))
         rewards[: len(policy)] = (coarse + 2 * rounding + slack)[policy]
         try:
-            correction = system.totals(rewards)
+            correction = system.totals(rewards, lambda _: tick())
         except SolverError:
             return None
         fine, fine_rounding = game.drift(correction)

@@ -15,6 +15,7 @@ from matrixgames.games._gladiators import Gladiators, GladiatorState
 from matrixgames.games._monte_carlo_chess import MonteCarloChess
 from matrixgames.markov._graph import named
 from matrixgames.markov._simulate import draw
+from matrixgames.markov._ticks import check_progress
 from matrixgames.progress import Progress, ProgressCallback
 
 Fights: TypeAlias = MonteCarloChess | Gladiators
@@ -118,6 +119,7 @@ def check_fairness(
         raise InputError(f"check_fairness takes MonteCarloChess or Gladiators, not {named(game)}")
     games = whole_number("games", games, least=1)
     rng = random.Random(None if seed is None else whole_number("seed", seed))
+    check_progress(progress)
     rules: Any = game
     positions = moves = 0
     for played in range(games):

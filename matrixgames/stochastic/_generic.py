@@ -1,13 +1,15 @@
 """Solving any game by listing its states."""
 
 import math
+import os
 from collections.abc import Callable
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from matrixgames._files import PathLike
+from matrixgames._files import PathLike, check_writable
 from matrixgames.errors import InputError, SolverError
 from matrixgames.game import Game
 from matrixgames.markov._components import Components, components
@@ -44,6 +46,8 @@ def solve_generic(
 ) -> Solution[Any, Any]:
     check_game(game)
     refuse_large_chess(game, max_states)
+    if path is not None and not os.path.lexists(Path(path).expanduser()):
+        check_writable(path)
     graph, owners = _explore(game, max_states, progress)
     payoffs = _first_players_payoffs(game, graph, owners)
 

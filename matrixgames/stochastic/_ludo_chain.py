@@ -18,6 +18,7 @@ from matrixgames._jit import kernel
 from matrixgames.errors import InputError
 from matrixgames.games._ludo import COLOURS, SIX, TRACK, Ludo, advances
 from matrixgames.progress import Progress, ProgressCallback
+from matrixgames.stochastic._solution import bound_text
 
 LEAST_TOLERANCE = 1e-11
 _STEPS = TRACK + 1  # waiting, or on the track
@@ -36,7 +37,7 @@ class LudoChances(Displayed):
 
     def _tables(self) -> Iterator[Table]:
         rows = list(zip(COLOURS, self.chances, strict=False))
-        yield Table([*rows, ("guaranteed error bound", f"{self.error_bound:.2g}")])
+        yield Table([*rows, ("guaranteed error bound", bound_text(self.error_bound))])
 
 
 def ludo_chances(

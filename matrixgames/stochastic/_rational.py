@@ -7,9 +7,8 @@ from matrixgames.errors import SolverError
 from matrixgames.markov._components import Components
 from matrixgames.markov._exact import ZERO, Equations, Rational, solve_equations
 from matrixgames.markov._graph import Graph, Indices, named
-from matrixgames.progress import Progress, ProgressCallback
-
-_STATES_BETWEEN_REPORTS = 2000
+from matrixgames.markov._ticks import Tick, ticker
+from matrixgames.progress import ProgressCallback
 
 
 class ExactSolver:
@@ -31,15 +30,14 @@ class ExactSolver:
         self.choices: list[int] = choices.tolist()
 
     def solve(self, parts: Components, progress: ProgressCallback | None) -> None:
-        order, reported = parts.order.tolist(), 0
+        order = parts.order.tolist()
+        tick = ticker(progress, "solving exactly", len(order))
         for begin, end in pairwise(parts.starts.tolist()):
             members = order[begin:end]
             if self._moves(members[0]):
-                self._solve_component(members)
+                self._solve_component(members, tick, begin)
                 self.check(members)
-            if progress and (end - reported >= _STATES_BETWEEN_REPORTS or end == len(order)):
-                progress(Progress(message="solving exactly", done=end, total=len(order)))
-                reported = end
+            tick(end)
 
     def _moves(self, state: int) -> range:
         return range(self._first_move[state], self._first_move[state + 1])
@@ -53,7 +51,7 @@ class ExactSolver:
             total += self._chances[edge] * self.values[self._targets[edge]]
         return total
 
-    def _solve_component(self, members: list[int]) -> None:
+    def _solve_component(self, members: list[int], tick: Tick, done: int) -> None:
         """The second player replies as well as possible; then the first improves; and again."""
         state = members[0]
         if len(members) == 1 and all(state not in self._after(m) for m in self._moves(state)):
@@ -64,14 +62,14 @@ class ExactSolver:
             self.values[state] = worth[self.choices[state]]
             return
         while True:
-            self._evaluate(members)
+            self._evaluate(members, lambda _: tick(done))
             gains = self._gains(members)
             if not (self._improve(members, gains, 1) or self._improve(members, gains, 0)):
                 break
         # Among equal moves, the second player needs those that get somewhere.
         self._choose_progress(members, gains)
 
-    def _evaluate(self, members: list[int]) -> None:
+    def _evaluate(self, members: list[int], tick: Tick) -> None:
         """The values under the current choices. States that never get out are worth 0."""
         chosen = {state: [self.choices[state]] for state in members}
         endless, _ = self._trap(chosen, holder=0)
@@ -86,7 +84,7 @@ class ExactSolver:
                     row[target] = row[target] + chance if target in row else chance
                 else:
                     self.values[state] += chance * self.values[target]
-        solve_equations(rows, self.values)
+        solve_equations(rows, self.values, tick, 0)
 
     def _gains(self, members: list[int]) -> dict[int, dict[int, Rational]]:
         """What each move would gain its mover over the current choice."""

@@ -4,6 +4,7 @@ import math
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from typing import Any, Generic, TypeAlias
 
@@ -22,6 +23,12 @@ def _readable(value: Value) -> object:
         return value
     decimal, exactly = number_cells(value, True)
     return value if exactly is value else f"{cell_text(decimal)} {exactly}"
+
+
+def bound_text(error_bound: Value) -> str:
+    """Two digits, rounded up, so that what is shown is a bound too."""
+    rounded = Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(float(error_bound)))
+    return f"{float(rounded):.2g}"
 
 
 class Solution(Displayed, ABC, Generic[State, Move]):
@@ -58,7 +65,7 @@ class Solution(Displayed, ABC, Generic[State, Move]):
         """The move to make. The method itself is a policy."""
         state = self._or_start(state)
         self._value(state)  # refuses a state that is not of this game
-        if not self._game.moves(state):
+        if self._is_over(state):
             raise InputError(f"the game is over in state {reprlib.repr(state)}: there is no move")
         return self._best_move(state)
 
@@ -83,6 +90,9 @@ class Solution(Displayed, ABC, Generic[State, Move]):
             math.nextafter(value + self._error_bound, math.inf),
         )
 
+    def _is_over(self, state: State) -> bool:
+        return not self._game.moves(state)
+
     def _best_move(self, state: State) -> Move:
         """The greedy move, which is right only in games that end however they are played."""
         return self._ranked_moves(state)[0][0]
@@ -104,7 +114,7 @@ class Solution(Displayed, ABC, Generic[State, Move]):
         """The rows that printing shows."""
         return [
             ("value to the first player", _readable(self.value())),
-            ("guaranteed error bound", f"{self._error_bound:.2g}" if self._error_bound else 0),
+            ("guaranteed error bound", bound_text(self._error_bound)),
             ("states", f"{self._state_count:,}"),
         ]
 

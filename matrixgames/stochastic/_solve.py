@@ -10,6 +10,7 @@ from matrixgames._files import PathLike
 from matrixgames.errors import StorageError
 from matrixgames.game import Game, Move, State
 from matrixgames.markov._limits import MAX_STATES
+from matrixgames.markov._ticks import check_progress
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._solution import Solution
 
@@ -35,6 +36,7 @@ def solve(
     """
     tolerance = positive_number("tolerance", tolerance)
     max_states = whole_number("max_states", max_states, least=1)
+    check_progress(progress)
     if threads is not None:
         threads = whole_number("threads", threads, least=1)
     if not exact and _has_table_solver(game):

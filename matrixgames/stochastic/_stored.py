@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NoReturn
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from matrixgames._files import PathLike, atomic_write
 from matrixgames.errors import InputError, StorageError
 from matrixgames.game import Game
+from matrixgames.markov._explore import listed_moves
 from matrixgames.markov._graph import Graph, Indices, gather, named, offsets, run_numbers
 from matrixgames.markov._numbers import Given
 from matrixgames.stochastic._answers import ExactAnswers, FloatAnswers, GraphSolution, ranking
@@ -42,12 +43,14 @@ def keep(
         pair = " and ".join(named(graph.states[n]) for n in order[twins[0] : twins[0] + 2])
         raise InputError(f"the states {pair} differ, but would be stored alike")
     texts: dict[str, int] = {}
-    names = [move_text(move) for state in graph.states for move in game.moves(state)]
+    names = [
+        move_text(move) for state in graph.states for move in listed_moves(game.moves(state), state)
+    ]
     codes = np.array([texts.setdefault(name, len(texts)) for name in names], np.int32)
     rules = _fingerprint(graph, keys, _hashes(texts)[codes], owners, payoffs)
 
     if Path(path).expanduser().exists() and Path(path).expanduser().stat().st_size:
-        stored = StoredSolution(path, game)
+        stored = StoredSolution(path, game, [graph.states[number] for number in order.tolist()])
         if stored.rules != rules:
             raise StorageError(f"{path} holds the solution of other rules; delete or rename it")
         if stored.is_exact if tolerance == 0 else 2 * stored.error_bound <= tolerance:
@@ -129,7 +132,11 @@ def _fingerprint(
 class StoredSolution(Solution[Any, Any]):
     """Without its game, it gives moves as they were stored: plain data, or else their names."""
 
-    def __init__(self, path: PathLike, game: Game[Any, Any] | None = None) -> None:
+    def __init__(
+        self, path: PathLike, game: Game[Any, Any] | None = None, states: Sequence[Any] = ()
+    ) -> None:
+        """With the game come its own `states`, in the order of the keys."""
+        self._states = states
         header, stored = read_container(path)
         if header.get("kind") != KIND:
             raise StorageError(f"{path} holds the solution of another game; delete or rename it")
@@ -203,7 +210,15 @@ class StoredSolution(Solution[Any, Any]):
         else:
             worth = self._arrays["move_values"][moves].tolist()
         best, mover = self._arrays["best"].item(number), self._arrays["players"].item(number)
-        return ranking(list(self._game.moves(state)), worth, best, self._value(state), mover)
+        own = self._states[number] if self._states else state
+        names = listed_moves(self._game.moves(own), own)
+        return ranking(names, worth, best, self._value(state), mover)
+
+    def _is_over(self, state: Any) -> bool:
+        return not self._move_numbers(state)
+
+    def _or_start(self, state: Any) -> Any:
+        return _START if state is None else state
 
 
 class _StoredRules:

@@ -94,6 +94,12 @@ def test_chess(cli):
         (["chess", "--no-level-up"], "simulate"),
         (["chess", "--powers", "queen"], "queen=12"),
         (["chess", "--white", "clever"], "bully"),
+        (["chess", "--white", "bully"], "add --games"),
+        (["chess", "--powers", "q=1,q=2"], "twice"),
+        (["chess", "--gladiators", "1:2", "--quiet-turns", 3], "takes no"),
+        (["moose", "--plot", "m.png", "--graph", "m.png"], "both be saved"),
+        (["moose", "--lengths", 10**9], "--lengths"),
+        (["ludo", "--pegs", 2, "--position", "12,out"], "the game is over"),
         (["chess", "--gladiators", "1,2"], "two teams"),
     ],
 )

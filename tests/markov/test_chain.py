@@ -8,8 +8,16 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from matrixgames import IllegalMoveError, InputError, SolverError, TooLargeError, formats
-from matrixgames.markov import Chain, _linear
+from matrixgames import (
+    IllegalMoveError,
+    InputError,
+    SolverError,
+    TooLargeError,
+    formats,
+    games,
+    markov,
+)
+from matrixgames.markov import Chain, _explore, _linear
 from tests.plain_chance import TableGame, chain_values, random_outcomes
 
 
@@ -274,3 +282,61 @@ def test_dot_keeps_labels_as_text(tmp_path):
         '  2 [label="&amp;lt;", peripheries=2];',
         '  0 -> 0 [label="1/3"];',
     ]
+
+
+@pytest.mark.parametrize("depth", [670, 700, 2000])
+def test_chances_out_of_a_well_too_deep_for_floats_are_refused(depth):
+    def step(n):
+        inward = F(3, 4) if n > 0 else F(1, 4) if n < 0 else F(1, 2)
+        return [(n - 1, inward), (n + 1, 1 - inward)] if abs(n) < depth else []
+
+    chain = Chain.from_function(0, step)
+    with pytest.raises(SolverError, match="exact=True"):
+        chain.chances_of(depth)
+    assert chain.chances_of(depth, exact=True)[0] == F(1, 2)
+
+
+def test_exits_too_rare_for_floats_are_refused_even_after_another_start_was_solved():
+    rare = F(1, 10**400)
+    table = {0: (0, [[(0, 1 - 3 * rare), ("a", rare), ("b", 2 * rare)]])}
+    chain = Chain.from_game(TableGame(table, {"a": 1, "b": 0}))
+    with pytest.raises(SolverError):
+        chain.values()
+    assert chain.absorption(start="a").payoffs == (1, -1)
+    with pytest.raises(SolverError):
+        chain.values()
+    assert chain.values(exact=True)[0] == F(1, 3)
+
+
+def test_a_game_that_never_ends_pays_each_player_nothing():
+    game = TableGame({0: (0, [[(0, 1)]])}, {})
+    chain = Chain.from_game(game)
+    assert chain.absorption().payoffs == chain.absorption(exact=True).payoffs == (0, 0)
+    assert Chain.from_game(game, ["random"] * 3).absorption().payoffs == (0, 0, 0)
+    for played in (chain.simulate(games=3), markov.simulate(game, games=3, max_steps=5)):
+        assert [each.mean for each in played.payoffs] == [0, 0]
+
+
+@pytest.mark.parametrize("names", [["a", "b"], ["1", "2"], [1, 2]])
+@pytest.mark.parametrize("side", ["index", "columns"])
+def test_a_frame_named_on_one_side(names, side):
+    frame = pd.DataFrame([[0.5, 0.5], [0, 1]], **{side: names})
+    assert Chain.from_matrix(frame).absorption().probabilities == {names[1]: 1}
+
+
+def test_states_that_keep_growing_are_refused_before_memory_runs_out(monkeypatch):
+    used = [0]
+
+    def step(history):
+        used[0] += 8 * history
+        return [(history + 1, 1)]
+
+    monkeypatch.setattr(_explore, "available_memory", lambda: 10**9 - used[0])
+    with pytest.raises(TooLargeError, match="memory runs out"):
+        Chain.from_function(0, step)
+    assert used[0] < 10**9
+
+
+def test_visits_are_worked_out_once():
+    result = markov.home_row_odds(games.HomeRowLudo(2, 1))
+    assert result.expected_visits is result.expected_visits

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from matrixgames import InputError, SolverError, TooLargeError, markov, stochastic
-from matrixgames.games import HomeRowLudo
+from matrixgames import InputError, SolverError, StorageError, TooLargeError, markov, stochastic
+from matrixgames.games import Gladiators, HomeRowLudo
 from matrixgames.markov import _linear
 from matrixgames.markov._components import components
 from matrixgames.markov._numbers import exact_chances, to_flint
 from matrixgames.stochastic import _generic, _intervals
 from matrixgames.stochastic._rational import ExactSolver
+from matrixgames.stochastic._solution import bound_text
 from tests.conformance import check_conformance
 from tests.plain_chance import TableGame, brute_force, guarantee, random_game, strategy_of
 
@@ -303,3 +304,55 @@ def test_raising_from_progress_stops_the_work():
 
     with pytest.raises(KeyboardInterrupt):
         stochastic.solve(Pig(10), progress=stop)
+
+
+@pytest.mark.parametrize("kind", [np.array, iter, set, dict.fromkeys])
+def test_moves_of_any_collection(kind, tmp_path):
+    class Other(TableGame):
+        def moves(self, state):
+            return kind(super().moves(state))
+
+    game = Other({0: (0, [[("a", 1)], [("b", 1)]])}, {"a": 0, "b": 1})
+    for path in (None, tmp_path / "kept", tmp_path / "kept"):
+        solution = stochastic.solve(game, path=path)
+        assert solution.best_move() == 1
+        with pytest.raises(InputError, match="the game is over"):
+            solution.best_move("a")
+
+
+def test_a_set_of_moves_may_come_in_another_order_as_in_a_new_process():
+    class Other(TableGame):
+        order = (0, 8)  # these collide in a set's table
+
+        def moves(self, state):
+            return set(self.order if state == 0 else ())
+
+        def outcomes(self, state, move):
+            return [("b" if move else "a", 1)]
+
+    game = Other({0: (0, [])}, {"a": 0, "b": 1})
+    solution = stochastic.solve(game)
+    game.order = (8, 0)
+    assert solution.best_move() == 8
+    game.order = (8,)
+    with pytest.raises(InputError, match="have changed"):
+        solution.best_move()
+
+
+def test_a_plain_tuple_stands_for_an_equal_state(tmp_path):
+    game = Gladiators(level_up=False)
+    for path in (None, tmp_path / "kept", tmp_path / "kept"):
+        solution = stochastic.solve(game, path=path)
+        assert solution.best_move(tuple(game.initial_state())) == solution.best_move()
+
+
+def test_a_path_that_cannot_be_written_is_refused_before_the_listing(tmp_path):
+    reports = []
+    with pytest.raises(StorageError, match="cannot write"):
+        stochastic.solve(Gladiators(), path=tmp_path / "no" / "file", progress=reports.append)
+    assert not reports
+
+
+def test_a_printed_bound_is_rounded_up():
+    shown = [bound_text(bound) for bound in (8.71e-10, 1e-9, 9.91e-10, F(0), 1.0)]
+    assert shown == ["8.8e-10", "1e-09", "1e-09", "0", "1"]
