@@ -14,7 +14,7 @@ import numpy as np
 
 from matrixgames.errors import InputError, SolverError
 from matrixgames.lp._certificate import TOLERANCE, CentredGame, centred, distribution
-from matrixgames.lp._labels import COLUMN, ROW, SIDES, find_action
+from matrixgames.lp._labels import COLUMN, ROW, SIDES, find_actions
 from matrixgames.lp._matrix import (
     Floats,
     PayoffMatrix,
@@ -106,8 +106,8 @@ def _weights(actions: Any, matrix: PayoffMatrix, player: int) -> list[Any]:
         actions = dict.fromkeys([actions] if is_one else actions, 1)
     count = matrix.shape[player]
     weights: dict[int, Any] = {}
-    for action, weight in actions.items():
-        position = find_action(action, matrix._labels(player), player, count)
+    positions = find_actions(actions, matrix._labels(player), player, count)
+    for position, (action, weight) in zip(positions, actions.items(), strict=True):
         if position in weights:
             raise InputError(f"a constraint names {SIDES[player]} {action!r} twice")
         weights[position] = named_rational(f"the weight of {action!r}", weight)

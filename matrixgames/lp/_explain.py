@@ -10,7 +10,7 @@ from matrixgames._display import Displayed, Table
 from matrixgames.errors import SolverError, TooLargeError
 from matrixgames.lp._dominance import Dominance, dominance
 from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled, listing
-from matrixgames.lp._matrix import TableLike, as_matrix, labels_of
+from matrixgames.lp._matrix import PayoffMatrix, TableLike, labels_of
 from matrixgames.lp._numbers import brief
 from matrixgames.lp._pure import Guarantee, maximin, minimax, saddle_points
 from matrixgames.lp._solution import Solution
@@ -150,7 +150,7 @@ def _sum_text(factors: Sequence[Fraction], unknowns: Sequence[str]) -> str:
 
 def explain(payoffs: TableLike, *, backend: Backend = "auto") -> Explanation:
     """Row minima, column maxima, saddle points, dominance, the equilibrium and its check."""
-    matrix = as_matrix(payoffs)
+    matrix = PayoffMatrix(payoffs)
     if max(matrix.shape) > MOST_SHOWN:
         raise TooLargeError(
             f"a game is explained up to {MOST_SHOWN} × {MOST_SHOWN}, "

@@ -47,7 +47,7 @@ def listing(shown: Sequence[str], count: int) -> str:
 def checked_labels(given: Iterable[object] | None, count: int, player: int) -> Labels:
     if given is None:
         return None
-    if not isinstance(given, Iterable):
+    if not isinstance(given, Iterable) or isinstance(given, set | frozenset):
         raise InputError(f"{SIDES[player]}_labels must be a list, not {reprlib.repr(given)}")
     labels = tuple(map(str, given))
     if len(labels) != count:
@@ -55,21 +55,28 @@ def checked_labels(given: Iterable[object] | None, count: int, player: int) -> L
     return labels
 
 
-def find_action(key: object, labels: Labels, player: int, count: int) -> int:
-    """The position that a label or a position stands for."""
+def find_actions(keys: Iterable[object], labels: Labels, player: int, count: int) -> list[int]:
+    """The positions that labels or positions stand for."""
     side = SIDES[player]
     names = labels or [action_name(None, player, index) for index in range(count)]
-    matches = [index for index, name in enumerate(names) if name == str(key)]
-    if isinstance(key, numbers.Integral) and 0 <= int(key) < count:
-        if labels and matches and int(key) not in matches:
-            raise InputError(
-                f"{key} is the position of one {side} and the label of another; "
-                f"give the label as text, such as {str(key)!r}"
-            )
-        return int(key)
-    if len(matches) > 1:
-        raise InputError(f"several {side}s have the label {key!r}; give a position instead")
-    if not matches:
-        known = listing(names[:MOST_SHOWN], count)
-        raise InputError(f"there is no {side} {reprlib.repr(key)}; the {side}s are {known}")
-    return matches[0]
+    places: dict[str, list[int]] = {}
+    for index, name in enumerate(names):
+        places.setdefault(name, []).append(index)
+
+    def find(key: object) -> int:
+        matches = places.get(str(key), [])
+        if isinstance(key, numbers.Integral) and 0 <= int(key) < count:
+            if labels and matches and int(key) not in matches:
+                raise InputError(
+                    f"{key} is the position of one {side} and the label of another; "
+                    f"give the label as text, such as {str(key)!r}"
+                )
+            return int(key)
+        if len(matches) > 1:
+            raise InputError(f"several {side}s have the label {key!r}; give a position instead")
+        if not matches:
+            known = listing(names[:MOST_SHOWN], count)
+            raise InputError(f"there is no {side} {reprlib.repr(key)}; the {side}s are {known}")
+        return matches[0]
+
+    return [find(key) for key in keys]

@@ -48,6 +48,14 @@ class PayoffMatrix(Labelled):
         row_labels: Iterable[object] | None = None,
         column_labels: Iterable[object] | None = None,
     ) -> None:
+        self._borrow(payoffs, row_labels, column_labels)
+        if hasattr(payoffs, "__array__") and not isinstance(payoffs, PayoffMatrix):
+            vars(self)["entries"] = _read_only(self.entries.copy())
+
+    def _borrow(
+        self, payoffs: TableLike, row_labels: Any = None, column_labels: Any = None
+    ) -> None:
+        """Take the payoffs without copying an array."""
         own_rows = own_columns = None
         if isinstance(payoffs, PayoffMatrix):
             own_rows, own_columns = payoffs.row_labels, payoffs.column_labels
@@ -95,7 +103,12 @@ def grid_table(
 
 
 def as_matrix(payoffs: TableLike) -> PayoffMatrix:
-    return payoffs if isinstance(payoffs, PayoffMatrix) else PayoffMatrix(payoffs)
+    """For the length of one call: unlike `PayoffMatrix`, it shares the caller's array."""
+    if isinstance(payoffs, PayoffMatrix):
+        return payoffs
+    matrix = object.__new__(PayoffMatrix)
+    matrix._borrow(payoffs)
+    return matrix
 
 
 def labels_of(game: Labelled) -> LabelOptions:
@@ -161,6 +174,10 @@ def checked_entries(payoffs: TableLike) -> Any:
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         row, column = np.argwhere(~np.isfinite(array))[0]
         _checked_cell(array[row, column], row, column)
+    return _read_only(array)
+
+
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
     view = array.view()
     view.flags.writeable = False
     return view
@@ -230,6 +247,9 @@ def _checked_sparse(payoffs: Any) -> Any:
     from scipy.sparse import csr_array
 
     _check_shape(payoffs.shape)
+    if payoffs.dtype.kind in "iu" and payoffs.dtype.itemsize < 8 and payoffs.format == "coo":
+        payoffs = payoffs.copy()  # entries given twice add up, which must not overflow
+        payoffs.data = payoffs.data.astype(np.int64)
     if math.prod(payoffs.shape) <= max(_SMALL_SPARSE_CELLS, 4 * payoffs.nnz):
         return checked_entries(payoffs.toarray())
     entries = csr_array(payoffs, copy=True)

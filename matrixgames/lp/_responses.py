@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from matrixgames._display import Table
 from matrixgames.errors import InputError
 from matrixgames.lp._certificate import SUM_ROUNDING, TOLERANCE, centred, float_gap
-from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled, find_action
+from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled, find_actions
 from matrixgames.lp._matrix import (
     PayoffMatrix,
     TableLike,
@@ -118,7 +118,7 @@ def _by_position(pairs: list[tuple[Any, Any]], matrix: PayoffMatrix, player: int
     if len(places) == count and {str(key) for key, _ in pairs} == set(places):
         positions = [places[str(key)] for key, _ in pairs]
     else:
-        positions = [find_action(key, labels, player, count) for key, _ in pairs]
+        positions = find_actions((key for key, _ in pairs), labels, player, count)
     if len(set(positions)) < len(positions):
         raise InputError(f"{SIDES[player]}_strategy names the same {SIDES[player]} twice")
     probabilities = [0] * count

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Literal, TypeAlias, get_args
@@ -134,7 +135,8 @@ def _solve_in_floats(matrix: PayoffMatrix, backend: Backend, report: Report) -> 
 
 def _solve_exactly(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
     def guess() -> Basis:
-        game, best = centred(matrix), None
+        # Only a basis is wanted, so drop the caller's unit, in which floats might overflow.
+        game, best = replace(centred(matrix), centre=Fraction(0), unit=Fraction(1)), None
         for candidate in candidates(game, backend, report):
             is_certified = certify(game, candidate)
             best = candidate if is_certified or best is None else best

@@ -77,6 +77,37 @@ def test_bad_payoffs_are_named(table, cause):
             function(table)
 
 
+def test_a_payoff_matrix_keeps_its_payoffs_when_the_array_changes():
+    table = np.array(SEVENTHS, float)
+    matrix = lp.PayoffMatrix(table)
+    table[:] = np.nan
+    assert matrix.to_fractions() == SEVENTHS
+
+
+def test_labels_need_an_order():
+    with pytest.raises(InputError, match="must be a list"):
+        lp.PayoffMatrix(SEVENTHS, row_labels={"up", "down"})
+
+
+def test_repeated_sparse_entries_add_up_without_overflow():
+    table = sparse.coo_array((np.array([100, 100, 72], np.int8), ([0, 0, 1], [0, 0, 1])))
+    assert lp.PayoffMatrix(table).to_fractions() == [[200, 0], [0, 72]]
+
+
+def test_exact_work_is_not_bound_to_the_range_of_floats():
+    """Over their common denominator, ordinary fractions are that large too."""
+    small = np.random.default_rng(0).integers(1, 9, (17, 17))
+    value, huge = lp.solve(small, exact=True).value, small.astype(object) * 10**400
+    assert lp.solve(huge, exact=True).value == value * 10**400
+    fractions = small.astype(object) + Fraction(1, 3**700)
+    assert lp.optimal_strategies(fractions).value == pytest.approx(value)
+
+
+def test_a_strategy_may_map_thousands_of_positions():
+    uniform = dict.fromkeys(range(5000), 1 / 5000)
+    assert lp.exploitability(sparse.eye_array(5000), uniform, {0: 1}) == pytest.approx(1 - 1 / 5000)
+
+
 def test_a_huge_sparse_game_is_not_written_out():
     with pytest.raises(TooLargeError, match="written out in full"):
         lp.solve(sparse.eye_array(20_000), exact=True)
