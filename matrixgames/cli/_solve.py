@@ -98,6 +98,8 @@ def _check_targets(
         from matrixgames.plot._figure import image_format
 
         image_format(path)
+    if plot and envelope and plot.resolve() == envelope.resolve():
+        raise InputError(f"--plot and --envelope both name {plot}; each needs a file of its own")
     if output and output.suffix.lower() not in (*TABLE_EXTENSIONS, *EXTENSIONS):
         endings = ", ".join((*TABLE_EXTENSIONS, *EXTENSIONS))
         raise InputError(f"cannot save the game as {output}: end the name in one of {endings}")
@@ -106,6 +108,8 @@ def _check_targets(
 
 
 def _standard_input() -> bytes:
+    if sys.stdin is None:
+        raise InputError("standard input is closed; name a file")
     if sys.stdin.isatty():
         note("Type or paste the payoffs, a row a line, then press Ctrl-D.")
     return sys.stdin.buffer.read(MAX_BYTES + 1)

@@ -1,15 +1,16 @@
-"""JSON tables, and bracketed matrices as Python, NumPy and MATLAB print them."""
+"""JSON tables, and bracketed matrices that are nearly JSON."""
 
 import json
-import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from matrixgames.errors import InputError
 from matrixgames.formats._grid import Grid, Row
 from matrixgames.formats._layout import interpret
+from matrixgames.formats._notation import bracketed_rows
 from matrixgames.formats._options import Options, check_cell_count
-from matrixgames.formats._spelling import MachineNumber, is_text
+from matrixgames.formats._spelling import MachineNumber, is_payoff, is_text
 from matrixgames.lp import PayoffMatrix
 
 FORMAT_NAME, VERSION = "matrixgames-payoffs", 1
@@ -22,12 +23,16 @@ def read_json(text: str, options: Options) -> PayoffMatrix:
     check_cell_count(text.count(",") // 2)
     try:
         document = json.loads(
-            text, parse_int=MachineNumber, parse_float=MachineNumber, parse_constant=str
+            text,
+            parse_int=MachineNumber,
+            parse_float=MachineNumber,
+            parse_constant=str,
+            object_pairs_hook=_without_repeats,
         )
     except RecursionError:
         raise InputError("the JSON is nested too deeply to be a table") from None
     except json.JSONDecodeError as error:
-        document = _bracketed_rows(text)
+        document = bracketed_rows(text)
         if document is None:
             where = f"line {error.lineno}, column {error.colno}"
             raise InputError(f"{where}: not valid JSON ({error.msg})") from None
@@ -38,11 +43,7 @@ def read_json(text: str, options: Options) -> PayoffMatrix:
     if not isinstance(document, list) or not document:
         raise InputError("the JSON must hold a list of rows, each a list of payoffs")
     if all(isinstance(row, dict) for row in document):
-        keys = list(dict.fromkeys(key for row in document for key in row))
-        check_cell_count(len(keys) * len(document))
-        return interpret(
-            _grid([keys, *([row.get(k) for k in keys] for row in document)], 0), options
-        )
+        return _from_records(document, options)
     grid = _grid(document, 1)
     has_words = any(map(is_text, grid.rows[0].cells))
     if labels == [None, None] and (has_words or options.labels != "auto"):
@@ -50,6 +51,25 @@ def read_json(text: str, options: Options) -> PayoffMatrix:
     width = max(len(row.cells) for row in grid.rows)
     payoffs = replace(grid, delimiter=",").payoffs(grid.rows, 0, width, options.decimal)
     return PayoffMatrix(payoffs, row_labels=_names(labels[0]), column_labels=_names(labels[1]))
+
+
+def _from_records(records: list[dict[str, Any]], options: Options) -> PayoffMatrix:
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    check_cell_count(len(keys) * len(records))
+    grid = _grid([keys, *([record.get(key) for key in keys] for record in records)], 0)
+    if any(map(is_payoff, keys)):  # keys are labels, even where they look like payoffs
+        are_named = keys[0] in ("", "index") or is_text(grid.rows[1].cells[0])
+        both = are_named if options.labels == "auto" else options.labels in ("rows", "both")
+        options = replace(options, labels="both" if both else "columns")
+    return interpret(grid, options)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"an object in the JSON has the key {key!r} more than once")
+    return members
 
 
 def _first_of(document: dict[str, Any], keys: tuple[str, ...]) -> Any:
@@ -91,22 +111,3 @@ def _cell_text(cell: Any) -> str:
     if isinstance(cell, bool):
         return MachineNumber(int(cell))
     return "" if cell is None else "a nested value"
-
-
-def _bracketed_rows(text: str) -> list[list[str]] | None:
-    """[[1/2, 3], [4, 5],] or [[1. 2.] [3. 4.]] or [1 2; 3 4]."""
-    text = text.strip().rstrip(";")
-    if not re.fullmatch(r"\[[\d\s\[\],;./eE+−-]*\]", text):
-        return None
-    inside = text[1:-1]
-    row = r"\[([^\[\];]*+)\]"
-    if "[" not in inside and "]" not in inside:
-        lines = [line for line in re.split(r"[;\n]", inside) if line.strip()]
-    elif re.fullmatch(rf"\s*+(?:{row}\s*+,?\s*+)*+", inside):
-        lines = re.findall(row, inside)
-    else:
-        return None
-    rows = (
-        re.split(r" ?, ?| ", " ".join(line.split()).removesuffix(",").strip()) for line in lines
-    )
-    return [[MachineNumber(cell) for cell in cells] for cells in rows]

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from matrixgames.errors import InputError
+from matrixgames.formats._doubts import check_labels, check_no_summaries, check_one_column, doubt
 from matrixgames.formats._grid import Grid, Row
 from matrixgames.formats._options import Options, option
-from matrixgames.formats._spelling import is_payoff, is_text, pair_parts
+from matrixgames.formats._spelling import is_payoff, is_text
 from matrixgames.lp import PayoffMatrix
 
 _CORNER_WORD = re.compile(
@@ -18,7 +17,9 @@ _CORNER_WORD = re.compile(
     r"|(from|rows?) ?/ ?(to|col\w*)|unnamed: 0",
     re.IGNORECASE,
 )
-_TOTAL_WORD = re.compile(r"(grand |row |column )?(totals?|sum):?", re.IGNORECASE)
+_QUANTITY_WORD = re.compile(
+    r"(year|price|bid|level|amount|quantity|size|number|option|choice|plan|move)s?", re.IGNORECASE
+)
 _GUARDED = re.compile(r"'(?='*[=+@-])")
 
 
@@ -63,7 +64,22 @@ def _trimmed(grid: Grid) -> list[Row]:
         is_sentence = " " in notes[0].cells[0] or not is_text(data[-1].cells[0])
         rows = rows[: -len(notes)] if is_sentence else rows
     grid.margin = min(_indent(row) for row in data)
+    if player := _row_with_player(data, grid.margin):
+        player.cells[grid.margin] = ""
+        grid.margin += 1
     return [Row(row.number, row.cells[min(grid.margin, _indent(row)) :]) for row in rows]
+
+
+def _row_with_player(data: list[Row], margin: int) -> Row | None:
+    """A textbook names the row player once, to the left of that player's actions."""
+    named = [row for row in data if row.cells[margin]]
+    if len(named) != 1 or not is_text(named[0].cells[margin]):
+        return None
+    actions = data[1:] if _indent(data[0]) > margin + 1 else data  # under a header of numbers
+    are_labelled = all(
+        row.cells[margin + 2 :] and is_text(row.cells[margin + 1]) for row in actions
+    )
+    return named[0] if len(actions) > 1 and are_labelled else None
 
 
 def _indent(row: Row) -> int:
@@ -171,9 +187,22 @@ def _labels_under_header(grid: Grid, header: Row, body: list[Row]) -> tuple[Row 
                 f"or {option('labels', 'none')} if that {grid.line_word} is a title"
             )
         return header, True
-    if counts and width > 2 and len(body) > 1 and not _is_mirrored([row.cells for row in body]):
-        raise _doubt("the first column", firsts, "both", "columns")
+    is_index = counts or (width > 2 and _is_scale(header, body))
+    if is_index and width > 2 and len(body) > 1 and not _is_mirrored([row.cells for row in body]):
+        raise doubt("the first column", firsts, "both", "columns")
     return header, False
+
+
+def _is_scale(header: Row, body: list[Row]) -> bool:
+    """Does the first column run like years or prices: named so, or alone in even steps?"""
+
+    def steps(column: int) -> set[float]:
+        numbers = _plain_numbers([row.cells[column] for row in body[:100] if row.cells[column:]])
+        return {round(b - a, 9) for a, b in pairwise(numbers)}
+
+    is_even = len(body) > 3 and len(steps(0)) == 1 and len(steps(1)) > 1
+    is_named = bool(_QUANTITY_WORD.fullmatch(header.cells[0]))
+    return bool(steps(0)) and 0 not in steps(0) and (is_named or is_even)
 
 
 def _labels_among_numbers(grid: Grid, rows: list[Row]) -> tuple[Row | None, bool]:
@@ -185,8 +214,14 @@ def _labels_among_numbers(grid: Grid, rows: list[Row]) -> tuple[Row | None, bool
     if below and len(top.cells) == _width(below) - 1 and is_payoff(corner):
         # A printed table's header has no corner cell.
         is_printed = grid.delimiter == " " or labelled
-        if is_printed and (labelled or (_counts(top.cells, 0) and _counts(firsts, 0))):
+        both_count = any(_counts(top.cells, start) and _counts(firsts, start) for start in (0, 1))
+        if is_printed and (labelled or both_count or (top.cells == firsts and len(firsts) > 1)):
             return top, True
+        if is_printed and len(set(firsts)) == len(firsts):
+            raise InputError(
+                f"{grid.place(top, len(top.cells))} is missing; "
+                f"if the first row and column hold labels, give {option('labels', 'both')}"
+            )
     if labelled and (not corner or (grid.ruled and is_text(corner))):
         return top, True
     if below and across and not labelled and (not corner or is_text(corner)):
@@ -205,17 +240,20 @@ def _labels_among_numbers(grid: Grid, rows: list[Row]) -> tuple[Row | None, bool
             return top, labelled
         if len(below) > 1 and not (labelled and len(corner) == 1):
             choices = ("both", "rows") if labelled else ("columns", "none")
-            raise _doubt(grid.line(top), cells[0], *choices)
+            raise doubt(grid.line(top), cells[0], *choices)
     if grid.ruled and top.number == grid.rows[0].number and below:
-        raise _doubt(f"the header in {grid.line(top)}", cells[0], "columns", "none")
+        raise doubt(f"the header in {grid.line(top)}", cells[0], "columns", "none")
     is_index = len(rows) > 2 and len(across) > 1 and _counts([corner, *firsts], 0)
-    if is_index and not _is_mirrored(cells):
-        raise _doubt("the first column", [corner, *firsts], "rows", "none")
+    is_list = (
+        below and across and not across[0].endswith(".") and _counts([corner, *firsts], 1, ".")
+    )
+    if is_list or (is_index and not _is_mirrored(cells)):
+        raise doubt("the first column", [corner, *firsts], "rows", "none")
     return None, labelled
 
 
-def _counts(cells: Sequence[str], start: int) -> bool:
-    return all(cell == str(number) for number, cell in enumerate(cells, start))
+def _counts(cells: Sequence[str], start: int, mark: str = "") -> bool:
+    return all(cell == f"{number}{mark}" for number, cell in enumerate(cells, start))
 
 
 def _is_mirrored(cells: Sequence[Sequence[str]]) -> bool:
@@ -247,14 +285,6 @@ def _plain_numbers(cells: list[str]) -> list[float]:
     return [float(cell) for cell in cells if re.fullmatch(r"-?\d{1,300}(\.\d*)?", cell)]
 
 
-def _doubt(what: str, cells: Sequence[str], as_labels: str, as_payoffs: str) -> InputError:
-    shown = ", ".join(cells[:4]) + (", ..." if len(cells) > 4 else "")
-    return InputError(
-        f"{what} ({shown}) may hold labels or payoffs; give {option('labels', as_labels)} "
-        f"for labels, or {option('labels', as_payoffs)} for payoffs"
-    )
-
-
 def _matrix(
     grid: Grid, header: Row | None, body: list[Row], first: int, options: Options
 ) -> PayoffMatrix:
@@ -263,41 +293,20 @@ def _matrix(
         raise InputError("there are labels in it but no payoffs")
     if header and len(header.cells) < width - first:
         raise InputError(f"{grid.place(header, len(header.cells))} has no label")
-    if first and options.labels == "auto":
-        _check_labels_are_no_payoffs(grid, body, header)
+    if width - first == 1 and not (options.delimiter or options.decimal):
+        check_one_column(grid, body)
+    if options.labels == "auto":
+        check_labels(grid, header, body, bool(first))
     matrix = PayoffMatrix(
         grid.payoffs(body, first, width, options.decimal),
         row_labels=[_label(row.cells[0]) for row in body] if first else None,
         column_labels=map(_label, header.cells[first - width :]) if header else None,
     )
     if options.labels == "auto":
-        _check_no_totals(matrix)
+        check_no_summaries(matrix)
     return matrix
 
 
 def _label(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
     return cell[1:] if _GUARDED.match(cell) else cell
-
-
-def _check_labels_are_no_payoffs(grid: Grid, body: list[Row], header: Row | None) -> None:
-    """A first column of typing errors, such as "1..5" and "2..5", must not pass for labels."""
-    labels = [row.cells[0] for row in body]
-    if not header and not any(re.search(r"[^\W\d]", c) or pair_parts(c) for c in labels):
-        raise InputError(
-            f"{grid.place(body[0], 0)} is {labels[0]!r}, not a number; "
-            f"if the first column holds labels, give {option('labels', 'rows')}"
-        )
-
-
-def _check_no_totals(matrix: PayoffMatrix) -> None:
-    for side, labels, lines in (
-        ("row", matrix.row_labels, matrix.entries),
-        ("column", matrix.column_labels, matrix.entries.T),
-    ):
-        is_named = labels and len(labels) > 2 and _TOTAL_WORD.fullmatch(labels[-1])
-        if labels and is_named and np.array_equal(lines[:-1].sum(axis=0), lines[-1]):
-            raise InputError(
-                f"the last {side}, {labels[-1]!r}, is the sum of the others; delete it, "
-                "or give --labels (labels=...) if it is an action"
-            )

@@ -1,5 +1,6 @@
 """The reader's options and limits."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
@@ -45,4 +46,12 @@ def check_cell_count(count: int) -> None:
     if count > MAX_CELLS:
         raise TooLargeError(
             f"the table has more than {MAX_CELLS:,} cells; save a game of this size as .npy"
+        )
+
+
+def check_word_count(text: str) -> None:
+    """Refuse a long run of numbers before it is split up. A payoff takes at most two words."""
+    if len(text) > 4 * MAX_CELLS:
+        check_cell_count(
+            sum(1000 for _ in re.finditer(r"(?:[\s,;]*+[^\s,;]++){1,1000}+", text)) // 2
         )

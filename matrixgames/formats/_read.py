@@ -10,6 +10,7 @@ from matrixgames.formats._binary import read_npy, read_workbook
 from matrixgames.formats._json import read_json
 from matrixgames.formats._layout import interpret
 from matrixgames.formats._nfg import read_nfg
+from matrixgames.formats._notation import as_brackets, latex_grid
 from matrixgames.formats._options import MAX_BYTES, LabelChoice, Options
 from matrixgames.formats._text import decode, split, tidy
 from matrixgames.lp import PayoffMatrix
@@ -19,7 +20,11 @@ _REFUSED = {
     b"\x1f\x8b": "a compressed file; unpack it first",
     b"%PDF": "a PDF file; copy the table into a text file",
     b"{\\rtf": "rich text; save it as plain text",
-    b"EFG ": "a Gambit game tree; export its strategic form as .nfg",
+    b"MATLAB 5.0": "a MATLAB file; load it with scipy.io.loadmat, or save it as .csv",
+}
+_REFUSED_TEXT = {
+    "EFG ": "a Gambit game tree; export its strategic form as .nfg",
+    "%%MatrixMarket": "a Matrix Market file; load it with scipy.io.mmread and give it to lp.solve",
 }
 _LEADING_COMMENTS = re.compile(r"\A(?:\s*+(?:#|//).*+\n)*+")
 _JSON_START = re.compile(r'\s*(?:\[\s*[\[{\]"]|\{\s*["}]|\[[^\[\]]*+\];?\s*\Z)')
@@ -83,6 +88,10 @@ def _parse(content: str | bytes, options: Options) -> PayoffMatrix:
     _check_size(len(content))
     if isinstance(content, bytes):
         if content.startswith(b"\x93NUMPY"):
+            if options.labels not in ("auto", "none"):
+                raise InputError(
+                    "an .npy file holds payoffs alone; leave out --labels (labels=...)"
+                )
             return read_npy(content)
         if content.startswith(b"PK\x03\x04"):
             return interpret(read_workbook(content, options.sheet), options)
@@ -91,9 +100,13 @@ def _parse(content: str | bytes, options: Options) -> PayoffMatrix:
                 raise InputError(f"this is {kind}")
         content = decode(content, options.encoding)
     text = tidy(content)
+    for opening, kind in _REFUSED_TEXT.items():
+        if text.startswith(opening):
+            raise InputError(f"this is {kind}")
     bare = _LEADING_COMMENTS.sub(lambda match: "\n" * match[0].count("\n"), text, count=1)
     if re.match(r"\s*NFG\s+\d+\s+[A-Z]\s", bare):
         return read_nfg(bare)
+    bare = bare if options.delimiter else as_brackets(bare)
     if _JSON_START.match(bare):
         return read_json(bare, options)
-    return interpret(split(text, options), options)
+    return interpret(latex_grid(text) or split(text, options), options)

@@ -90,7 +90,8 @@ def _standard_digits(digits: str, point: str) -> str | None:
         if not match or not (match["whole"] or match["part"]):
             return None
         whole = re.sub(r"\D", "", match["whole"])
-        parts.append(f"{whole}.{match['part'] or ''}{match['power'] or ''}")
+        decimals = f".{match['part']}" if match["part"] else ""
+        parts.append(whole + decimals + (match["power"] or ""))
     return "/".join(parts) if len(parts) <= 2 else None
 
 
@@ -145,10 +146,7 @@ def read_payoffs(
     texts: Collection[str], decimal: str | None, delimiter: str
 ) -> dict[str, Rational]:
     """The first player's payoff for each distinct text, given in the order of the file."""
-    are_pairs = any(not is_number(text) and pair_parts(text) for text in texts) or (
-        decimal is None and all(text.startswith("(") and pair_parts(text) for text in texts)
-    )
-    if not are_pairs:
+    if not _are_pairs(texts, decimal):
         return _read_numbers({text: text for text in texts}, decimal, delimiter)
     pairs = {text: pair_parts(text) or [] for text in texts}
     for text, parts in pairs.items():
@@ -160,13 +158,37 @@ def read_payoffs(
     for text, parts in pairs.items():
         if sum(map(values.__getitem__, parts)) != sum(map(values.__getitem__, pairs[first])):
             advice = ""
-            if all(map(is_number, texts)):
+            if decimal is None and all(map(is_number, texts)):
                 advice = f"; if these are negative numbers, give {option('decimal', ',')} or '.'"
             raise _refusal(
                 text,
                 f"whose sum differs from that of {first!r}: the game is not constant-sum{advice}",
             )
     return {text: values[parts[0]] for text, parts in pairs.items()}
+
+
+def _are_pairs(texts: Collection[str], decimal: str | None) -> bool:
+    """Cells such as 6,4 are in doubt if, as pairs, they make a constant-sum or symmetric game."""
+    if any(not is_number(text) and pair_parts(text) for text in texts):
+        return True
+    if decimal == "," or not all(map(pair_parts, texts)):
+        return False
+    if decimal == ".":
+        spellings = map(_undress, texts)
+        return not all(spelled and _standard_digits(spelled.digits, ".") for spelled in spellings)
+    if all(text.startswith("(") for text in texts):
+        return True
+    if len(texts) > 1 and all(
+        re.fullmatch(r"(?!-0)-?\d{1,9},(?:0|[1-9]\d?)", text) for text in texts
+    ):
+        pairs = {tuple(map(int, text.split(","))) for text in texts}
+        if len(set(map(sum, pairs))) == 1 or pairs == {pair[::-1] for pair in pairs}:
+            raise _refusal(
+                next(iter(texts)),
+                f"which may be one number or both players' payoffs; give {option('decimal', ',')} "
+                f"for numbers, or {option('decimal', '.')} for pairs",
+            )
+    return False
 
 
 def _read_numbers(

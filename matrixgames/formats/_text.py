@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from matrixgames.errors import InputError
 from matrixgames.formats._grid import Grid, Row
-from matrixgames.formats._options import Options, check_cell_count, option
+from matrixgames.formats._options import Options, check_cell_count, check_word_count, option
 from matrixgames.formats._spelling import CURRENCY, is_number, is_payoff, is_text
 
 _DELIMITERS = "\t;|, "
@@ -25,7 +25,11 @@ _WORD = re.compile(
     rf"{_QUOTED}|(?:[-−]?{CURRENCY} (?=[-−(]?\d))?(?:{_BRACKETED}|[^ \t])++"
     rf"(?: (?:%|{CURRENCY})(?![^ \t]))?"
 )
-_RULE = re.compile(r"(?=.*(?:[-=_─━═]{3}|\|.*-))[-=_+|: \t─━═┼┬┴├┤┌┐└┘╭╮╰╯]*")
+_RULE = re.compile(r"(?=[-=_+|: \t─-╿]*+\Z)(?:.*[-=_─-╿]{3}|[^|]*+\|.*-).*")
+_NUMBERED_TITLE = re.compile(
+    r"(exercise|problem|question|example|homework|task|table|game|matrix) \d[\d.]*",
+    re.IGNORECASE,
+)
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _SPACE_NOT_IN_NUMBER = re.compile(r"(?<!\d)\u00a0|\u00a0(?!\d{3}(?!\d)|[^\w\s(+−-])")
 
@@ -53,6 +57,7 @@ def tidy(text: str) -> str:
     text = re.sub(r"\r\r?\n?|[\u2028\u0085\f]", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
     if re.search(r"[\0-\x08]", text):
         raise InputError("this is not a table: it holds binary data")
+    text = text if text.isascii() else re.sub("[│┃║]", "|", text)
     fences = list(islice(_FENCE.finditer(text), 3)) if "```" in text else []
     if len(fences) == 2:  # a Markdown code block; the line numbers stay
         start, end = fences[0].end(), fences[1].start()
@@ -70,6 +75,7 @@ def split(text: str, options: Options) -> Grid:
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
         text, delimiter = text[declared.end() - 1 :], delimiter or declared[1]
     check_cell_count(max(map(text.count, "\t;|,\n")) // 2)
+    check_word_count(text)
     if delimiter in (None, "|") and (markdown := _markdown(text)):
         return markdown
     delimiter = delimiter or _likeliest_delimiter(text)
@@ -85,7 +91,10 @@ def split(text: str, options: Options) -> Grid:
     if options.delimiter is None and delimiter in ", ":
         _check_no_split_thousands(grid, text)
     if delimiter == " ":
+        _drop_numbered_title(grid)
         _join_numbered_labels(grid, text, options)
+    elif options.labels == "auto" and '"' not in text:
+        _split_labels_at_colons(grid)
     return grid
 
 
@@ -108,12 +117,14 @@ def _is_comment(line: str, number: int, delimiter: str, options: Options) -> boo
     first, *rest = filter(None, _cells(start, delimiter))
     if first == "#" and delimiter != " ":
         return not rest
-    if not re.match(r"#[^#\s]", start) or not rest or not all(map(is_payoff, rest)):
+    # "# of cars" and "% share" are labels too, where a delimiter sets them off from payoffs.
+    like_label = r"#[^#\s]" if delimiter == " " else r"#[^#\s]|# of |% [^\W\d]"
+    if not re.match(like_label, start) or not rest or not all(map(is_payoff, rest)):
         return True
     if is_text(first) and options.labels not in ("rows", "both"):
         raise InputError(
-            f"line {number} starts with {first!r}, which may be a comment or a row's label; put a "
-            f"space after the # of a comment, or give {option('labels', 'rows')} or 'both'"
+            f"line {number} starts with {first!r}, which may be a comment or a row's label; start "
+            f"a comment with // or give {option('labels', 'rows')} or 'both'"
         )
     return False
 
@@ -153,7 +164,16 @@ def _aligned_cells(line: str) -> list[str]:
     leading = next((index for index, cell in enumerate(cells) if not is_text(cell)), None)
     if leading is None:
         return corner + cells
-    return [" ".join(cells[:leading]), *cells[leading:]] if leading else cells
+    return [" ".join(cells[:leading]).removesuffix(" |"), *cells[leading:]] if leading else cells
+
+
+def _drop_numbered_title(grid: Grid) -> None:
+    """Split at spaces, "Exercise 3" looks like a label and a payoff."""
+    if len(grid.rows) > 1 and _NUMBERED_TITLE.fullmatch(" ".join(grid.rows[0].cells[:3])):
+        title, last = grid.rows[0].cells, grid.rows[-1].cells
+        could_be_row = len(title) == len(last) and is_text(last[0])
+        if not could_be_row and all(row.cells[:1] != title[:1] for row in grid.rows[1:]):
+            del grid.rows[0]
 
 
 def _join_numbered_labels(grid: Grid, text: str, options: Options) -> None:
@@ -184,6 +204,19 @@ def _join_numbered_labels(grid: Grid, text: str, options: Options) -> None:
         )
     for row in spaced:
         row.cells[:2] = [" ".join(row.cells[:2])]
+
+
+def _split_labels_at_colons(grid: Grid) -> None:
+    """Lines such as "Up: 3, -1", where no delimiter stands between the label and the payoffs."""
+    rows = [row for row in grid.rows if len(row.cells) > 1]
+    if all(":" in row.cells[0] for row in rows):
+        parts = [row.cells[0].rpartition(":") for row in rows]
+        are_distinct = len({label for label, _, _ in parts}) == len(parts)
+        if are_distinct and all(
+            is_text(label) and is_payoff(cell.strip()) for label, _, cell in parts
+        ):
+            for row, (label, _, cell) in zip(rows, parts, strict=True):
+                row.cells[:1] = label.strip(), cell.strip()
 
 
 def _is_spaced_as_label(row: Row, line: str) -> bool:

@@ -70,3 +70,8 @@ def test_a_small_file_needs_no_compiler(table):
     command = [sys.executable, "-X", "importtime", "-m", "matrixgames", "solve", table]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "numba" not in run.stderr and "scipy" not in run.stderr
+
+
+def test_two_figures_need_two_files(cli, table, tmp_path):
+    both = tmp_path / "game.png"
+    assert "a file of its own" in cli("solve", table, "--plot", both, "--envelope", both).err

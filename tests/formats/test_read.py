@@ -48,6 +48,17 @@ def contents(matrix):
         "// a comment\n[[3, -1, 2.5], [-2, 1200, 0.5]]",
         "[[ 3.  -1.  2.5]\n [-2. 1200. 0.5]]",
         "[3 -1 2.5; -2 1200 1/2]",
+        "3 -1 2.5; -2 1200 1/2",
+        "3,-1,2.5;\n-2,1200,0.5;",
+        "[3 -1 2.5]\n[-2 1200 0.5]",
+        "Exercise 3.2\n3 -1 2.5\n-2 1200 0.5",
+        "A = [3, -1, 2.5;\n     -2, 1200, 0.5];",
+        repr(np.array(PAYOFFS, np.float32)),
+        "{{3, -1, 5/2}, {-2, 1200, 1/2}}",
+        "[(3, -1, 2.5), (-2, 1200, 0.5)]",
+        "[[(3, -3), (-1, 1), (2.5, -2.5)], [(-2, 2), (1200, -1200), (0.5, -0.5)]]",
+        r"$A = \begin{pmatrix} 3 & -1 & 2\frac12 \\ -2 & 1\,200 & \tfrac{1}{2} \end{pmatrix}$",
+        "┌──┬──┬──┐\n│ 3 │ -1 │ 2.5 │\n├──┼──┼──┤\n│ -2 │ 1200 │ 0.5 │\n└──┴──┴──┘",
         'NFG 1 R "t" { "a" "b" } { 2 3 }\n3 -3 -2 2 -1 1 1200 -1200 2.5 -2.5 1/2 -1/2',
     ],
 )
@@ -64,6 +75,8 @@ def test_tables_without_labels(text):
         ),
         LABELLED.replace("\n", "\r\n"),
         "Plan" + LABELLED,
+        ",,Colin\n,,L,M,R\nRose,Café,3,-1,2.5\n,Go down,-2,1200,0.5",
+        formats.render(lp.PayoffMatrix(PAYOFFS, row_labels=ROWS, column_labels=COLUMNS), "latex"),
         "Payoffs for 2024,,,\n,,,\n" + LABELLED,
         LABELLED + "\nSource: our own figures\n",
         "          L     M    R\nCafé      3    -1  2.5\nGo down  -2  1200  0.5",
@@ -83,6 +96,12 @@ def test_tables_with_labels(content):
     [
         (", Go left, Run 2\nA, 3, -1\nB, -2, 1", ("A", "B")),
         ("Plan 1 3 -1\nPlan 2 -2 1", ("Plan 1", "Plan 2")),
+        ("Plan 1: 3, -1\nPlan 2: -2, 1", ("Plan 1", "Plan 2")),
+        ("Table 2\nA | 3 -1\nB | -2 1", ("A", "B")),
+        ('[{"me": "A", "5": 3, "7": -1}, {"me": "B", "5": -2, "7": 1}]', ("A", "B")),
+        ('[{"5": 3, "7": -1}, {"5": -2, "7": 1}]', None),
+        ("bid: 1,3,-1\nbid: 2,-2,1", ("bid: 1", "bid: 2")),
+        ("   1  2\n1  3 -1\n2 -2  1", ("1", "2")),
         ("          L   R\nRoute 66  3  -1\nGate 7   -2   1", ("Route 66", "Gate 7")),
         ("Route 66   3  -1\nGate      -2   1", ("Route 66", "Gate")),
         ("        0  1\nPlan 1  3 -1\nPlan 2 -2  1", ("Plan 1", "Plan 2")),
@@ -113,6 +132,21 @@ def test_numeric_labels_as_pandas_writes_them(kind):
         (",5,2\n3,7,1\n1,2,9", "--labels", {"labels": "both"}, [7, 1]),
         ("Spring, 2024 final\n3,4,5\n6,7,8", "--labels", {"labels": "none"}, [3, 4, 5]),
         ("Route 66  3\nGate 7  4", "--delimiter", {"delimiter": "space"}, [66, 3]),
+        ("6,4 3,7\n2,8 5,5", "--decimal", {"decimal": "."}, [6, 3]),
+        ("3,3 0,5\n5,0 1,1", "--decimal", {"decimal": ","}, [Fraction("3.3"), Fraction("0.5")]),
+        ("% share,1,2\nrest,3,4", "--labels", {"labels": "rows"}, [1, 2]),
+        ("# of cars,1,2\nrest,3,4", "--labels", {"labels": "rows"}, [1, 2]),
+        ("A 3, 1\nB -2, 4", "--labels", {"labels": "rows"}, [1]),
+        ("L, R\nA: 3, 1\nB: 2, 4", "--labels", {"labels": "both"}, [1]),
+        ("1. 3 -1\n2. -2 1", "--labels", {"labels": "rows"}, [3, -1]),
+        ("year,a,b\n2020,1,2\n2021,3,0", "--labels", {"labels": "both"}, [1, 2]),
+        ("x,a,b\n10,1,2\n20,3,0\n30,0,1\n40,2,2", "--labels", {"labels": "both"}, [1, 2]),
+        ("02-Jan,03-Jan\n0,1", "--labels", {"labels": "columns"}, [0, 1]),
+        (",L,R,Row min\nU,3,-1,-1\nD,-2,1,-2", "--labels", {"labels": "both"}, [3, -1, -1]),
+        ("U,1,0\nD,0,0\nE,1,1\nMean,0.67,0.33", "--labels", {"labels": "rows"}, [1, 0]),
+        ("3,1;\n2,7;", "--decimal", {"decimal": ","}, [Fraction("3.1")]),
+        ("    5  15\n10  3  -1\n20 -2   1", "--labels", {"labels": "both"}, [3, -1]),
+        (",index,a\n0,10,3\n1,20,4", "--labels", {"labels": "both"}, [10, 3]),
         ("6,05\n6,37", "--delimiter", {"delimiter": ";"}, [Fraction("6.05")]),
         ("1,000,5\n2,000,7", "--delimiter", {"delimiter": ","}, [1, 0, 5]),
     ],
@@ -144,6 +178,14 @@ def test_a_doubt_names_the_option_that_settles_it(text, advice, option, first_ro
         ("[[1, null], [3, 4]]", "row 1, column 2 is empty"),
         ('{"format": "matrixgames-payoffs", "version": 2, "payoffs": [[1]]}', "version 2"),
         ('NFG 1 R "" { "a" "b" } { 2 2 }\n1 -1', "line 2, .* expected a payoff"),
+        ("[1,5 2,5; 3,5 4,5]", "row 1 may have commas within"),
+        ('[{"x": 1, "x": 2}]', "'x' more than once"),
+        ("row,column,payoff\n0,0,1\n0,1,2\n1,0,3\n1,1,0", "pivot"),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5", "mmread"),
+        (r"\begin{bmatrix} 1 & 2 \\ 3 & \end{bmatrix}", "row 2, column 2 is missing"),
+        (r"\begin{bmatrix} 1 & 2 \\ 3 & 4", "cut short"),
+        (r"\frac{1}{2} \begin{bmatrix} 1 & 2 \end{bmatrix}", "a factor"),
+        (r"\begin{bmatrix} x & y \\ 3 & 4 \end{bmatrix}", "row 1, column 1 is 'x'"),
         (b"\x1f\x8b\x08", "compressed"),
         (b"PK\x03\x04 and no more", "damaged"),
     ],
@@ -163,6 +205,22 @@ def test_limits(content):
         formats.parse(content)
 
 
+@pytest.mark.parametrize("form", ["{}", "[{}]"])
+def test_a_long_line_is_refused_before_it_is_split(form, monkeypatch):
+    monkeypatch.setattr("matrixgames.formats._options.MAX_CELLS", 1000)
+    monkeypatch.setattr("matrixgames.formats._text._cells", None)
+    monkeypatch.setattr("matrixgames.formats._notation.MachineNumber", None)
+    with pytest.raises(TooLargeError):
+        formats.parse(form.format("1 " * 5000))
+
+
+def test_readings_that_need_no_question():
+    assert formats.parse("Task 3\nRest 4").shape == (2, 1)
+    assert formats.parse("0,5;-0,5\n-0,5;0,5").to_fractions()[0] == [0.5, -0.5]
+    assert formats.parse(",L,R,max\nU,1,2,0\nD,3,0,1").shape == (2, 3)
+    assert formats.parse(",2026-01-02,2026-01-03\nU,1,2").shape == (1, 2)
+
+
 def test_a_large_table_keeps_every_digit():
     table, file = np.random.default_rng(0).normal(size=(120, 120)), io.StringIO()
     np.savetxt(file, table)
@@ -173,6 +231,8 @@ def test_a_large_table_keeps_every_digit():
 def test_npy(tmp_path):
     np.save(tmp_path / "game.npy", np.asfortranarray(PAYOFFS, float))
     assert formats.read(tmp_path / "game.npy").to_fractions() == PAYOFFS
+    with pytest.raises(InputError, match="leave out --labels"):
+        formats.read(tmp_path / "game.npy", labels="both")
     with pytest.raises(InputError, match="cut short"):
         formats.parse((tmp_path / "game.npy").read_bytes()[:-1])
     np.save(tmp_path / "game.npy", np.array(PAYOFFS, object))

@@ -40,8 +40,15 @@ def test_round_trip(kind, matrix):
         assert (again.row_labels, again.column_labels) == (matrix.row_labels, matrix.column_labels)
 
 
+@settings(max_examples=50)
+@given(matrices())
+def test_latex_keeps_the_payoffs(matrix):
+    again = formats.parse(formats.render(matrix.entries, "latex"))
+    assert again.to_fractions() == matrix.to_fractions()
+
+
 @settings(max_examples=100)
-@given(matrices(), st.sampled_from(["csv", "json", "nfg"]), st.randoms())
+@given(matrices(), st.sampled_from(["csv", "json", "nfg", "latex"]), st.randoms())
 def test_a_damaged_file_is_read_or_refused(matrix, kind, random):
     data = bytearray(formats.render(matrix, kind).encode())
     for _ in range(3):

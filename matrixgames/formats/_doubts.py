@@ -1,0 +1,115 @@
+"""Readings that fit the grid but are probably not what its author meant."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from matrixgames.errors import InputError
+from matrixgames.formats._grid import Grid, Row
+from matrixgames.formats._options import option
+from matrixgames.formats._spelling import is_number, pair_parts
+from matrixgames.lp import PayoffMatrix
+
+_SUMMARY = re.compile(
+    r"(?:(?:grand|row|col|column)\.?[ _]?)?(?:(?P<sum>totals?|sum)|(?P<mean>mean|average|avg)"
+    r"|(?P<minimum>min|minim(?:um|a)|maximin)|(?P<maximum>max|maxim(?:um|a)|minimax))[.:]?",
+    re.IGNORECASE,
+)
+_MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\.?"
+_DATE = re.compile(
+    rf"\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d|\d{{4}}-\d\d-\d\d[ 0:]*|\d\d?[/.]\d\d?[/.]\d{{4}}",
+    re.IGNORECASE,
+)
+_SAVED_INDEX = re.compile(r"index|Unnamed: 0")
+_LIST_HEADING = re.compile(r"payoffs?|values?|utility|gain|score", re.IGNORECASE)
+
+
+def doubt(what: str, cells: Sequence[str], as_labels: str, as_payoffs: str) -> InputError:
+    shown = ", ".join(cells[:4]) + (", ..." if len(cells) > 4 else "")
+    return InputError(
+        f"{what} ({shown}) may hold labels or payoffs; give {option('labels', as_labels)} "
+        f"for labels, or {option('labels', as_payoffs)} for payoffs"
+    )
+
+
+def check_labels(grid: Grid, header: Row | None, body: list[Row], has_row_labels: bool) -> None:
+    """Payoffs that were mistyped, or that a spreadsheet has changed, must not pass for labels."""
+    choice = ("both" if has_row_labels else "columns") if header else "rows"
+    advice = f"give {option('labels', choice)}"
+    firsts, width = [row.cells[0] for row in body], len(body[0].cells)
+    is_listing = header and width == 3 and _LIST_HEADING.fullmatch(header.cells[-1])
+    if is_listing and len(set(firsts)) < len(firsts):
+        raise InputError(
+            "this seems to list one cell a line; pivot it into a table with a row for each "
+            f"action, or {advice} if it is one"
+        )
+    if (
+        header
+        and header.cells[1:]
+        and not header.cells[0]
+        and _SAVED_INDEX.fullmatch(header.cells[1])
+    ):
+        raise InputError(
+            f"the column {header.cells[1]!r} seems to be an index that pandas saved; delete it, "
+            f"or {advice} if it holds payoffs"
+        )
+    if header and has_row_labels and (not header.cells[0] or len(header.cells) < width):
+        return
+    dated = [(header, int(has_row_labels), header.cells[has_row_labels:])] if header else []
+    for row, index, labels in dated + [(body[0], 0, firsts)] * has_row_labels:
+        if labels and all(map(_DATE.fullmatch, labels)):
+            raise InputError(
+                f"{grid.place(row, index)} is the date {labels[0]!r}, which is what a spreadsheet "
+                f"makes of a typed fraction; enter it as =1/3, or {advice} if the dates are labels"
+            )
+    if not has_row_labels:
+        return
+    if not header and not any(re.search(r"[^\W\d]", c) or pair_parts(c) for c in firsts):
+        raise InputError(
+            f"{grid.place(body[0], 0)} is {firsts[0]!r}, not a number; "
+            f"if the first column holds labels, {advice}"
+        )
+    names, _, ends = zip(*(label.rpartition(" ") for label in firsts), strict=True)
+    has_corner = header and all(name[-1:] != ":" for name in names)
+    is_typed = grid.delimiter in (",", ";", "|") and not grid.ruled and not has_corner
+    if is_typed and len(set(names)) == len(names) > 1 and all(map(is_number, ends)):
+        raise InputError(
+            f"{grid.place(body[0], 0)} is {firsts[0]!r}, which may be a label and a payoff; put "
+            f"{grid.delimiter!r} between them, or {advice} if it is all a label"
+        )
+
+
+def check_one_column(grid: Grid, body: list[Row]) -> None:
+    """A game of one column whose every payoff is like "3,1" or "300 100" more likely has two."""
+    is_typed = grid.delimiter in ("\t", ";", "|", " ") and not grid.ruled and len(body) > 1
+    if is_typed and all(re.fullmatch(r"-?\d+[, ]\d+", row.cells[-1]) for row in body):
+        raise InputError(
+            f"{grid.line(body[0])}: {body[0].cells[-1]!r} may be two payoffs; use one delimiter "
+            f"throughout, or give {option('decimal', ',')} if it is one number"
+        )
+
+
+def check_no_summaries(matrix: PayoffMatrix) -> None:
+    """A last row or column such as "Total" or "Row min" that agrees with the others."""
+    for side, labels, lines in (
+        ("row", matrix.row_labels, matrix.entries),
+        ("column", matrix.column_labels, matrix.entries.T),
+    ):
+        for end in (-1, -2):  # a table may have both a minimum and a maximum
+            named = labels and len(labels) + end > 1 and _SUMMARY.fullmatch(labels[end])
+            if named and _summarises(named.lastgroup, lines[:end], lines[end]):
+                raise InputError(
+                    f"the {'last ' * (end == -1)}{side}, {named[0]!r}, is the {named.lastgroup} of "
+                    "the others; delete it, or give --labels (labels=...) if it is an action"
+                )
+
+
+def _summarises(kind: str | None, others: Any, line: Any) -> bool:
+    if kind in ("minimum", "maximum"):
+        return bool(
+            (line == (others.min(axis=0) if kind == "minimum" else others.max(axis=0))).all()
+        )
+    # Sums and means are saved as they are shown, rounded.
+    others, line = others.astype(object), line.astype(object)
+    error = others.sum(axis=0) - line * (len(others) if kind == "mean" else 1)
+    return bool(100 * abs(error).max() <= len(others) * abs(others).max())
