@@ -8,8 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
-import numba
-from numba.core import event
+from matrixgames.errors import SolverError
+
+try:
+    import numba
+    from numba.core import event
+except OSError as error:  # such as too little memory to map LLVM
+    raise SolverError(f"cannot load Numba, the compiler: {error}") from error
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

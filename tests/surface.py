@@ -71,7 +71,7 @@ def members(kind):
     names |= {name for base in own for name in inspect.get_annotations(base)}
     for name in sorted(name for name in names if not name.startswith("_")):
         member = getattr(kind, name, None)
-        yield name + (signature(member) if inspect.isroutine(member) else "")
+        yield name + (signature(member) if callable(member) else "")
 
 
 def library():
