@@ -5,7 +5,7 @@ The sign of a dual differs between solvers when maximising, but not when minimis
 """
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -67,37 +67,20 @@ def run_cvxpy(problem: Any, **options: Any) -> bool:
 def _with_pulp(payoffs: Any) -> Candidate | None:
     import pulp
 
+    from matrixgames.lp._pulp import add_variable, dual, pulp_rows, run_pulp
+
     m, n = payoffs.shape
     problem = pulp.LpProblem("game", pulp.LpMinimize)
-    y = [problem.add_variable(f"y{j}", lowBound=0) for j in range(n)]
-    value = problem.add_variable("v")
+    y = [add_variable(problem, f"y{j}", lowBound=0) for j in range(n)]
+    value = add_variable(problem, "v")
     problem.setObjective(pulp.lpSum([value]))
     for i, payoff in enumerate(pulp_rows(payoffs, y)):
         problem += payoff - value <= 0, f"row{i}"
     problem += pulp.lpSum(y) == 1
     if not run_pulp(problem, **TIGHT):
         return None
-    x = [-problem.get_constraint_by_name(f"row{i}").pi for i in range(m)]
+    x = [-dual(problem, f"row{i}") for i in range(m)]
     return Candidate(np.array(x), np.array([variable.value() for variable in y]))
-
-
-def pulp_rows(matrix: Any, variables: Sequence[Any]) -> Iterator[Any]:
-    """Each row of the matrix times the variables."""
-    import pulp
-
-    rows = sparse.csr_array(matrix)
-    for start, end in zip(rows.indptr, rows.indptr[1:], strict=False):
-        terms = zip(rows.indices[start:end].tolist(), rows.data[start:end].tolist(), strict=True)
-        yield pulp.lpSum([factor * variables[j] for j, factor in terms])
-
-
-def run_pulp(problem: Any, **options: Any) -> bool:
-    """Was an optimum found? HiGHS is asked: PuLP 3 and 4 report that in different ways."""
-    import highspy
-    import pulp
-
-    problem.solve(pulp.HiGHS(msg=False, **options))
-    return bool(problem.solverModel.getModelStatus() == highspy.HighsModelStatus.kOptimal)
 
 
 _SOLVERS: dict[str, Callable[[Any], Candidate | None]] = {

@@ -30,11 +30,11 @@ def export(payoffs: TableLike, path: PathLike) -> None:
 
     import pulp
 
-    from matrixgames.lp._backends import pulp_rows
+    from matrixgames.lp._pulp import add_variable, pulp_rows
 
     problem = pulp.LpProblem("game", pulp.LpMaximize)
-    x = [problem.add_variable(name, lowBound=0) for name in _names(matrix, ROW)]
-    value = problem.add_variable("value")
+    x = [add_variable(problem, name, lowBound=0) for name in _names(matrix, ROW)]
+    value = add_variable(problem, "value")
     problem.setObjective(pulp.lpSum([value]))
     for name, payoff in zip(_names(matrix, COLUMN), pulp_rows(columns, x), strict=True):
         problem += payoff - value >= 0, name

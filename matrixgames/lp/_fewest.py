@@ -67,11 +67,11 @@ def _choose(margins: Floats, needs: list[list[int]], stop: Event) -> list[int]:
     import highspy
     import pulp
 
-    from matrixgames.lp._backends import pulp_rows, run_pulp
+    from matrixgames.lp._pulp import add_variable, pulp_rows, run_pulp
 
     problem, places = pulp.LpProblem("support", pulp.LpMinimize), range(margins.shape[1])
-    weights = [problem.add_variable(f"p{k}", lowBound=0) for k in places]
-    used = [problem.add_variable(f"u{k}", 0, 1, pulp.LpInteger) for k in places]
+    weights = [add_variable(problem, f"p{k}", lowBound=0) for k in places]
+    used = [add_variable(problem, f"u{k}", 0, 1, pulp.LpInteger) for k in places]
     problem.setObjective(pulp.lpSum(used))
     problem += pulp.lpSum(weights) == 1
     for k in places:
