@@ -7,9 +7,13 @@ import sys
 from importlib.metadata import version
 
 NAMES = ["matrix_games", "token_game", "games_of_chance", "ur", "explorer"]
+FLAGS = {"ur": ["--full"]}
 
 if __name__ == "__main__":
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "numba"))
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, {packages}", flush=True)
-    codes = [subprocess.call([sys.executable, "-m", f"benchmarks.{name}"]) for name in NAMES]
+    codes = [
+        subprocess.call([sys.executable, "-m", f"benchmarks.{name}", *FLAGS.get(name, ())])
+        for name in NAMES
+    ]
     sys.exit(any(codes))

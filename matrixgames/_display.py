@@ -3,6 +3,8 @@
 import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
+from typing import SupportsFloat
 
 _ROMAN_DIGITS = (
     *((1000, "M"), (900, "CM"), (500, "D"), (400, "CD"), (100, "C"), (90, "XC")),
@@ -32,6 +34,12 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell + 0.0:.10g}"
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(cell))
+
+
+def bound_text(bound: SupportsFloat) -> str:
+    """Two digits, rounded up, so that what is shown is a bound too."""
+    rounded = Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(float(bound)))
+    return f"{float(rounded):.2g}"
 
 
 @dataclass(frozen=True)

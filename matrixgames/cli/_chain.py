@@ -1,6 +1,5 @@
 """matrixgames chain: a transition matrix from a file or standard input."""
 
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,7 +17,7 @@ from matrixgames.cli._chances import (
     StatesFlag,
     setting,
 )
-from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, note, progress_line
+from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, progress_line, standard_input
 from matrixgames.errors import InputError, TooLargeError
 
 app = typer.Typer()
@@ -73,9 +72,7 @@ def _read(file: str, **options: Any) -> Any:
     from matrixgames import formats
     from matrixgames.formats._options import MAX_BYTES
 
-    if file == "-" and sys.stdin.isatty():
-        note("Type or paste the probabilities, a row a line, then press Ctrl-D.")
-    typed = sys.stdin.buffer.read(MAX_BYTES + 1) if file == "-" else None
+    typed = standard_input("the probabilities, a row a line", MAX_BYTES) if file == "-" else None
 
     def read(labels: str) -> Any:
         given: dict[str, Any] = options | {"labels": labels}

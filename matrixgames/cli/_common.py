@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+from matrixgames.errors import InputError
 from matrixgames.progress import Progress, ProgressCallback
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
@@ -40,11 +41,20 @@ def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def standard_input(what: str, most_bytes: int) -> bytes:
+    """All of it, or one byte past the limit, for the reader to refuse."""
+    if sys.stdin is None:
+        raise InputError("standard input is closed; name a file")
+    if sys.stdin.isatty():
+        note(f"Type or paste {what}, then press Ctrl-D.")
+    return sys.stdin.buffer.read(most_bytes + 1)
+
+
 def ask(question: str) -> str | None:
     """A line from the player, or None when the input has ended."""
     sys.stdout.flush()
     print(question, end=" ", file=sys.stderr, flush=True)
-    line = sys.stdin.readline()
+    line = sys.stdin.readline() if sys.stdin else ""
     if not line or not sys.stdin.isatty():
         note(line.strip())
     return line.strip() if line else None

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames import games, markov, stochastic
-from matrixgames._display import Table
+from matrixgames._display import Table, bound_text
 from matrixgames.cli._common import ask, note, print_json, progress_line
 from matrixgames.cli._tables import SMALL, build, cost_text
 from matrixgames.errors import InputError
@@ -30,8 +30,9 @@ class Settings:
 
 def show_track(game: Ludo, settings: Settings, table: Path | None) -> None:
     simulated = settings.strategies or settings.games or not _is_solvable(game)
-    if table is not None and (simulated or game.players > 2):
-        raise InputError("--table is for best play: two players with up to three pegs")
+    if (table is not None or settings.build) and (simulated or game.players > 2):
+        flag = "--build" if table is None else "--table"
+        raise InputError(f"{flag} is for best play: two players with up to three pegs")
     if not simulated and game.players == 2 and not settings.build:
         _offer_table(game, table)
     rung, shown = _simulated(game, settings) if simulated else _solved(game, settings, table, 1e-9)
@@ -130,7 +131,7 @@ def _solved(
     else:
         solution = build(game, table, threads=settings.threads)
     chances = solution.value(), 1 - solution.value()
-    bound = ("guaranteed error bound", f"{solution.error_bound:.2g}")
+    bound = ("guaranteed error bound", bound_text(solution.error_bound))
     shown = Table([*zip(COLOURS, chances, strict=False), bound], title="Under best play")
     return _rung(game, "best play", chances, error_bound=solution.error_bound), shown
 

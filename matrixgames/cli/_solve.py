@@ -1,6 +1,5 @@
 """matrixgames solve: a payoff table from a file or standard input."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +10,7 @@ import typer
 from matrixgames import formats, lp
 from matrixgames._display import cell_text
 from matrixgames._files import check_writable
-from matrixgames.cli._common import ExactFlag, JsonFlag, note, print_json, progress_line
+from matrixgames.cli._common import ExactFlag, JsonFlag, print_json, progress_line, standard_input
 from matrixgames.errors import InputError
 from matrixgames.formats._options import MAX_BYTES
 from matrixgames.formats._write import TABLE_EXTENSIONS
@@ -59,7 +58,7 @@ def solve(
     reading: dict[str, Any] = {"labels": labels, "decimal": decimal, "delimiter": delimiter}
     reading |= {"encoding": encoding, "sheet": sheet}
     matrix = (
-        formats.parse(_standard_input(), **reading)
+        formats.parse(standard_input("the payoffs, a row a line", MAX_BYTES), **reading)
         if file == "-"
         else formats.read(file, **reading)
     )
@@ -105,14 +104,6 @@ def _check_targets(
         raise InputError(f"cannot save the game as {output}: end the name in one of {endings}")
     if output and output.resolve() == Path(file).resolve():
         raise InputError(f"--output would overwrite {file}, the file being read")
-
-
-def _standard_input() -> bytes:
-    if sys.stdin is None:
-        raise InputError("standard input is closed; name a file")
-    if sys.stdin.isatty():
-        note("Type or paste the payoffs, a row a line, then press Ctrl-D.")
-    return sys.stdin.buffer.read(MAX_BYTES + 1)
 
 
 def _in_floats(solution: lp.Solution) -> lp.Solution:

@@ -1,7 +1,6 @@
 """`matrixgames ur`: count, solve, analyze, play and review the Royal Game of Ur."""
 
 import re
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,7 +9,7 @@ import typer
 from matrixgames import stochastic
 from matrixgames._display import Table
 from matrixgames._files import check_writable
-from matrixgames.cli._common import JsonFlag, ThreadsOption, note, print_json
+from matrixgames.cli._common import JsonFlag, ThreadsOption, note, print_json, standard_input
 from matrixgames.cli._tables import (
     SMALL,
     BuildFlag,
@@ -82,6 +81,8 @@ def solve(
         return
     if output is not None:
         check_writable(output)
+        if output.expanduser().resolve() == path.expanduser().resolve():
+            raise InputError(f"--output would overwrite {path}, the table itself")
     if not needs.ready and (needs.positions > SMALL or needs.stages_done):
         note(f"Solving {name(game)} takes {cost_text(needs)}.")
     solution = build(game, path, tolerance=tolerance, threads=threads)
@@ -149,7 +150,7 @@ def review(
         game = chosen_game(rules, pieces, table)
         rules, pieces = game.rules, game.pieces
     if file == "-":
-        text = record_text(sys.stdin.buffer.read(MAX_BYTES + 1))
+        text = record_text(standard_input("the game, a turn a line", MAX_BYTES))
         record = UrRecord.parse(text, rules=rules, pieces=pieces)
     else:
         record = UrRecord.read(file, rules=rules, pieces=pieces)

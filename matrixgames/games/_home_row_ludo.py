@@ -10,14 +10,13 @@ from typing import NamedTuple, TypeAlias
 
 from matrixgames._checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError
+from matrixgames.games._ludo import COLOURS, SIX
 from matrixgames.games._race import ROLL
 
 Row: TypeAlias = tuple[int, ...]
 """One player's occupied squares, in order: 0 is A, and the home squares count from 1."""
 
 A = 0
-SIX = 6
-COLOURS = ("red", "black", "yellow", "green")
 
 
 class HomeRowState(NamedTuple):

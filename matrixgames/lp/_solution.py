@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from matrixgames._display import Table
+from matrixgames._display import Table, bound_text
 from matrixgames.lp._labels import MOST_SHOWN, SIDES, Labelled
 from matrixgames.lp._matrix import Floats
 from matrixgames.lp._numbers import Rational
@@ -28,7 +28,7 @@ class Solution(Labelled):
     gap: float | Fraction
 
     def _tables(self) -> Iterator[Table]:
-        gap = f"{self.gap:.2g}" if isinstance(self.gap, float) else self.gap
+        gap = bound_text(self.gap) if isinstance(self.gap, float) else self.gap
         yield Table([["value", self.value], ["gap", gap]])
         for player, strategy in enumerate((self.row_strategy, self.column_strategy)):
             yield action_table(self, player, {"probability": strategy})

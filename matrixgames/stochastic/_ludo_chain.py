@@ -13,12 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matrixgames._checks import positive_number
-from matrixgames._display import Displayed, Table
+from matrixgames._display import Displayed, Table, bound_text
 from matrixgames._jit import kernel
 from matrixgames.errors import InputError
 from matrixgames.games._ludo import COLOURS, SIX, TRACK, Ludo, advances
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.stochastic._solution import bound_text
 
 LEAST_TOLERANCE = 1e-11
 _STEPS = TRACK + 1  # waiting, or on the track

@@ -4,11 +4,10 @@ import math
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from typing import Any, Generic, TypeAlias
 
-from matrixgames._display import Displayed, Table, cell_text
+from matrixgames._display import Displayed, Table, bound_text, cell_text
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Move, State
 
@@ -23,12 +22,6 @@ def _readable(value: Value) -> object:
         return value
     decimal, exactly = number_cells(value, True)
     return value if exactly is value else f"{cell_text(decimal)} {exactly}"
-
-
-def bound_text(error_bound: Value) -> str:
-    """Two digits, rounded up, so that what is shown is a bound too."""
-    rounded = Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(float(error_bound)))
-    return f"{float(rounded):.2g}"
 
 
 class Solution(Displayed, ABC, Generic[State, Move]):

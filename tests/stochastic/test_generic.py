@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from matrixgames import InputError, SolverError, StorageError, TooLargeError, markov, stochastic
+from matrixgames._display import bound_text
 from matrixgames.games import Gladiators, HomeRowLudo
 from matrixgames.markov import _linear
 from matrixgames.markov._components import components
 from matrixgames.markov._numbers import exact_chances, to_flint
 from matrixgames.stochastic import _generic, _intervals
 from matrixgames.stochastic._rational import ExactSolver
-from matrixgames.stochastic._solution import bound_text
 from tests.conformance import check_conformance
 from tests.plain_chance import TableGame, brute_force, guarantee, random_game, strategy_of
 
