@@ -28,6 +28,9 @@ class Limit:
                 object.__setattr__(self, name, whole_number(name, getattr(self, name), least=1))
 
 
+NO_LIMIT = Limit()
+
+
 class OutOfBudgetError(Exception):
     """Unwinds a search that has reached its limit."""
 
@@ -36,7 +39,7 @@ class Budget:
     """Counts nodes and time, and calls `report` now and then."""
 
     def __init__(self, limit: Limit | None = None) -> None:
-        limit = limit or Limit()
+        limit = limit or NO_LIMIT
         self.nodes = 0
         self.report: Callable[[], object] = lambda: None
         now = time.monotonic()

@@ -10,7 +10,7 @@ from matrixgames.game import Game
 from matrixgames.games._tokens import TokenGame, check_state
 from matrixgames.progress import ProgressCallback
 from matrixgames.search._generic import Evaluate, GenericStudy
-from matrixgames.search._limit import Limit
+from matrixgames.search._limit import NO_LIMIT, Limit
 from matrixgames.search._results import Analysis, Evaluation
 from matrixgames.search._rules import check_hashable
 
@@ -79,7 +79,7 @@ def analyze(
 def check_limit(limit: object) -> Limit:
     if limit is not None and not isinstance(limit, Limit):
         raise InputError(f"limit must be a Limit, such as Limit(seconds=2), not {limit!r}")
-    return limit or Limit()
+    return limit or NO_LIMIT
 
 
 def check_game(game: object) -> None:

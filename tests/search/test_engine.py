@@ -71,6 +71,24 @@ def test_whole_games_agree_with_the_plain_search(game):
     assert search.best_move(game).value == plain_value(game, game.initial_state())
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_endgame_short_cut_agrees_with_the_full_search(seed):
+    """A seed takes the long way. Large hands make the short cut give up and hand over."""
+    rng = random.Random(seed)
+    for _ in range(100):
+        rows, columns = rng.randint(1, 6), rng.randint(1, 6)
+        most = rng.choice([rows * columns, 64])
+        game = TokenGame(rows, columns, [rng.randint(0, most) for _ in range(2)])
+        state = random_position(game, rng, rng.randint(0, 6))
+        found = search.best_move(game, state, book=False)
+        assert found == search.best_move(game, state, book=False, threads=1) or found.nodes > 10_000
+        assert found.value == search.best_move(game, state, book=False, seed=1).value
+        for move in found.line:
+            state = game.play(state, move)
+            assert search.best_move(game, state, book=False, seed=1).value == found.value
+        assert game.payoffs(state)[0] == found.value
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_deeper_positions_agree_with_the_plain_search(seed):

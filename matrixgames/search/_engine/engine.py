@@ -1,5 +1,6 @@
 """Runs the kernels: one test at a time, on several threads, within a budget."""
 
+import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache
@@ -11,16 +12,22 @@ from numpy.typing import NDArray
 from matrixgames.errors import TooLargeError
 from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares
 from matrixgames.search._engine.alphabeta import SIGNAL_WORDS, STOP, run_test
+from matrixgames.search._engine.endgame import GAVE_UP, run_endgame
 from matrixgames.search._engine.storage import Entries, Table, new_worker, shipped_weights
 from matrixgames.search._engine.table import import_entries
 from matrixgames.search._engine.terms import DEFAULT_MEMORY, FULL_WIDTH, Verdict
+from matrixgames.search._engine.worker import SQUARES
 from matrixgames.search._limit import SECONDS_BETWEEN_REPORTS, Budget
 
 _NODES_BEFORE_THREADS = 10_000  # a few milliseconds, so Ctrl-C need not wait
+_ENDGAME_MEMORY = 1 << 15
 _SHUFFLE = 0.3  # the noise that a seed adds to the moves' ratings
 
 _Question: TypeAlias = tuple[NDArray[np.int64], tuple[int, int], int, float, int, int]
 _Run: TypeAlias = tuple[bool, float, int, int]
+Endgame: TypeAlias = tuple[float, tuple[TokenMove, ...]]  # the score and a best line
+
+_this_thread = threading.local()
 
 
 def _unpack(move: int) -> TokenMove:
@@ -97,6 +104,19 @@ class Engine:
                 has_move = move and winner == state.turn
                 return Verdict(winner, score + 0.0, _unpack(move) if has_move else None)
 
+    def solve_endgame(self, state: TokenState, budget: Budget) -> Endgame | None:
+        """From an empty table, unless it takes more than a few milliseconds."""
+        self.table.buckets.fill(0)
+        self._signals[STOP] = 0
+        cells, line = np.array(state.grid, np.int64), np.empty(SQUARES, np.int64)
+        score, length, nodes = run_endgame(
+            self.workers[0], cells, self.game.tokens, state.turn, _NODES_BEFORE_THREADS, line
+        )
+        budget.nodes += nodes
+        if length == GAVE_UP:
+            return None
+        return score + 0.0, tuple(map(_unpack, line[:length].tolist()))
+
     def ranked_moves(self, state: TokenState, threshold: float) -> list[TokenMove]:
         """The moves that a test must try, likeliest first. Needs `RATED_FROM` empty squares."""
         empties = empty_squares(state)
@@ -152,6 +172,14 @@ class Engine:
         """Take in what `table.proofs` gave for this game."""
         self._make_room(Budget(), len(entries))
         import_entries(self.workers[0], np.array(entries))
+
+
+def endgame_engine(game: TokenGame) -> Engine:
+    """A small engine that this thread keeps: making one takes as long as an endgame."""
+    engine: Engine | None = getattr(_this_thread, "engine", None)
+    if engine is None or engine.game != game:
+        engine = _this_thread.engine = Engine(game, memory=_ENDGAME_MEMORY)
+    return engine
 
 
 @cache

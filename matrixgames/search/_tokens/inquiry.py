@@ -6,12 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from matrixgames.games._tokens import TokenMove, TokenState, empty_squares
-from matrixgames.search._engine.terms import Verdict, above, at_least, fraction
+from matrixgames.search._engine.terms import STRIDE, Verdict, above, at_least, fraction
 from matrixgames.search._limit import Budget
 
 _SMALL_POSITION = 8  # empty squares; so few that any threshold is as cheap as the best
 _CLOSE = 0.06
-_STRIDE = 0.4
 
 
 class Prover(Protocol):
@@ -125,7 +124,7 @@ class Inquiry:
                 if fraction(lower).denominator <= fraction(upper).denominator
                 else at_least(upper)
             )
-        middle, stride = (lower + upper) / 2, _STRIDE * tests
+        middle, stride = (lower + upper) / 2, STRIDE * tests
         return at_least(max(upper - stride, middle) if last_winner else min(lower + stride, middle))
 
     def _simple_threshold(self) -> float:

@@ -20,7 +20,7 @@ from matrixgames.games._tokens import (
 )
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.search._engine.terms import DEFAULT_MEMORY, fraction, holding
-from matrixgames.search._limit import Budget, Limit, OutOfBudgetError
+from matrixgames.search._limit import NO_LIMIT, Budget, Limit, OutOfBudgetError
 from matrixgames.search._results import Analysis, Evaluation, bounds_text, ranked
 from matrixgames.search._tokens.book import Book, shipped_book
 from matrixgames.search._tokens.checkpoint import Checkpoint
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _LEAST_MEMORY = 1 << 20
 _MOST_THREADS = 256
+_ENDGAME = 6  # empty squares
 
 
 class TokenStudy:
@@ -63,6 +64,7 @@ class TokenStudy:
         }
         self.game, self._limit, self._progress = game, limit, progress
         self._book = book if isinstance(book, Book) else shipped_book(game) if book else Book(game)
+        self._is_plain = limit == NO_LIMIT and seed is None and path is None and executor is None
         self._known: dict[TokenState, Inquiry] = {}
         self._estimates: dict[Inquiry, Guess] = {}
         self._splitter = None
@@ -115,6 +117,8 @@ class TokenStudy:
             self._estimates[known] = guess(self.engine, known, near, effort, self.budget)
 
     def best_move(self, state: TokenState) -> Evaluation:
+        if found := self._endgame(state):
+            return found
         root = self.inquiry(state)
 
         def report() -> Progress:
@@ -156,6 +160,25 @@ class TokenStudy:
             for child in children:
                 self._prove_line(child)
         return analysis()
+
+    def _endgame(self, state: TokenState) -> Evaluation | None:
+        """A short cut for the last few moves, when no option has a say in them."""
+        if empty_squares(state) > _ENDGAME or not self._is_plain or self._book.find(state):
+            return None
+        from matrixgames.search._engine.engine import endgame_engine
+
+        if (solved := endgame_engine(self.game).solve_endgame(state, self.budget)) is None:
+            return None
+        value, line = fraction(solved[0]), solved[1]
+        return Evaluation(
+            move=line[0] if line else None,
+            value=value,
+            lower=value,
+            upper=value,
+            proven=True,
+            line=line,
+            nodes=self.budget.nodes,
+        )
 
     def _binding_depth(self, state: TokenState) -> int | None:
         """The limit on depth, unless the game must end within it."""
