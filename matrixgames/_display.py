@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context
+from functools import lru_cache
 from typing import SupportsFloat
 
 _ROMAN_DIGITS = (
@@ -18,6 +19,7 @@ def row_name(index: int) -> str:
     return (row_name(rest - 1) if rest else "") + chr(ord("A") + letter)
 
 
+@lru_cache(maxsize=64)
 def column_name(index: int) -> str:
     """I, II, III, ... and plain numbers where Roman numerals end."""
     number, name = index + 1, ""

@@ -23,6 +23,7 @@ MEMORY = 128 << 20  # for each search
 LEVELS = {"quick": 0.2, "strong": 2.0, "best": 10.0}  # seconds a move
 
 _REVIEW_SECONDS = (0.1, 1.0)  # for each position, in a first and a second pass
+_SECONDS_TO_SEND = 0.03  # the GIL is left free this long, so that the first values get out
 _MOST_REMEMBERED = 5000
 _ENGINE: dict[str, Any] = {"threads": 1, "memory": MEMORY}
 
@@ -70,6 +71,7 @@ def analyze(fields: Fields, channel: Channel) -> Document:
 
     glance = search.analyze(game, state, Limit(nodes=1), **_ENGINE)
     channel.send(_analysis(state, glance) | {"share": 0})
+    time.sleep(_SECONDS_TO_SEND)
     found = search.analyze(game, state, Limit(seconds=seconds), progress=report, **_ENGINE)
     return _analysis(state, found) | {"done": True}
 

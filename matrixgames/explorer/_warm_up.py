@@ -1,5 +1,6 @@
 """Compiling in the background, so that the page opens at once."""
 
+import gc
 import threading
 from functools import cache
 
@@ -34,3 +35,4 @@ def _warm_up() -> None:
     lp.explain([[1, 0], [0, 1]])
     stochastic.solve(Ur(pieces=1), threads=1)
     markov.Chain.from_game(MooseHunt()).absorption().length_distribution()
+    gc.freeze()  # else each full collection walks all of Numba and SciPy, for some 60 ms
