@@ -26,6 +26,10 @@ def timed(work):
     return work(), time.perf_counter() - start
 
 
+def millions(nodes):
+    return f"{nodes / 1e6:.3g} M"
+
+
 def endgames():
     game, rows = TokenGame(), []
     records = [known["moves"] for known in json.loads(KNOWN.read_text())["standard_positions"]]
@@ -52,20 +56,19 @@ def whole_games():
         one, alone = timed(partial(solve, threads=1))
         two, together = timed(partial(solve, threads=2))
         assert one.value == two.value
-        rows.append(
-            [
-                *(
-                    tokens,
-                    one.value,
-                    f"{one.nodes / 1e6:.1f} M",
-                    f"{one.nodes / alone / 1e6:.1f} M",
-                ),
-                *(duration(alone), duration(together), f"{alone / together:.2f}×"),
-                f"{nodes / 1.5e6 / together:.0f}×",
-            ]
-        )
+        work = [millions(one.nodes), millions(one.nodes / alone)]
+        times = [duration(alone), duration(together), f"{alone / together:.2f}×"]
+        rows.append([tokens, one.value, *work, *times, f"{nodes / 1.5e6 / together:.0f}×"])
     header = ["tokens", "value", "nodes", "nodes a second", "1 thread", "2 threads", "gain"]
     print_table("Whole 4×4 games, no book", [*header, "against the prototype"], rows)
+
+
+def larger_grid():
+    rows = []
+    for tokens in (6, 8, 10):
+        found, seconds = timed(partial(search.best_move, TokenGame(5, 5, tokens), threads=1))
+        rows.append([tokens, found.value, millions(found.nodes), duration(seconds)])
+    print_table("Whole 5×5 games, one thread", ["tokens", "value", "nodes", "time"], rows)
 
 
 def splitting():
@@ -77,7 +80,7 @@ def splitting():
             runs[f"{workers} worker processes"] = timed(partial(solve, executor=pool))
     least = runs["1 thread"][0].nodes
     rows = [
-        [name, f"{found.nodes / 1e6:.1f} M", f"{found.nodes / least:.2f}×", duration(seconds)]
+        [name, millions(found.nodes), f"{found.nodes / least:.2f}×", duration(seconds)]
         for name, (found, seconds) in runs.items()
     ]
     print_table("Splitting the 14-token game", ["run", "nodes", "overhead", "time"], rows)
@@ -85,17 +88,19 @@ def splitting():
 
 def start_up():
     solve = "import matrixgames as m; m.search.best_move(m.games.TokenGame({}))"
-    scripts = {
-        "`import matrixgames`": "import matrixgames",
-        "the standard game from the book": solve.format(""),
-        "first search, compiling": solve.format("3, 3, 4"),
-        "later searches, from the cache": solve.format("3, 3, 4"),
+    commands = {
+        "`import matrixgames`": ["-c", "import matrixgames"],
+        "`matrixgames solve` on a 2×2, nothing compiled": ["-m", "matrixgames", "solve", "-"],
+        "the standard game from the book": ["-c", solve.format("")],
+        "first search, compiling": ["-c", solve.format("3, 3, 4")],
+        "later searches, from the cache": ["-c", solve.format("3, 3, 4")],
     }
     with tempfile.TemporaryDirectory() as cache:
-        run = partial(subprocess.run, check=True, env=os.environ | {"NUMBA_CACHE_DIR": cache})
+        env = os.environ | {"NUMBA_CACHE_DIR": cache}
+        run = partial(subprocess.check_output, input=b"3,-1\n-2,1\n", env=env)
         rows = [
-            [name, duration(best_time(partial(run, [sys.executable, "-c", script]), repeats=1))]
-            for name, script in scripts.items()
+            [name, duration(best_time(partial(run, [sys.executable, *words]), repeats=1))]
+            for name, words in commands.items()
         ]
     print_table("A new Python process", ["work", "time"], rows)
 
@@ -104,6 +109,7 @@ def main():
     search.best_move(TokenGame(2, 2, 2))
     endgames()
     whole_games()
+    larger_grid()
     splitting()
     start_up()
 

@@ -1,6 +1,6 @@
 """The table solvers of Ur and Ludo, against the generic solver and the memory's bandwidth.
 
-`--full` adds the seven-piece game, which takes a minute or two and 1.6 GB.
+`--full` adds the seven-piece games and three-peg Ludo, which take some 8 minutes and 6 GB.
 """
 
 import argparse
@@ -131,7 +131,8 @@ def name(game: Ur | Ludo) -> str:
 
 def main(full: bool = False) -> None:
     against_generic()
-    solving([Ludo(pegs=2), Ur(pieces=3), Ur(pieces=5), *([Ur()] if full else [])])
+    large = [*map(Ur, ("finkel", "blitz", "aseb")), Ludo(pegs=3), Ur("masters")]
+    solving([Ludo(pegs=2), Ur(pieces=3), Ur(pieces=5), *(large if full else [])])
     look_ups()
     play_outs()
 
