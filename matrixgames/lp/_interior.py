@@ -106,7 +106,7 @@ class _Newton:
 
 def _path(payoffs: Floats, report: Report) -> Iterator[_Point]:
     m, n = payoffs.shape
-    is_rough = max(-payoffs.min(), payoffs.max()) < _LARGEST_FOR_SINGLE
+    is_rough = float(max(-payoffs.min(), payoffs.max())) < _LARGEST_FOR_SINGLE
     newton = _Newton(payoffs, np.float32 if is_rough else np.float64)
     x, y = np.full(m, 1 / m), np.full(n, 1 / n)
     gains, losses = newton.row_payoffs(y), newton.column_payoffs(x)

@@ -28,3 +28,9 @@ def test_odd_chains_and_labels(matrix, tmp_path):
         assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
         with pytest.raises(InputError):
             draw(matrix)
+
+
+def test_a_label_with_a_leading_underscore_is_in_the_legend():
+    chain = markov.Chain.from_matrix([[0.5, 0.5], [0, 1]], labels=["start", "_end"])
+    legend = plot.length_distribution(chain).axes[0].get_legend()
+    assert legend.get_texts()[0].get_text() == "_end: 100.00%"
