@@ -24,6 +24,8 @@ _MOST_SWEEPS = 5000
 _TASKS_PER_THREAD = 6  # with fewer, threads would keep reading what is not yet updated
 _CHUNK = 1 << 15
 
+Tick = Callable[[float], object]  # told the share of a stage that is done
+
 
 class StageSolver:
     """Solves stages of `values`, which has room from `spare` on for a copy of any of them."""
@@ -34,23 +36,21 @@ class StageSolver:
         self.sweeps = 0
         """Of the last stage."""
 
-    def solve(
-        self, stage: Stage, tasks: Sequence[Task], allowance: float, tick: Callable[[float], object]
-    ) -> float:
+    def solve(self, stage: Stage, tasks: Sequence[Task], allowance: float, tick: Tick) -> float:
         """The error that the stage adds: within `allowance` unless rounding prevents it."""
-        self._tasks, self._tick, self.sweeps = tasks, tick, 0
+        sweep, self.sweeps = partial(self._sweep, tasks, tick), 0
         lower = self._values[stage.start : stage.stop]
         upper = self._values[self._spare : self._spare + stage.size]
         margin = max(_LEAST_MARGIN, allowance / _MARGINS_PER_ALLOWANCE)
-        while max(self._sweep((0, 0), 0.0)) > max(allowance / 2, margin):
+        while max(sweep((0, 0), 0.0)) > max(allowance / 2, margin):
             pass
         # Starting too far apart makes the copies move inward, so the proof takes few sweeps.
         np.add(lower, 0.9 * allowance, out=upper)
         lower -= 0.9 * allowance
         shift = self._spare - stage.start
         while True:
-            fall, rise = self._sweep((0, shift), margin)
-            mirrored_rise, mirrored_fall = self._sweep((shift, 0), -margin)
+            fall, rise = sweep((0, shift), margin)
+            mirrored_rise, mirrored_fall = sweep((shift, 0), -margin)
             if max(fall, mirrored_fall) + ROUNDING >= margin:
                 continue
             width = _widest(lower, upper) / 2 + ROUNDING
@@ -64,13 +64,15 @@ class StageSolver:
         self._expected_sweeps = self.sweeps
         return width
 
-    def _sweep(self, shifts: tuple[int, int], margin: float) -> tuple[float, float]:
+    def _sweep(
+        self, tasks: Sequence[Task], tick: Tick, shifts: tuple[int, int], margin: float
+    ) -> tuple[float, float]:
         if self.sweeps >= _MOST_SWEEPS:
             raise SolverError(f"a stage did not settle in {_MOST_SWEEPS:,} sweeps")
         changes = run_jobs(
-            [partial(task, self._values, shifts, margin) for task in self._tasks],
-            max(1, min(self._threads, len(self._tasks) // _TASKS_PER_THREAD)),
-            lambda share: self._tick(min(0.99, (self.sweeps + share) / self._expected_sweeps)),
+            [partial(task, self._values, shifts, margin) for task in tasks],
+            max(1, min(self._threads, len(tasks) // _TASKS_PER_THREAD)),
+            lambda share: tick(min(0.99, (self.sweeps + share) / self._expected_sweeps)),
         )
         self.sweeps += 1
         falls, rises = zip(*changes, strict=True)

@@ -158,7 +158,7 @@ def test_the_bound_holds_when_the_estimate_is_no_good(monkeypatch):
     monkeypatch.setattr(
         _stage.StageSolver,
         "_sweep",
-        lambda self, shifts, margin: sweep(self, shifts, margin) if margin else (0.0, 0.0),
+        lambda *arguments: sweep(*arguments) if arguments[-1] else (0.0, 0.0),  # by the margin
     )
     rough = stochastic.solve(game, tolerance=1e-4)
     assert np.abs(rough._values - fine._values).max() <= rough.error_bound <= 1e-4
