@@ -14,7 +14,7 @@ from matrixgames._files import PathLike, write_text
 from matrixgames.errors import InputError
 from matrixgames.games._tokens import TokenGame
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._limit import Limit
+from matrixgames.search._limit import NO_LIMIT, Limit
 from matrixgames.search._results import Evaluation, as_json, bounds_text, value_text
 from matrixgames.search._search import best_move, check_limit
 from matrixgames.search._tokens.claims import describe_game
@@ -106,7 +106,7 @@ def sweep(
 
     spent: dict[TokenGame, int] = {}
     if executor is not None:
-        trial = Limit(nodes=_NODES_BEFORE_SPLITTING) if limit == Limit() else limit
+        trial = Limit(nodes=_NODES_BEFORE_SPLITTING) if limit == NO_LIMIT else limit
         limits = {game: trial if _can_split(game) else limit for game in pending}
         for finished in _side_by_side(limits, book, memory, executor):
             for game, evaluation in finished:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import numpy as np
+from numba.extending import register_jitable
 
 from matrixgames.search._engine.alphabeta import begin_test, search
 from matrixgames.search._engine.table import UNBOUNDED
-from matrixgames.search._engine.terms import FULL_WIDTH, NEAR_ZERO, STRIDE
+from matrixgames.search._engine.terms import FULL_WIDTH, STRIDE, above, at_least, holding
 from matrixgames.search._engine.worker import (
     Worker,
     entry_point,
@@ -19,13 +19,8 @@ from matrixgames.search._engine.worker import (
 GAVE_UP = -1
 _CLOSE = 0.2
 
-
-@inner
-def _holding(score: float, player: int) -> float:
-    """As `terms.holding`."""
-    if score == 0:
-        return NEAR_ZERO if player else -NEAR_ZERO
-    return float(np.nextafter(score, np.inf)) if player else score
+for _threshold in (above, at_least, holding):
+    register_jitable(_threshold)
 
 
 @inner
@@ -40,7 +35,7 @@ def _test(worker: Worker, mover: int, threshold: float) -> float:
 @inner
 def _value(worker: Worker, mover: int) -> float:
     """Stride away from 0, then bisect; once close, suspect the latest bound at every other test."""
-    lower, upper, threshold, tests = -UNBOUNDED, UNBOUNDED, -NEAR_ZERO, 0
+    lower, upper, threshold, tests = -UNBOUNDED, UNBOUNDED, at_least(0.0), 0
     while lower < upper and not worker.stopped:
         score, tests = _test(worker, mover, threshold), tests + 1
         if score >= threshold:
@@ -49,7 +44,7 @@ def _value(worker: Worker, mover: int) -> float:
             upper, aim = score, max(score - STRIDE * tests, (lower + score) / 2)
         if upper - lower < _CLOSE and tests % 2:
             aim = score
-        threshold = max(_holding(aim, int64(0)), _holding(lower, int64(1)))
+        threshold = max(at_least(aim), above(lower))
     return lower
 
 
@@ -66,7 +61,7 @@ def run_endgame(
         if worker.hands[mover] == 0:
             mover = 1 - mover
         worker.root = worker.empties
-        _test(worker, mover, _holding(score, mover))
+        _test(worker, mover, holding(score, mover))
         if not worker.stopped:
             line[length] = worker.frames[worker.root].best
             make_move(worker, mover, line[length])

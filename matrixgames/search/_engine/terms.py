@@ -14,7 +14,7 @@ FULL_WIDTH = 255  # the width of a search that tries every move
 MAX_DENOMINATOR = 27_000_000
 DEFAULT_MEMORY = 2 << 30
 STRIDE = 0.4  # how much further each cheap test aims, until the value is enclosed
-NEAR_ZERO = 1e-100  # stands for the floats next to 0, which processors handle slowly
+_NEAR_ZERO = 1e-100  # stands for the floats next to 0, which processors handle slowly
 
 
 class Verdict(NamedTuple):
@@ -28,12 +28,12 @@ class Verdict(NamedTuple):
 
 def at_least(score: float) -> float:
     """The threshold that asks whether the value is at least `score`."""
-    return score or -NEAR_ZERO
+    return score or -_NEAR_ZERO
 
 
 def above(score: float) -> float:
     """The threshold that asks whether the value is more than `score`."""
-    return nextafter(score, inf) if score else NEAR_ZERO
+    return nextafter(score, inf) if score else _NEAR_ZERO
 
 
 def holding(score: float, player: int) -> float:

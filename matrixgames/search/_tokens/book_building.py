@@ -7,7 +7,7 @@ from pathlib import Path
 
 from matrixgames.games._tokens import TokenGame, TokenState
 from matrixgames.search._engine.terms import fraction, holding
-from matrixgames.search._limit import Limit
+from matrixgames.search._limit import NO_LIMIT
 from matrixgames.search._results import line_text
 from matrixgames.search._tokens.book import BOOK_FILE, LIVE_NODES, Book, read_books, write_books
 from matrixgames.search._tokens.book_checks import is_live, unanswered
@@ -62,7 +62,7 @@ def build(path: Path, *, resume: bool) -> None:
     for tokens in range(1, 17):
         game = TokenGame(tokens=tokens)
         book = books.setdefault(game, Book(game))
-        study = TokenStudy(game, Limit(), book=book, memory=_MEMORY)
+        study = TokenStudy(game, NO_LIMIT, book=book, memory=_MEMORY)
         add_best_line(book, study, game.initial_state())
         save(f"{game} is worth {fraction(book.value or 0)}")
     add_openings(book, study, save)
