@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._display import bound_text
 from matrixgames._files import PathLike, check_writable
 from matrixgames.errors import InputError, SolverError
 from matrixgames.game import Game
@@ -136,7 +137,7 @@ def _solve_in_floats(
         tangle = np.diff(parts.starts).max()
         if len(graph) > _EXACT_RESCUE_STATES or tangle > _EXACT_RESCUE_COMPONENT:
             raise SolverError(
-                f"floats prove the values to within {widest_gap(arena):.2g} only, not "
+                f"floats prove the values to within {bound_text(widest_gap(arena))} only, not "
                 f"{tolerance:g}; give a larger tolerance, or exact=True"
             )
         answers = _refine_exactly(graph, owners, payoffs, parts, choices, _scaled_chances, progress)
