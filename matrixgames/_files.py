@@ -12,10 +12,20 @@ from matrixgames.errors import StorageError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
+def real_path(path: PathLike) -> Path:
+    """The file that a name stands for, with `~` and links followed."""
+    return Path(os.path.realpath(Path(path).expanduser()))
+
+
+def same_file(one: PathLike | None, other: PathLike | None) -> bool:
+    """Are both given, and names of one file? It need not exist."""
+    return one is not None and other is not None and real_path(one) == real_path(other)
+
+
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` when the block ends without an error."""
-    target = Path(os.path.realpath(Path(path).expanduser()))
+    target = real_path(path)
     draft = target.parent / f".{target.name[:100]}.{secrets.token_hex(4)}.tmp"
     try:
         if target.exists() and not target.is_file():
@@ -36,7 +46,7 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
 
 def check_writable(path: PathLike) -> None:
     """Refuse, before any long work, a file that plainly cannot be written."""
-    target = Path(os.path.realpath(Path(path).expanduser()))
+    target = real_path(path)
     if os.path.isdir(target):  # noqa: PTH112 (which, unlike Path's, never raises)
         raise StorageError(f"cannot write {path}: it is a folder")
     if not os.access(target.parent, os.W_OK):

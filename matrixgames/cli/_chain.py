@@ -1,13 +1,13 @@
 """matrixgames chain: a transition matrix from a file or standard input."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from matrixgames import markov
 from matrixgames._display import cell_text
+from matrixgames._files import same_file
 from matrixgames.cli._chances import (
     GamesOption,
     GraphOption,
@@ -54,7 +54,7 @@ def chain(
         graph=graph,
         json=json,
     )
-    if any(path and path.resolve() == Path(file).resolve() for path in (plot, graph)):
+    if same_file(plot, file) or same_file(graph, file):
         raise InputError(f"saving would overwrite {file}, the file being read")
     matrix = _read(
         file, labels=labels, decimal=decimal, delimiter=delimiter, encoding=encoding, sheet=sheet

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from matrixgames._display import Table
-from matrixgames._files import check_writable
+from matrixgames._files import check_writable, same_file
 from matrixgames.cli._common import print_json, progress_line
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.markov._limits import MAX_LENGTH
@@ -65,7 +65,7 @@ class Report:
             image_format(self.graph)
         for path in filter(None, (self.plot, self.graph)):
             check_writable(path)
-        if self.plot and self.graph and self.plot.resolve() == self.graph.resolve():
+        if same_file(self.plot, self.graph):
             raise InputError(f"--plot and --graph would both be saved to {self.plot}")
 
     @property

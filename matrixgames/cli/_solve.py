@@ -9,7 +9,7 @@ import typer
 
 from matrixgames import formats, lp
 from matrixgames._display import cell_text
-from matrixgames._files import check_writable
+from matrixgames._files import check_writable, same_file
 from matrixgames.cli._common import ExactFlag, JsonFlag, print_json, progress_line, standard_input
 from matrixgames.errors import InputError
 from matrixgames.formats._options import MAX_BYTES
@@ -97,12 +97,12 @@ def _check_targets(
         from matrixgames.plot._figure import image_format
 
         image_format(path)
-    if plot and envelope and plot.resolve() == envelope.resolve():
+    if same_file(plot, envelope):
         raise InputError(f"--plot and --envelope both name {plot}; each needs a file of its own")
     if output and output.suffix.lower() not in (*TABLE_EXTENSIONS, *EXTENSIONS):
         endings = ", ".join((*TABLE_EXTENSIONS, *EXTENSIONS))
         raise InputError(f"cannot save the game as {output}: end the name in one of {endings}")
-    if output and output.resolve() == Path(file).resolve():
+    if same_file(output, file):
         raise InputError(f"--output would overwrite {file}, the file being read")
 
 

@@ -136,7 +136,7 @@ class _Sitting:
         kind, name = ("row", row_name) if player else ("column", column_name)
         names = [name(index) for index in range(len(mix))]
         spellings = {s: i for i, label in enumerate(names) for s in (label.lower(), str(i + 1))}
-        hidden = self.seats[0] is self.seats[1] and sys.stdin.isatty()
+        hidden = self.seats[0] is self.seats[1] and sys.stdin is not None and sys.stdin.isatty()
         while True:
             question = f"{PLAYER_NAMES[player]}, pick a {kind} ({', '.join(names)})>"
             typed = _answer(_ask_unseen(question) if hidden else ask(question))

@@ -8,7 +8,6 @@ import typer
 
 from matrixgames import stochastic
 from matrixgames._display import Table
-from matrixgames._files import check_writable
 from matrixgames.cli._common import JsonFlag, ThreadsOption, note, print_json, standard_input
 from matrixgames.cli._tables import (
     SMALL,
@@ -20,6 +19,7 @@ from matrixgames.cli._tables import (
 from matrixgames.cli._ur_common import (
     PiecesOption,
     RulesOption,
+    check_output,
     chosen_game,
     game_json,
     name,
@@ -79,10 +79,7 @@ def solve(
         else:
             print(f"The table is ready at {path}." if needs.ready else needs)
         return
-    if output is not None:
-        check_writable(output)
-        if output.expanduser().resolve() == path.expanduser().resolve():
-            raise InputError(f"--output would overwrite {path}, the table itself")
+    check_output(output, path)
     if not needs.ready and (needs.positions > SMALL or needs.stages_done):
         note(f"Solving {name(game)} takes {cost_text(needs)}.")
     solution = build(game, path, tolerance=tolerance, threads=threads)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from matrixgames import stochastic
+from matrixgames._files import check_writable, same_file
 from matrixgames.cli._common import ask, note
 from matrixgames.cli._tables import SMALL, build, cost_text
 from matrixgames.errors import InputError, StorageError
@@ -42,6 +43,13 @@ def player_number(option: str, given: str) -> int:
     if (word := given.strip().lower()) not in words:
         raise InputError(f"{option} must be {' or '.join(PLAYERS)}, not {given!r}")
     return words[word]
+
+
+def check_output(output: Path | None, table: Path) -> None:
+    if output is not None:
+        check_writable(output)
+    if same_file(output, table):
+        raise InputError(f"--output would overwrite {table}, the table itself")
 
 
 def table_for(

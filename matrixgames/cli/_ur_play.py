@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from matrixgames import stochastic
-from matrixgames._files import check_writable, write_text
+from matrixgames._files import write_text
 from matrixgames.cli._common import JsonFlag, SeedOption, ask, note, print_json
 from matrixgames.cli._tables import BuildFlag, TableOption
 from matrixgames.cli._ur_common import (
     PiecesOption,
     RulesOption,
+    check_output,
     chosen_game,
     name,
     player_number,
@@ -45,9 +46,9 @@ def play(
 ) -> None:
     """Play against perfect play, with hints, and get a review."""
     human = player_number("--side", side)
-    if output is not None:
-        check_writable(output)
-    solution = table_for(chosen_game(rules, pieces, table), table, unasked=build, least_pieces=1)
+    wanted = chosen_game(rules, pieces, table)
+    check_output(output, table or stochastic.table_path(wanted))
+    solution = table_for(wanted, table, unasked=build, least_pieces=1)
     game, dice = cast(Ur, solution.game), random.Random(seed)
     say: Callable[[str], object] = note if json else print
     say(f"You are {MARKS[human]}, the {PLAYERS[human]} player, in {name(game)}.\n{_HELP}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from matrixgames._files import PathLike
+from matrixgames._files import PathLike, real_path
 from matrixgames.errors import StorageError
 from matrixgames.stochastic._tables._container import DamagedError, Reader, StoredArray, Writer
 from matrixgames.stochastic._tables._games import layout_named
@@ -23,7 +23,7 @@ def header(layout: Layout) -> dict[str, Any]:
 
 
 def draft_path(path: PathLike) -> Path:
-    return Path(os.path.realpath(Path(path).expanduser()) + ".partial")
+    return Path(f"{real_path(path)}.partial")
 
 
 @dataclass
