@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -14,7 +14,15 @@ from matrixgames import search
 from matrixgames._display import cell_text, column_name, row_name
 from matrixgames.cli import _tokens_options as options
 from matrixgames.cli import _tokens_text as text
-from matrixgames.cli._common import JsonFlag, SeedOption, ThreadsOption, ask, note, print_json
+from matrixgames.cli._common import (
+    JsonFlag,
+    SeedOption,
+    ThreadsOption,
+    ask,
+    note,
+    print_json,
+    progress_line,
+)
 from matrixgames.errors import InputError
 from matrixgames.games._tokens import (
     PLAYER_NAMES,
@@ -29,6 +37,8 @@ from matrixgames.search._matches import choose_move, threads_for
 from matrixgames.search._results import line_text, value_text
 from matrixgames.search._tokens.claims import describe_game
 from matrixgames.search._tokens.symmetry import distinct_moves
+
+Found = TypeVar("Found")
 
 _USUAL_LIMIT = search.Limit(seconds=2)
 _REPEATABLE_LIMIT = search.Limit(nodes=3_000_000)
@@ -73,13 +83,17 @@ class _Sitting:
     def _take_machine_turn(self, state: TokenState) -> None:
         seat, remark = self.seats[state.turn], ""
         if seat is Seat.ENGINE:
-            found = search.best_move(self.game, state, **self.settings)
+            found = self._think(search.best_move, state)
             move, remark = found.move, f"  value {value_text(found)}"
         else:
             style = "greedy" if seat is Seat.GREEDY else "random"
             move = choose_move(self.game, state, style, self.rng)  # type: ignore[arg-type]
         self.record.append(move)
         self.say(f"{len(self.record):2}. {PLAYER_NAMES[state.turn]} ({seat}): {move!s:9}{remark}")
+
+    def _think(self, find: Callable[..., Found], state: TokenState) -> Found:
+        with progress_line() as progress:
+            return find(self.game, state, progress=progress, **self.settings)
 
     def _take_human_turn(self, state: TokenState) -> None:
         while True:
@@ -103,7 +117,7 @@ class _Sitting:
     def _hint(self, state: TokenState) -> None:
         """The best few moves, less those that only mirror another."""
         distinct = set(distinct_moves(self.game, state))
-        analysis = search.analyze(self.game, state, **self.settings)
+        analysis = self._think(search.analyze, state)
         for found in [found for found in analysis if found.move in distinct][:_HINTS]:
             self.say(f"  {found.move!s:9} value {value_text(found)}")
 

@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 
-from matrixgames.cli import main
+from matrixgames.cli import _common, main
 
 
 @pytest.mark.parametrize("command", [["solve"], ["chain"], ["ur", "review"]], ids=" ".join)
@@ -55,3 +55,11 @@ def test_closed_standard_input_at_the_secret_pick(monkeypatch, capsys):
     with suppress(SystemExit):
         main(["tokens", "play", *finished, "--second", "human"])
     assert "pick a" in capsys.readouterr().err
+
+
+def test_the_engine_shows_progress_in_a_game(cli, monkeypatch):
+    monkeypatch.setattr(_common, "_SECONDS_BETWEEN_LOG_LINES", 0)
+    run = cli(
+        "tokens", "play", "--first", "engine", "--second", "human", "--no-book", "--seconds", 1
+    )
+    assert "nodes" in run.err
