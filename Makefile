@@ -24,10 +24,10 @@ benchmarks: .venv/.has-bench
 	$(BIN)/python -m benchmarks
 
 book: .venv/.has-plot
-	$(BIN)/python -m matrixgames.search._tokens.book_building
+	$(BIN)/python -m tools.build_book
 
 weights: .venv/.has-plot
-	$(BIN)/python -m matrixgames.search._training
+	$(BIN)/python -m tools.training
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

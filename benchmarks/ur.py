@@ -16,9 +16,9 @@ import psutil
 
 from benchmarks.harness import best_time, duration, print_table
 from matrixgames import stochastic
-from matrixgames._machine import available_cores
+from matrixgames._runtime.machine import available_cores
+from matrixgames._tables.stage import StageSolver
 from matrixgames.games import Ludo, Ur
-from matrixgames.stochastic._tables._stage import StageSolver
 
 
 class PlainUr(Ur):

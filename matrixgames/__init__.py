@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from matrixgames._imports import lazy_exports
+from matrixgames._runtime.imports import lazy_exports
 from matrixgames.errors import (
     IllegalMoveError,
     InputError,

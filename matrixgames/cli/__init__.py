@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from matrixgames import __version__
-from matrixgames._display import cell_text
+from matrixgames._runtime.display import cell_text
 from matrixgames.errors import MatrixGamesError, SolverError
 
 __all__ = ["main"]

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from matrixgames import markov
-from matrixgames._display import cell_text
-from matrixgames._files import same_file
+from matrixgames._runtime.display import cell_text
+from matrixgames._runtime.files import same_file
 from matrixgames.cli._chances import (
     GamesOption,
     GraphOption,

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from matrixgames._display import Table
-from matrixgames._files import check_writable, same_file
+from matrixgames._model.limits import MAX_LENGTH
+from matrixgames._runtime.display import Table
+from matrixgames._runtime.files import check_writable, same_file
 from matrixgames.cli._common import print_json, progress_line
 from matrixgames.errors import InputError, TooLargeError
-from matrixgames.markov._limits import MAX_LENGTH
 
 if TYPE_CHECKING:
     from matrixgames.markov import Absorption, Chain, Simulation

@@ -6,7 +6,7 @@ import typer
 
 from matrixgames import games as rules
 from matrixgames import markov, stochastic
-from matrixgames._display import Table
+from matrixgames._runtime.display import Table
 from matrixgames.cli._chances import listed, setting, simulation_document
 from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, print_json, progress_line
 from matrixgames.errors import InputError
@@ -40,7 +40,7 @@ def chess(
     json: JsonFlag = False,
 ) -> None:
     """Monte Carlo chess: a position's value, the argument for it, and checks by machine."""
-    from matrixgames.stochastic._fair import is_fair
+    from matrixgames._chess.fairness import is_fair
 
     game: Any
     if gladiators is None:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from matrixgames._imports import require
+from matrixgames._runtime.imports import require
 from matrixgames.cli._common import JsonFlag, note, print_json
 
 app = typer.Typer()

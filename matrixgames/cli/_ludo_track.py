@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames import games, markov, stochastic
-from matrixgames._display import Table, bound_text
+from matrixgames._runtime.display import Table, bound_text
 from matrixgames.cli._common import ask, note, print_json, progress_line
 from matrixgames.cli._tables import SMALL, build, cost_text
 from matrixgames.errors import InputError

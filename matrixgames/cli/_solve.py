@@ -8,8 +8,8 @@ import numpy as np
 import typer
 
 from matrixgames import formats, lp
-from matrixgames._display import cell_text
-from matrixgames._files import check_writable, same_file
+from matrixgames._runtime.display import cell_text
+from matrixgames._runtime.files import check_writable, same_file
 from matrixgames.cli._common import ExactFlag, JsonFlag, print_json, progress_line, standard_input
 from matrixgames.errors import InputError
 from matrixgames.formats._options import MAX_BYTES

@@ -11,8 +11,8 @@ from matrixgames.game import Game
 from matrixgames.progress import Progress
 
 if TYPE_CHECKING:
+    from matrixgames._tables.cost import TableCost
     from matrixgames.stochastic import TableSolution
-    from matrixgames.stochastic._tables._cost import TableCost
 
 TableOption = Annotated[
     Path | None, typer.Option(help="The table's file. [default: in your cache folder]")
@@ -22,7 +22,7 @@ SMALL = 1_000_000  # positions: a table that is built in less time than asking w
 
 
 def cost_text(cost: "TableCost") -> str:
-    from matrixgames.stochastic._tables._cost import size_text, time_text
+    from matrixgames._tables.cost import size_text, time_text
 
     done = f" ({cost.stages_done} of {cost.stages} stages are done)" if cost.stages_done else ""
     return (

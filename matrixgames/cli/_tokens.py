@@ -8,8 +8,9 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from matrixgames import search
-from matrixgames._files import check_writable
-from matrixgames._machine import available_cores
+from matrixgames._runtime.files import check_writable
+from matrixgames._runtime.machine import available_cores
+from matrixgames._tokens.claims import describe_game
 from matrixgames.cli import _tokens_options as options
 from matrixgames.cli import _tokens_text as text
 from matrixgames.cli._common import (
@@ -26,7 +27,6 @@ from matrixgames.games._tokens import TokenGame, TokenState
 from matrixgames.progress import Progress
 from matrixgames.search._results import as_json
 from matrixgames.search._sweep import sweep_as_json, sweep_format
-from matrixgames.search._tokens.claims import describe_game
 
 Result = TypeVar("Result")
 
@@ -217,7 +217,7 @@ def verify(
     json: JsonFlag = False,
 ) -> None:
     """Check the opening book: that it answers every move, and that its claims are true."""
-    from matrixgames.search._tokens import book, book_checks
+    from matrixgames._tokens import book, book_checks
 
     with progress_line() as progress:
         report = book_checks.verify(

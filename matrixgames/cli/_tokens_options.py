@@ -12,8 +12,8 @@ from typing import Annotated
 
 import typer
 
-from matrixgames._checks import whole_number
-from matrixgames._imports import require
+from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.imports import require
 from matrixgames.cli._common import note
 from matrixgames.errors import InputError
 from matrixgames.games._tokens import MAX_SIDE, MAX_TOKENS, TokenGame

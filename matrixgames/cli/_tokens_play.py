@@ -11,7 +11,9 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from matrixgames import search
-from matrixgames._display import cell_text, column_name, row_name
+from matrixgames._runtime.display import cell_text, column_name, row_name
+from matrixgames._tokens.claims import describe_game
+from matrixgames._tokens.symmetry import distinct_moves
 from matrixgames.cli import _tokens_options as options
 from matrixgames.cli import _tokens_text as text
 from matrixgames.cli._common import (
@@ -35,8 +37,6 @@ from matrixgames.games._tokens import (
 )
 from matrixgames.search._matches import choose_move, threads_for
 from matrixgames.search._results import line_text, value_text
-from matrixgames.search._tokens.claims import describe_game
-from matrixgames.search._tokens.symmetry import distinct_moves
 
 Found = TypeVar("Found")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from matrixgames._display import Table, column_name, row_name
+from matrixgames._runtime.display import Table, column_name, row_name
 from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, grid_table, is_finished
 from matrixgames.search import Analysis, Evaluation
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from matrixgames import stochastic
-from matrixgames._display import Table
+from matrixgames._runtime.display import Table
 from matrixgames.cli._common import JsonFlag, ThreadsOption, note, print_json, standard_input
 from matrixgames.cli._tables import (
     SMALL,

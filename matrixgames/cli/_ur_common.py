@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from matrixgames import stochastic
-from matrixgames._files import check_writable, same_file
+from matrixgames._runtime.files import check_writable, same_file
 from matrixgames.cli._common import ask, note
 from matrixgames.cli._tables import SMALL, build, cost_text
 from matrixgames.errors import InputError, StorageError
@@ -14,8 +14,8 @@ from matrixgames.games._ur import Ur
 from matrixgames.games._ur_drawing import PLAYERS
 
 if TYPE_CHECKING:
+    from matrixgames._ur.review import Review
     from matrixgames.stochastic import TableSolution
-    from matrixgames.stochastic._review import Review
 
 RulesOption = Annotated[
     str | None, typer.Option(help="finkel, blitz, masters or aseb. [default: finkel]")

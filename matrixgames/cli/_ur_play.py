@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from matrixgames import stochastic
-from matrixgames._files import write_text
+from matrixgames._runtime.files import write_text
 from matrixgames.cli._common import JsonFlag, SeedOption, ask, note, print_json
 from matrixgames.cli._tables import BuildFlag, TableOption
 from matrixgames.cli._ur_common import (

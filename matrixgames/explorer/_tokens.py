@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass
 
 from matrixgames import lp
-from matrixgames._display import column_name, row_name
+from matrixgames._runtime.display import column_name, row_name
 from matrixgames.explorer._fields import FieldError, Fields, blame
 from matrixgames.explorer._numbers import shown
 from matrixgames.explorer._work import Channel, Document

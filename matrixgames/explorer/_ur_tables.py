@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, TypeAlias, cast
 
 from matrixgames import stochastic
-from matrixgames._machine import available_cores
+from matrixgames._runtime.machine import available_cores
+from matrixgames._tables.cost import size_text, time_text
+from matrixgames._tables.table import TableSolution
 from matrixgames.errors import InputError, MatrixGamesError, StorageError
 from matrixgames.explorer._work import AbandonedError, Channel, Document
 from matrixgames.games import Ur
 from matrixgames.progress import Progress
-from matrixgames.stochastic._tables._cost import size_text, time_text
-from matrixgames.stochastic._tables._table import TableSolution
 
 UrTable: TypeAlias = TableSolution[Any, Any]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._imports import require
+from matrixgames._runtime.imports import require
 from matrixgames.errors import InputError, MatrixGamesError, TooLargeError
 from matrixgames.formats._grid import Grid, Row
 from matrixgames.formats._options import MAX_BYTES, check_cell_count

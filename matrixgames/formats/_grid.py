@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matrixgames._display import row_name
+from matrixgames._runtime.display import row_name
 from matrixgames.errors import InputError
 from matrixgames.formats._spelling import CellError, read_payoffs
 

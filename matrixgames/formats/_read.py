@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from matrixgames._files import PathLike
+from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.formats._binary import read_npy, read_workbook
 from matrixgames.formats._json import read_json

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from matrixgames._display import cell_text
-from matrixgames._files import PathLike, write_text
+from matrixgames._runtime.display import cell_text
+from matrixgames._runtime.files import PathLike, write_text
 from matrixgames.errors import InputError
 from matrixgames.formats._json import FORMAT_NAME, VERSION
 from matrixgames.lp import PayoffMatrix

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from matrixgames._imports import lazy_exports
+from matrixgames._runtime.imports import lazy_exports
 
 if TYPE_CHECKING:
     from matrixgames.games._chess_board import ChessState
@@ -42,16 +42,16 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
-            "_chess_board": ["ChessState"],
-            "_gladiators": ["GladiatorState", "Gladiators"],
-            "_home_row_ludo": ["HomeRowLudo", "HomeRowState"],
-            "_ludo": ["Ludo", "LudoState"],
-            "_monte_carlo_chess": ["MonteCarloChess"],
-            "_moose_hunt": ["MooseHunt", "MooseState"],
-            "_race": ["Advance"],
-            "_tokens": ["TokenGame", "TokenMove", "TokenState"],
-            "_ur": ["Ur", "UrState"],
-            "_ur_count": ["UrCount"],
-            "_ur_record": ["UrRecord"],
+            "._chess_board": ["ChessState"],
+            "._gladiators": ["GladiatorState", "Gladiators"],
+            "._home_row_ludo": ["HomeRowLudo", "HomeRowState"],
+            "._ludo": ["Ludo", "LudoState"],
+            "._monte_carlo_chess": ["MonteCarloChess"],
+            "._moose_hunt": ["MooseHunt", "MooseState"],
+            "._race": ["Advance"],
+            "._tokens": ["TokenGame", "TokenMove", "TokenState"],
+            "._ur": ["Ur", "UrState"],
+            "._ur_count": ["UrCount"],
+            "._ur_record": ["UrRecord"],
         },
     )

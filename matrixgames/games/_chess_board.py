@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from matrixgames._imports import require
+from matrixgames._runtime.imports import require
 from matrixgames.errors import InputError
 from matrixgames.games._fights import Power, checked_power
 

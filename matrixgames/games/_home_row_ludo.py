@@ -8,7 +8,7 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
-from matrixgames._checks import whole_number
+from matrixgames._runtime.checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.games._ludo import COLOURS, SIX
 from matrixgames.games._race import ROLL

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from matrixgames._checks import whole_number
+from matrixgames._runtime.checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.games._race import PASS, ROLL, Advance, RaceMove, checked_steps, moved, without
 

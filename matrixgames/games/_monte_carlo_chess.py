@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from matrixgames._checks import whole_number
+from matrixgames._runtime.checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.games._chess_board import (
     CASTLINGS,

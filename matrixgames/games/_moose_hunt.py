@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from matrixgames._checks import whole_number
+from matrixgames._runtime.checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError, TooLargeError
 from matrixgames.games._race import ROLL
 

@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Iterable
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from matrixgames._checks import whole_number
+from matrixgames._runtime.checks import whole_number
 from matrixgames.errors import InputError
 
 ROLL: Final = "roll"

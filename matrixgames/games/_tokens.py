@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from matrixgames._checks import whole_number
-from matrixgames._display import Table, column_name, row_name
+from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.display import Table, column_name, row_name
 from matrixgames.errors import IllegalMoveError, InputError, MalformedMoveError
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from matrixgames._display import column_name, row_name
+from matrixgames._runtime.display import column_name, row_name
 
 _CELL = 48
 _MARGIN = 28

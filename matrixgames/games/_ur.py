@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from matrixgames._checks import whole_number
+from matrixgames._runtime.checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError, MalformedMoveError
 from matrixgames.games._race import PASS, ROLL, Advance, RaceMove, checked_steps, moved, without
 from matrixgames.games._ur_boards import RULE_SETS, RuleSet, Square

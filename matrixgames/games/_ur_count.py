@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import comb
 
-from matrixgames._display import Displayed, Table
+from matrixgames._runtime.display import Displayed, Table
 from matrixgames.games._ur_boards import RuleSet
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from matrixgames._files import PathLike
+from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError, MalformedMoveError
 from matrixgames.games._race import RaceMove
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._display import Table, cell_text
+from matrixgames._runtime.display import Table, cell_text
 from matrixgames.lp._face import Face
 from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled
 from matrixgames.lp._matrix import PayoffMatrix, TableLike, as_matrix, labels_of, whole_payoffs

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._checks import positive_number, whole_number
-from matrixgames._display import Displayed, Table
+from matrixgames._runtime.checks import positive_number, whole_number
+from matrixgames._runtime.display import Displayed, Table
 from matrixgames.errors import InputError
 from matrixgames.lp._certificate import SUM_ROUNDING
 from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames._display import Displayed, Table
+from matrixgames._runtime.display import Displayed, Table
 from matrixgames.errors import SolverError, TooLargeError
 from matrixgames.lp._dominance import Dominance, dominance
 from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled, listing

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from matrixgames._files import PathLike, write_text
+from matrixgames._runtime.files import PathLike, write_text
 from matrixgames.errors import InputError
 from matrixgames.lp._labels import COLUMN, ROW, SIDES
 from matrixgames.lp._matrix import PayoffMatrix, TableLike, as_matrix

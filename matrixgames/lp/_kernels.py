@@ -2,7 +2,7 @@
 
 from numba.extending import register_jitable
 
-from matrixgames._jit import kernel
+from matrixgames._runtime.jit import kernel
 from matrixgames.lp import _simplex
 from matrixgames.lp._matrix import Floats
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from matrixgames._display import Displayed, column_name, row_name
+from matrixgames._runtime.display import Displayed, column_name, row_name
 from matrixgames.errors import InputError
 
 Labels: TypeAlias = tuple[str, ...] | None

@@ -6,7 +6,7 @@ select instead of branching, so the compiler turns them into vector instructions
 
 import numpy as np
 
-from matrixgames._jit import kernel
+from matrixgames._runtime.jit import kernel
 from matrixgames.lp._certificate import NEGLIGIBLE, ROUNDING, TOLERANCE
 from matrixgames.lp._matrix import Floats
 from matrixgames.lp._numbers import WHOLE_FLOATS

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._checks import whole_number
-from matrixgames._display import Displayed, Table
-from matrixgames._machine import available_cores
+from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.machine import available_cores
 from matrixgames.errors import InputError
 from matrixgames.lp._matrix import checked_entries, dense
 from matrixgames.lp._solve import ONE_CALL_CELLS, solve

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._display import Table
+from matrixgames._runtime.display import Table
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, Labelled, Labels, checked_labels
 from matrixgames.lp._numbers import WHOLE_FLOATS, Rational, brief, to_rational

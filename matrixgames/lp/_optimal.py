@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._display import Table
+from matrixgames._runtime.display import Table
 from matrixgames.errors import SolverError
 from matrixgames.lp._face import Face
 from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled

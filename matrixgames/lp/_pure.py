@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._display import Table
+from matrixgames._runtime.display import Table
 from matrixgames.errors import TooLargeError
 from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled
 from matrixgames.lp._matrix import MAX_DENSE_CELLS, TableLike, as_matrix, dense, labels_of

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._display import Table
+from matrixgames._runtime.display import Table
 from matrixgames.errors import InputError
 from matrixgames.lp._certificate import SUM_ROUNDING, TOLERANCE, centred, float_gap
 from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled, find_actions

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from matrixgames._display import Table, bound_text
+from matrixgames._runtime.display import Table, bound_text
 from matrixgames.lp._labels import MOST_SHOWN, SIDES, Labelled
 from matrixgames.lp._matrix import Floats
 from matrixgames.lp._numbers import Rational

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from matrixgames._imports import lazy_exports
+from matrixgames._runtime.imports import lazy_exports
 
 if TYPE_CHECKING:
-    from matrixgames._statistics import Estimate
+    from matrixgames._ludo.home_row import home_row_odds
+    from matrixgames._runtime.statistics import Estimate
     from matrixgames.markov._absorption import Absorption
     from matrixgames.markov._chain import Chain
-    from matrixgames.markov._home_row import home_row_odds
     from matrixgames.markov._simulate import Simulation, simulate
 
 __all__ = ["Absorption", "Chain", "Estimate", "Simulation", "home_row_odds", "simulate"]
@@ -17,9 +17,9 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
-            "_absorption": ["Absorption"],
-            "_chain": ["Chain"],
-            "_home_row": ["home_row_odds"],
-            "_simulate": ["Estimate", "Simulation", "simulate"],
+            "._absorption": ["Absorption"],
+            "._chain": ["Chain"],
+            "matrixgames._ludo.home_row": ["home_row_odds"],
+            "._simulate": ["Estimate", "Simulation", "simulate"],
         },
     )

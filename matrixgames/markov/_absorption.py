@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._checks import whole_number
-from matrixgames._display import Displayed, Table
+from matrixgames._model.limits import MAX_LENGTH
+from matrixgames._model.numbers import Value
+from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.display import Displayed, Table
 from matrixgames.errors import TooLargeError
-from matrixgames.markov._limits import MAX_LENGTH
-from matrixgames.markov._numbers import Value
 
 MOST_ROWS = 20
 

@@ -9,13 +9,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames.errors import SolverError
-from matrixgames.markov._absorption import Absorption
-from matrixgames.markov._components import components, in_closed_component, reachable
-from matrixgames.markov._elimination import length_variance, step_forward
-from matrixgames.markov._graph import ByState, Floats, Graph
-from matrixgames.markov._linear import LinearSystem
-from matrixgames.markov._numbers import (
+from matrixgames._model.components import components, in_closed_component, reachable
+from matrixgames._model.elimination import length_variance, step_forward
+from matrixgames._model.graph import ByState, Floats, Graph
+from matrixgames._model.linear import LinearSystem
+from matrixgames._model.numbers import (
     Given,
     Value,
     exact_chances,
@@ -24,7 +22,9 @@ from matrixgames.markov._numbers import (
     to_flint,
     to_fraction,
 )
-from matrixgames.markov._ticks import Tick, shifted
+from matrixgames._runtime.ticks import Tick, shifted
+from matrixgames.errors import SolverError
+from matrixgames.markov._absorption import Absorption
 
 Payoffs: TypeAlias = Mapping[int, tuple[Given, ...]] | None
 
@@ -101,7 +101,7 @@ def _in_range(numbers: Floats) -> Floats:
 
 class ExactAnalysis:
     def __init__(self, graph: Graph, payoffs: Payoffs, players: int) -> None:
-        from matrixgames.markov._exact import ExactSystem
+        from matrixgames._model.exact_linear import ExactSystem
 
         self._graph, self._payoffs, self._endings = graph, payoffs, graph.endings().tolist()
         self._players = players

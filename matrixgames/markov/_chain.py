@@ -6,22 +6,23 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from matrixgames._checks import whole_number
-from matrixgames._files import PathLike, write_text
+from matrixgames._ludo.home_row_graph import home_row_graph
+from matrixgames._model.graph import ByState, Graph, offsets, run_numbers
+from matrixgames._model.limits import MAX_STATES
+from matrixgames._model.listing import check_game, explore
+from matrixgames._model.numbers import Given, Value, ending_payoffs, exact_distribution
+from matrixgames._model.policy import Players, Policy, Steps
+from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.display import named
+from matrixgames._runtime.files import PathLike, write_text
+from matrixgames._runtime.ticks import Tick, ticker
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Probability
 from matrixgames.games._home_row_ludo import HomeRowLudo
 from matrixgames.markov._absorption import Absorption
 from matrixgames.markov._analysis import ExactAnalysis, FloatAnalysis, Payoffs
 from matrixgames.markov._dot import dot_text
-from matrixgames.markov._explore import check_game, explore
-from matrixgames.markov._graph import ByState, Graph, named, offsets, run_numbers
-from matrixgames.markov._home_row_graph import home_row_graph
-from matrixgames.markov._limits import MAX_STATES
-from matrixgames.markov._numbers import Given, Value, ending_payoffs, exact_distribution
-from matrixgames.markov._policy import Players, Policy, Steps
 from matrixgames.markov._simulate import Simulation, simulate_graph
-from matrixgames.markov._ticks import Tick, ticker
 from matrixgames.progress import ProgressCallback
 
 Result = TypeVar("Result")

@@ -1,9 +1,9 @@
 """A chain's edges with their labels, and the state graph in Graphviz's DOT language."""
 
-from matrixgames._display import cell_text
+from matrixgames._model.graph import Graph, run_numbers
+from matrixgames._model.numbers import as_simple_fraction
+from matrixgames._runtime.display import cell_text
 from matrixgames.errors import TooLargeError
-from matrixgames.markov._graph import Graph, run_numbers
-from matrixgames.markov._numbers import as_simple_fraction
 
 MAX_DOT_STATES = 100_000
 

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._model.graph import Floats, Graph, Indices, offsets
+from matrixgames._model.numbers import as_decimal, bad_probability, bad_sum, float_chance
+from matrixgames._runtime.display import named
 from matrixgames.errors import InputError
 from matrixgames.lp._matrix import PayoffMatrix, is_sparse
-from matrixgames.markov._graph import Floats, Graph, Indices, named, offsets
-from matrixgames.markov._numbers import as_decimal, bad_probability, bad_sum, float_chance
 
 _SLACK = 1e-8
 """A spreadsheet saves a third as 0.333333333."""

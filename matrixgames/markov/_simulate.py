@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._checks import whole_number
-from matrixgames._display import Displayed, Table
-from matrixgames._statistics import Estimate, estimate_mean, estimate_share
+from matrixgames._model.graph import Graph
+from matrixgames._model.listing import check_game, check_start
+from matrixgames._model.numbers import Given, checked_payoffs, float_payoff, payoff_columns
+from matrixgames._model.policy import Mixture, Players, Policy, Steps, checked_outcomes
+from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.statistics import Estimate, estimate_mean, estimate_share
+from matrixgames._runtime.ticks import check_progress
 from matrixgames.errors import InputError
 from matrixgames.game import Game
 from matrixgames.markov._absorption import MOST_ROWS
-from matrixgames.markov._explore import check_game, check_start
-from matrixgames.markov._graph import Graph
-from matrixgames.markov._numbers import Given, checked_payoffs, float_payoff, payoff_columns
-from matrixgames.markov._policy import Mixture, Players, Policy, Steps, checked_outcomes
-from matrixgames.markov._ticks import check_progress
 from matrixgames.progress import Progress, ProgressCallback
 
 _MOST_GAMES = 10**12

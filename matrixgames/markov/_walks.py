@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matrixgames._jit import kernel
-from matrixgames.markov._components import components, in_closed_component
-from matrixgames.markov._graph import Flags, Floats, Graph, Indices
+from matrixgames._model.components import components, in_closed_component
+from matrixgames._model.graph import Flags, Floats, Graph, Indices
+from matrixgames._runtime.jit import kernel
 
 _BATCH = 1 << 18
 

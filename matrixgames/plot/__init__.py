@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from matrixgames._imports import lazy_exports
+from matrixgames._runtime.imports import lazy_exports
 
 if TYPE_CHECKING:
     from matrixgames.plot._chains import length_distribution, state_graph
@@ -15,8 +15,8 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
-            "_chains": ["length_distribution", "state_graph"],
-            "_matrices": ["envelope", "heat_map"],
-            "_tokens": ["sweep"],
+            "._chains": ["length_distribution", "state_graph"],
+            "._matrices": ["envelope", "heat_map"],
+            "._tokens": ["sweep"],
         },
     )

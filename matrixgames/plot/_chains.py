@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from matrixgames._display import cell_text
-from matrixgames._files import PathLike
+from matrixgames._model.graph import Floats
+from matrixgames._runtime.display import cell_text, named
+from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.markov._absorption import Absorption
 from matrixgames.markov._chain import Chain
 from matrixgames.markov._dot import labelled_edges
-from matrixgames.markov._graph import Floats, named
 from matrixgames.plot._figure import COLOURS, finish, literal, new_figure
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from matrixgames._display import cell_text
-from matrixgames._files import PathLike, atomic_write
-from matrixgames._imports import require
+from matrixgames._runtime.display import cell_text
+from matrixgames._runtime.files import PathLike, atomic_write
+from matrixgames._runtime.imports import require
 from matrixgames.errors import InputError
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from matrixgames import lp
-from matrixgames._files import PathLike
+from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError
 from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, SIDES
 from matrixgames.lp._matrix import Floats, TableLike, as_matrix

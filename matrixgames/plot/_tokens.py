@@ -3,7 +3,7 @@
 import itertools
 from typing import TYPE_CHECKING
 
-from matrixgames._files import PathLike
+from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError
 from matrixgames.games._tokens import PLAYER_NAMES, variant_name
 from matrixgames.plot._figure import COLOURS, finish, new_figure

@@ -1,6 +1,6 @@
 """Alpha-beta for two-player games without chance, and the compiled token-game engine."""
 
-from matrixgames.search._limit import Limit
+from matrixgames._runtime.budget import Limit
 from matrixgames.search._matches import Match, Tournament, match, tournament
 from matrixgames.search._results import Analysis, Evaluation
 from matrixgames.search._review import Review, ReviewedMove, review

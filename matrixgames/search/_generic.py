@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
+from matrixgames._model.rules import ConstantSum, moves_of, next_state, player_of
+from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.game import Game, Number
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._limit import Budget, Limit, OutOfBudgetError
 from matrixgames.search._results import Analysis, Evaluation, ranked
-from matrixgames.search._rules import ConstantSum, moves_of, next_state, player_of
 
 Evaluate: TypeAlias = Callable[[Any], Number]
 Line: TypeAlias = tuple[Any, ...]

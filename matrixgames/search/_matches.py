@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from matrixgames._checks import whole_number
-from matrixgames._display import Displayed, Table
-from matrixgames._statistics import Estimate, estimate_mean
+from matrixgames._model.rules import moves_of, next_state, payoffs_of, player_of
+from matrixgames._runtime.budget import Limit
+from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.statistics import Estimate, estimate_mean
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.game import Game, Number
 from matrixgames.games._tokens import PLAYER_NAMES, TokenGame, allowed_move
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._limit import Limit
-from matrixgames.search._rules import moves_of, next_state, payoffs_of, player_of
 from matrixgames.search._search import analyze, best_move, check_game
 
 Player: TypeAlias = Callable[[Any], Any] | Limit | Literal["random", "greedy"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from matrixgames._display import Displayed, Table, cell_text
+from matrixgames._runtime.display import Displayed, Table, cell_text
 from matrixgames.game import Number
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from matrixgames._display import Displayed, Table, cell_text
+from matrixgames._model.rules import next_state, player_of
+from matrixgames._runtime.budget import Limit
+from matrixgames._runtime.display import Displayed, Table, cell_text
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Number
 from matrixgames.games._tokens import TokenGame, split_moves
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._limit import Limit
 from matrixgames.search._matches import legal_move
 from matrixgames.search._results import Evaluation, value_text
-from matrixgames.search._rules import next_state, player_of
 from matrixgames.search._search import best_move, check_game
 
 

@@ -4,18 +4,18 @@ import reprlib
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
-from matrixgames._files import PathLike
+from matrixgames._model.rules import check_hashable
+from matrixgames._runtime.budget import NO_LIMIT, Limit
+from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError
 from matrixgames.game import Game
 from matrixgames.games._tokens import TokenGame, check_state
 from matrixgames.progress import ProgressCallback
 from matrixgames.search._generic import Evaluate, GenericStudy
-from matrixgames.search._limit import NO_LIMIT, Limit
 from matrixgames.search._results import Analysis, Evaluation
-from matrixgames.search._rules import check_hashable
 
 if TYPE_CHECKING:
-    from matrixgames.search._tokens.study import TokenStudy
+    from matrixgames._tokens.study import TokenStudy
 
 
 def best_move(
@@ -110,7 +110,7 @@ def _prepare(
         is_checked = type(game) is TokenGame or isinstance(state, str)
         state = check_state(game, state) if is_checked else state
     if type(game) is TokenGame and evaluate is None:
-        from matrixgames.search._tokens.study import TokenStudy
+        from matrixgames._tokens.study import TokenStudy
 
         study = TokenStudy(game, limit, book=book, progress=progress, **options)
         return study, game.initial_state() if state is None else state

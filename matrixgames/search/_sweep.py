@@ -9,16 +9,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from matrixgames._display import Displayed, Table
-from matrixgames._files import PathLike, write_text
+from matrixgames._runtime.budget import NO_LIMIT, Limit
+from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.files import PathLike, write_text
+from matrixgames._tokens.claims import describe_game
+from matrixgames._tokens.splitting import check_executor, finished_soon, result_of, submit
 from matrixgames.errors import InputError
 from matrixgames.games._tokens import TokenGame
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._limit import NO_LIMIT, Limit
 from matrixgames.search._results import Evaluation, as_json, bounds_text, value_text
 from matrixgames.search._search import best_move, check_limit
-from matrixgames.search._tokens.claims import describe_game
-from matrixgames.search._tokens.splitting import check_executor, finished_soon, result_of, submit
 
 _NODES_BEFORE_SPLITTING = 10_000_000
 _CSV_COLUMNS = (

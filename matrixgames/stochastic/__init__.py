@@ -2,23 +2,23 @@
 
 from typing import TYPE_CHECKING
 
-from matrixgames._imports import lazy_exports
+from matrixgames._runtime.imports import lazy_exports
 from matrixgames.stochastic._solution import Solution
 from matrixgames.stochastic._solve import load, solve
 
 if TYPE_CHECKING:
-    from matrixgames.stochastic._fair import (
+    from matrixgames._chess.fairness import (
         FairnessCheck,
         FairValue,
         UnfairMove,
         check_fairness,
         fair_value,
     )
-    from matrixgames.stochastic._ludo_chain import LudoChances, ludo_chances
-    from matrixgames.stochastic._ludo_playouts import LudoEstimate, simulate_ludo
-    from matrixgames.stochastic._review import Review, ReviewedTurn, review
-    from matrixgames.stochastic._tables._cost import TableCost, table_cost, table_path
-    from matrixgames.stochastic._tables._table import TableSolution
+    from matrixgames._ludo.chain import LudoChances, ludo_chances
+    from matrixgames._ludo.playouts import LudoEstimate, simulate_ludo
+    from matrixgames._tables.cost import TableCost, table_cost, table_path
+    from matrixgames._tables.table import TableSolution
+    from matrixgames._ur.review import Review, ReviewedTurn, review
 
 __all__ = [
     "FairValue",
@@ -46,11 +46,17 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
-            "_fair": ["FairValue", "FairnessCheck", "UnfairMove", "check_fairness", "fair_value"],
-            "_ludo_chain": ["LudoChances", "ludo_chances"],
-            "_ludo_playouts": ["LudoEstimate", "simulate_ludo"],
-            "_review": ["Review", "ReviewedTurn", "review"],
-            "_tables._cost": ["TableCost", "table_cost", "table_path"],
-            "_tables._table": ["TableSolution"],
+            "matrixgames._chess.fairness": [
+                "FairValue",
+                "FairnessCheck",
+                "UnfairMove",
+                "check_fairness",
+                "fair_value",
+            ],
+            "matrixgames._ludo.chain": ["LudoChances", "ludo_chances"],
+            "matrixgames._ludo.playouts": ["LudoEstimate", "simulate_ludo"],
+            "matrixgames._ur.review": ["Review", "ReviewedTurn", "review"],
+            "matrixgames._tables.cost": ["TableCost", "table_cost", "table_path"],
+            "matrixgames._tables.table": ["TableSolution"],
         },
     )

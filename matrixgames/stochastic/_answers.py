@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from matrixgames._model.graph import Floats, Graph, Indices
+from matrixgames._model.listing import listed_moves
+from matrixgames._model.numbers import to_fraction
+from matrixgames._runtime.display import named
 from matrixgames.errors import InputError
 from matrixgames.game import Game
-from matrixgames.markov._explore import listed_moves
-from matrixgames.markov._graph import Floats, Graph, Indices, named
-from matrixgames.markov._numbers import to_fraction
 from matrixgames.stochastic._solution import Solution, Value
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matrixgames._jit import kernel
+from matrixgames._model.components import components
+from matrixgames._model.graph import Flags, Floats, Indices, gather, offsets, run_numbers
+from matrixgames._model.linear import LinearSystem
+from matrixgames._runtime.jit import kernel
 from matrixgames.errors import SolverError
-from matrixgames.markov._components import components
-from matrixgames.markov._graph import Flags, Floats, Indices, gather, offsets, run_numbers
-from matrixgames.markov._linear import LinearSystem
 from matrixgames.stochastic._sweeps import ULP
 
 SLACK_A_STEP = 1e-25

@@ -9,14 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._display import bound_text
-from matrixgames._files import PathLike, check_writable
-from matrixgames.errors import InputError, SolverError
-from matrixgames.game import Game
-from matrixgames.markov._components import Components, components
-from matrixgames.markov._explore import check_game, explore
-from matrixgames.markov._graph import Graph, Indices, named
-from matrixgames.markov._numbers import (
+from matrixgames._chess.fairness import refuse_large_chess
+from matrixgames._model.components import Components, components
+from matrixgames._model.graph import Graph, Indices
+from matrixgames._model.listing import check_game, explore
+from matrixgames._model.numbers import (
     Given,
     as_decimal,
     ending_payoffs,
@@ -24,9 +21,12 @@ from matrixgames.markov._numbers import (
     float_payoff,
     to_flint,
 )
+from matrixgames._runtime.display import bound_text, named
+from matrixgames._runtime.files import PathLike, check_writable
+from matrixgames.errors import InputError, SolverError
+from matrixgames.game import Game
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._answers import ExactAnswers, FloatAnswers, GraphSolution
-from matrixgames.stochastic._fair import refuse_large_chess
 from matrixgames.stochastic._intervals import bound_values, float_above, new_arena, widest_gap
 from matrixgames.stochastic._solution import Solution
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from matrixgames.markov._components import Components
-from matrixgames.markov._graph import Graph, Indices
-from matrixgames.markov._numbers import Given
+from matrixgames._model.components import Components
+from matrixgames._model.graph import Graph, Indices
+from matrixgames._model.numbers import Given
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.stochastic._strategies import tighten
 from matrixgames.stochastic._sweeps import STUCK, UNFINISHED, Arena, narrow, settle

@@ -8,9 +8,9 @@ import numbers
 from fractions import Fraction
 from typing import Any
 
+from matrixgames._model.numbers import plain_number
+from matrixgames._runtime.display import named
 from matrixgames.errors import InputError
-from matrixgames.markov._graph import named
-from matrixgames.markov._numbers import plain_number
 
 KEY_BYTES = 16
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
+from matrixgames._model.components import Components
+from matrixgames._model.exact_linear import ZERO, Equations, Rational, solve_equations
+from matrixgames._model.graph import Graph, Indices
+from matrixgames._runtime.display import named
+from matrixgames._runtime.ticks import Tick, ticker
 from matrixgames.errors import SolverError
-from matrixgames.markov._components import Components
-from matrixgames.markov._exact import ZERO, Equations, Rational, solve_equations
-from matrixgames.markov._graph import Graph, Indices, named
-from matrixgames.markov._ticks import Tick, ticker
 from matrixgames.progress import ProgressCallback
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, Generic, TypeAlias
 
-from matrixgames._display import Displayed, Table, bound_text, cell_text
+from matrixgames._runtime.display import Displayed, Table, bound_text, cell_text
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Move, State
 

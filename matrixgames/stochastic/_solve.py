@@ -5,16 +5,16 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
-from matrixgames._checks import positive_number, whole_number
-from matrixgames._files import PathLike
+from matrixgames._model.limits import MAX_STATES
+from matrixgames._runtime.checks import positive_number, whole_number
+from matrixgames._runtime.files import PathLike
+from matrixgames._runtime.ticks import check_progress
 from matrixgames.errors import StorageError
 from matrixgames.game import Game, Move, State
-from matrixgames.markov._limits import MAX_STATES
-from matrixgames.markov._ticks import check_progress
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._solution import Solution
 
-_TABLES = "matrixgames.stochastic._tables"
+_TABLES = "matrixgames._tables"
 _GENERIC = "matrixgames.stochastic._generic"
 
 
@@ -65,7 +65,7 @@ def load(path: PathLike) -> Solution[Any, Any]:
 
 
 def _kind_of_file(path: PathLike) -> object:
-    from matrixgames.stochastic._tables._container import Reader
+    from matrixgames._runtime.container import Reader
 
     try:
         return Reader(path).header.get("kind")

@@ -10,16 +10,17 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._files import PathLike, atomic_write
+from matrixgames._model.graph import Graph, Indices, gather, offsets, run_numbers
+from matrixgames._model.listing import listed_moves
+from matrixgames._model.numbers import Given
+from matrixgames._runtime.container import DamagedError, Writer, read_container
+from matrixgames._runtime.display import named
+from matrixgames._runtime.files import PathLike, atomic_write
 from matrixgames.errors import InputError, StorageError
 from matrixgames.game import Game
-from matrixgames.markov._explore import listed_moves
-from matrixgames.markov._graph import Graph, Indices, gather, named, offsets, run_numbers
-from matrixgames.markov._numbers import Given
 from matrixgames.stochastic._answers import ExactAnswers, FloatAnswers, GraphSolution, ranking
 from matrixgames.stochastic._keys import KEY_BYTES, move_text, read_move, state_key
 from matrixgames.stochastic._solution import Solution, Value
-from matrixgames.stochastic._tables._container import DamagedError, Writer, read_container
 
 KIND = "states"
 VERSION = 1

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matrixgames.markov._graph import Flags, Floats, Indices, gather, run_numbers
+from matrixgames._model.graph import Flags, Floats, Indices, gather, run_numbers
 from matrixgames.stochastic._best_reply import SLACK_A_STEP, Moves, best_reply
 from matrixgames.stochastic._sweeps import ULP, Arena
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matrixgames._jit import kernel
-from matrixgames.markov._graph import Floats, Indices
+from matrixgames._model.graph import Floats, Indices
+from matrixgames._runtime.jit import kernel
 
 ULP = 2.0**-52
 SETTLED, STUCK, UNFINISHED = 0, 1, 2

@@ -10,7 +10,7 @@ import pytest
 from matrixgames import search
 from matrixgames.games import TokenGame
 from matrixgames.progress import Progress
-from tests.search.positions import MIDGAME
+from tests.tokens.positions import MIDGAME
 
 SMALL = "--grid", "3x2", "--tokens", 4
 

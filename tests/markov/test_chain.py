@@ -17,7 +17,9 @@ from matrixgames import (
     games,
     markov,
 )
-from matrixgames.markov import Chain, _explore, _linear
+from matrixgames._model import linear as _linear
+from matrixgames._model import listing as _explore
+from matrixgames.markov import Chain
 from tests.plain_chance import TableGame, chain_values, random_outcomes
 
 

@@ -4,8 +4,10 @@ from fractions import Fraction as F
 import pytest
 
 from matrixgames import InputError, markov, stochastic
+from matrixgames._model import linear as _linear
+from matrixgames._runtime import ticks as _ticks
 from matrixgames.games import Gladiators, MooseHunt
-from matrixgames.markov import Chain, _linear, _ticks
+from matrixgames.markov import Chain
 
 
 class StopError(Exception):

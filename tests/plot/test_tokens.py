@@ -1,6 +1,6 @@
 from matrixgames import plot, search
 from matrixgames.games import TokenGame
-from tests.search.positions import plain
+from tests.tokens.positions import plain
 
 
 def labels(games):

@@ -5,7 +5,7 @@ import pytest
 from matrixgames import IllegalMoveError, InputError, search
 from matrixgames.games import TokenGame
 from matrixgames.search import _matches
-from tests.search.positions import end_of_line, plain, plain_value
+from tests.tokens.positions import end_of_line, plain, plain_value
 
 GAME = TokenGame(3, 2, 4)
 VALUE = Fraction(-2, 7)

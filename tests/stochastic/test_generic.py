@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from matrixgames import InputError, SolverError, StorageError, TooLargeError, markov, stochastic
-from matrixgames._display import bound_text
+from matrixgames._model import linear as _linear
+from matrixgames._model.components import components
+from matrixgames._model.numbers import exact_chances, to_flint
+from matrixgames._runtime.display import bound_text
 from matrixgames.games import Gladiators, HomeRowLudo
-from matrixgames.markov import _linear
-from matrixgames.markov._components import components
-from matrixgames.markov._numbers import exact_chances, to_flint
 from matrixgames.stochastic import _generic, _intervals
 from matrixgames.stochastic._rational import ExactSolver
 from tests.conformance import check_conformance

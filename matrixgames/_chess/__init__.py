@@ -1,0 +1,1 @@
+"""All that is special for Monte Carlo chess and the gladiators."""

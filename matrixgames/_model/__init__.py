@@ -1,0 +1,1 @@
+"""A `Game` as the solvers see it: checked rules, compiled rules, and the graph of its states."""

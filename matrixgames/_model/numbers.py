@@ -1,0 +1,179 @@
+"""Probabilities and payoffs as users give them, checked, as floats and as exact numbers."""
+
+import math
+import numbers
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from matrixgames._model.graph import LEAST_CHANCE, Floats, Graph, Indices
+from matrixgames._runtime.display import named
+from matrixgames.errors import InputError
+
+Given: TypeAlias = int | float | Fraction
+Value: TypeAlias = float | Fraction
+
+SUM_SLACK = 1e-12
+"""How far from 1 the probabilities of a move may sum, for the rounding of floats."""
+
+_SIMPLE_DENOMINATOR = 100_000
+_SIMPLE_DISTANCE = 1e-15
+
+
+def plain_number(given: object) -> Given | None:
+    """A finite real number as an int, a float or a Fraction; None for anything else."""
+    if type(given) is int or type(given) is Fraction:
+        return given
+    if isinstance(given, float | np.floating):
+        number = float(given) if isinstance(given, float) else float(str(given))
+        return number if math.isfinite(number) else None
+    if isinstance(given, numbers.Integral | np.bool_):
+        return int(given)
+    if isinstance(given, numbers.Rational):
+        return Fraction(int(given.numerator), int(given.denominator))
+    if isinstance(given, Decimal) and given.is_finite() and abs(given.adjusted()) < 10_000:
+        return Fraction(given)
+    return None
+
+
+def probability(given: object) -> Given | None:
+    number = plain_number(given)
+    return number if number is not None and 0 <= number <= 1 + SUM_SLACK else None
+
+
+def float_chance(chance: Given) -> float:
+    return max(float(chance), LEAST_CHANCE) if chance else 0.0
+
+
+def bad_probability(given: object, where: str) -> InputError:
+    number = plain_number(given)
+    problem = "not a number" if number is None else "negative" if number < 0 else "above 1"
+    shown = named(given) if number is None else number
+    return InputError(f"a probability {where} is {shown}, which is {problem}")
+
+
+def bad_sum(total: object, where: str, advice: str = "") -> InputError:
+    return InputError(f"the probabilities {where} sum to {total}, not 1{advice}")
+
+
+def scale_to_one(
+    chances: Floats, starts: Indices, slack: float, where: Callable[[int], str]
+) -> None:
+    """Divide each run of probabilities by its sum, which must be within `slack` of 1."""
+    counts = np.diff(starts)
+    totals = np.zeros(len(counts))
+    totals[counts > 0] = np.add.reduceat(chances, starts[:-1][counts > 0])
+    wrong = np.flatnonzero(~(np.abs(totals - 1) <= slack + counts * 2.0**-52))
+    if len(wrong):
+        raise bad_sum(f"{totals[wrong[0]]:.15g}", where(int(wrong[0])))
+    chances /= np.repeat(totals, counts)
+
+
+def as_decimal(number: Any) -> Fraction:
+    """A float counts as its shortest decimal spelling."""
+    return Fraction(str(number) if isinstance(number, float | np.floating) else number)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def as_simple_fraction(number: Any) -> Fraction:
+    """The float 1/6 is meant as a sixth, and 1 - 0.7 as three tenths."""
+    spelled = as_decimal(number)
+    if not isinstance(number, float | np.floating):
+        return spelled
+    simple = spelled.limit_denominator(_SIMPLE_DENOMINATOR)
+    return simple if simple and abs(simple - spelled) <= _SIMPLE_DISTANCE else spelled
+
+
+def exact_distribution(chances: Sequence[Any], where: Callable[[], str]) -> list[Fraction]:
+    for reading in (as_simple_fraction, as_decimal):
+        exact = [reading(chance) for chance in chances]
+        if sum(exact) == 1:
+            return exact
+    total = sum(exact)
+    shown = f"1 {'+' if total > 1 else '-'} {float(abs(total - 1)):.2g}"
+    raise bad_sum(shown, where(), "; an exact answer needs exact fractions, such as 1/3")
+
+
+def exact_chances(graph: Graph) -> list[Any]:
+    """Each edge's probability as a FLINT rational. Every move's must sum to exactly 1."""
+    from flint import fmpq
+
+    codes, starts = graph.codes.tolist(), graph.first_edge.tolist()
+    known: dict[tuple[int, ...], list[Any]] = {}
+    chances: list[Any] = []
+    for move in range(len(starts) - 1):
+        pattern = tuple(codes[starts[move] : starts[move + 1]])
+        if pattern not in known:
+            exact = exact_distribution(
+                [graph.spellings[code] for code in pattern],
+                lambda move=move: f"in state {named(graph.state_of_move(move))}",  # type: ignore[misc]
+            )
+            known[pattern] = [fmpq(*chance.as_integer_ratio()) for chance in exact]
+        chances += known[pattern]
+    return chances
+
+
+def to_flint(number: Given) -> Any:
+    from flint import fmpq
+
+    return fmpq(*as_decimal(number).as_integer_ratio())
+
+
+class _LowestTerms:
+    """Lets `Fraction` take a numerator and a denominator without seeking their divisor again."""
+
+    def __init__(self, number: Any) -> None:
+        self.numerator, self.denominator = int(number.numerator), int(number.denominator)
+
+
+numbers.Rational.register(_LowestTerms)
+
+
+def to_fraction(number: Any) -> Fraction:
+    return Fraction(_LowestTerms(number))  # type: ignore[call-overload, no-any-return]
+
+
+def checked_payoffs(given: object, state: object, count: int | None) -> tuple[Given, ...]:
+    """What `payoffs(state)` returned. `count` is the number of players, if it is known yet."""
+    is_list = isinstance(given, Iterable) and not isinstance(given, Mapping | Set | bytes)
+    payoffs: tuple[Any, ...] = tuple(map(plain_number, given)) if is_list else ()  # type: ignore[call-overload]
+    if not payoffs or any(payoff is None for payoff in payoffs):
+        raise InputError(
+            f"the payoffs of state {named(state)} are {named(given)}; "
+            "they must be a sequence of finite numbers, one for each player"
+        )
+    if count not in (None, len(payoffs)):
+        raise InputError(
+            f"state {named(state)} has {len(payoffs)} payoffs, and other endings have {count}"
+        )
+    return payoffs
+
+
+def ending_payoffs(graph: Graph, payoffs: Callable[[Any], object]) -> dict[int, tuple[Given, ...]]:
+    table: dict[int, tuple[Given, ...]] = {}
+    checked: dict[object, tuple[Given, ...]] = {}
+    count = None
+    for number in graph.endings().tolist():
+        state = graph.states[number]
+        given = payoffs(state)
+        try:
+            table[number] = checked[given]
+        except (KeyError, TypeError):
+            table[number] = own = checked_payoffs(given, state, count)
+            checked[own], count = own, len(own)
+    return table
+
+
+def payoff_columns(payoffs: Mapping[Any, tuple[Given, ...]], players: int) -> list[Sequence[Given]]:
+    """Each player's payoffs, ending by ending. `players` counts only if there is no ending."""
+    return list(zip(*payoffs.values(), strict=True)) or [()] * players
+
+
+def float_payoff(payoff: Given) -> float:
+    if not -1e150 <= payoff <= 1e150:
+        raise InputError("a payoff is beyond 1e150, too large for floats; give exact=True")
+    return float(payoff)

@@ -1,0 +1,178 @@
+"""A solved table, in memory or mapped from a file."""
+
+from abc import abstractmethod
+from bisect import bisect_right
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from matrixgames._runtime.container import DamagedError, MappedFile, Writer
+from matrixgames._runtime.files import PathLike, atomic_write
+from matrixgames._tables.cost import require_disk
+from matrixgames._tables.games import layout_of
+from matrixgames._tables.layout import Floats, Stage
+from matrixgames._tables.stage import ROUNDING
+from matrixgames._tables.store import (
+    COMPACT,
+    Contents,
+    draft_path,
+    header,
+    read_contents,
+)
+from matrixgames.errors import StorageError
+from matrixgames.game import Game, Move, State
+from matrixgames.games._race import ROLL
+from matrixgames.stochastic._solution import Solution, Value
+
+LEVELS = 65535  # a chance of 1, in 16 bits
+_CHUNK = 1 << 16
+_REPAIR = "Solving again with this path keeps the sound stages and rebuilds the rest"
+
+
+class TableSolution(Solution[State, Move]):
+    """The solution of Ur or of two-player Ludo: a number for each position before the roll."""
+
+    def __init__(self, game: Game[State, Move], error_bound: float) -> None:
+        self._layout = layout_of(game)
+        self._first_number = self._layout.stages[0].start
+        super().__init__(game, state_count=self._layout.positions, error_bound=error_bound)
+
+    def move_chances(self, state: State | None = None) -> dict[Move, float]:
+        """Each legal move's chance of winning for the player who makes it, the best first."""
+        values = self.move_values(state)
+        second = self.game.player(self._or_start(state))
+        return {move: float(1 - value if second else value) for move, value in values.items()}
+
+    def save(self, path: PathLike, *, compact: bool = False) -> None:
+        """Write a copy, with `compact` in 16 bits a position. A name in .rgu gets that format."""
+        if Path(path).suffix.lower() == ".rgu":
+            from matrixgames._ur.rgu import write_rgu
+
+            write_rgu(self, path)
+            return
+        stages = self._layout.stages
+        require_disk((2 if compact else 8) * sum(stage.size for stage in stages), path)
+        error = min(1.0, float(self.error_bound) + (0.5 / LEVELS + ROUNDING if compact else 0))
+        with atomic_write(path) as file:
+            writer = Writer(file)
+            writer.begin(header(self._layout))
+            for stage in stages:
+                edges = self._edges(stage)
+                writer.add(stage.name, to_levels(edges) if compact else edges, error=error)
+            writer.end()
+
+    def verify(self) -> None:
+        """Check all of a stored table against its checksums; a look-up checks only its own."""
+        for stage in self._layout.stages:
+            self._edges(stage)
+
+    @property
+    def _resolution(self) -> float:
+        """Moves whose values differ by no more than this may be equally good."""
+        return 2 * float(self.error_bound if self.error_bound < 1 else 1 / LEVELS)
+
+    @abstractmethod
+    def _edge(self, number: int, state: Any) -> float: ...
+
+    @abstractmethod
+    def _edges(self, stage: Stage) -> Floats: ...
+
+    def _value(self, state: Any) -> float:
+        number = self._layout.number(state)
+        if number < self._first_number:
+            return float(self.game.payoffs(state)[0])
+        if state.roll is not None:
+            values = [self._move_value(state, move) for move in self.game.moves(state)]
+            return float(min(values) if state.turn else max(values))
+        edge = self._edge(number, state)
+        return min(1.0, max(0.0, 0.5 - edge if state.turn else 0.5 + edge))
+
+    def _move_value(self, state: State, move: Move) -> Value:
+        return self._value(state) if move == ROLL else super()._move_value(state, move)
+
+    def _bounds(self, state: State) -> tuple[Value, Value]:
+        lower, upper = super()._bounds(state)
+        if not self.game.moves(state):
+            lower = upper = self._value(state)
+        return max(0.0, lower), min(1.0, upper)
+
+    def _summary(self) -> list[tuple[str, Any]]:
+        value, bound, states = super()._summary()
+        if self.error_bound >= 1:
+            bound = (bound[0], "none")
+        return [("game", self.game), value, bound, states]
+
+
+class MemoryTable(TableSolution[Any, Any]):
+    def __init__(self, game: Game[Any, Any], values: Floats, error_bound: float) -> None:
+        super().__init__(game, error_bound)
+        self._values = values
+
+    def _edge(self, number: int, state: Any) -> float:
+        return self._values.item(number)
+
+    def _edges(self, stage: Stage) -> Floats:
+        return self._values[stage.start : stage.stop]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MemoryTable, (self.game, self._values, self.error_bound)
+
+
+class StoredTable(TableSolution[Any, Any]):
+    def __init__(self, path: PathLike, contents: Contents | None = None) -> None:
+        contents = contents or read_contents(path)
+        if contents.damage is not None:
+            raise DamagedError(f"{contents.damage}. {_REPAIR}")
+        super().__init__(contents.layout.game, contents.error_bound())
+        self._path = Path(path).expanduser().absolute()
+        self._starts = [stage.start for stage in self._layout.stages]
+        self._arrays = [contents.arrays[stage.name] for stage in self._layout.stages]
+
+    def _edge(self, number: int, state: Any) -> float:
+        place = bisect_right(self._starts, number) - 1
+        try:
+            stored = self._arrays[place].item(number - self._starts[place])
+        except DamagedError as damage:
+            raise DamagedError(f"{damage}. {_REPAIR}") from None
+        return cast(float, stored / LEVELS - 0.5 if isinstance(stored, int) else stored)
+
+    def _edges(self, stage: Stage) -> Floats:
+        stored = self._arrays[self._starts.index(stage.start)].read()
+        return stored / LEVELS - 0.5 if stored.dtype == COMPACT else stored
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StoredTable, (self._path,)
+
+
+def to_levels(edges: Floats) -> NDArray[np.uint16]:
+    levels = np.empty(len(edges), np.uint16)
+    for start in range(0, len(edges), _CHUNK):
+        part = slice(start, start + _CHUNK)
+        levels[part] = np.rint((edges[part].clip(-0.5, 0.5) + 0.5) * LEVELS)
+    return levels
+
+
+def load_table(path: PathLike) -> TableSolution[Any, Any]:
+    try:
+        file = MappedFile(path)
+    except StorageError:
+        if _unfinished(path):
+            raise StorageError(
+                f"{path} is not finished: solve again with this path to resume, "
+                "unless a build is running"
+            ) from None
+        raise
+    if file.data[:3] == b"RGU":
+        from matrixgames._ur.rgu import RguTable
+
+        return RguTable(path)
+    return StoredTable(path)
+
+
+def _unfinished(path: PathLike) -> bool:
+    try:
+        return draft_path(path).is_file()
+    except (OSError, ValueError):
+        return False

@@ -1,0 +1,113 @@
+"""What a side can guarantee by announcing its final mix now.
+
+A mix is a vector of whole numbers, so these sums are exact. Any mix gives a true bound; where it
+came from affects only how good the bound is.
+"""
+
+import numpy as np
+
+from matrixgames._tokens.engine.simplex import solve_grid
+from matrixgames._tokens.engine.vectors import (
+    first_lane_equal,
+    greatest,
+    larger,
+    least,
+    load,
+    multiply_add,
+    rounded,
+    rounded_up,
+    smaller,
+    store,
+    total,
+    where_positive,
+    zeros_like,
+)
+from matrixgames._tokens.engine.worker import Worker, inner
+
+NO_BOUND = -1000.0
+MIX_TOTAL = 5040.0  # divisible by every small denominator, so simple mixes survive rounding
+_UNAFFORDABLE = 1000.0
+_NOT_A_LINE = 1e15
+
+
+@inner
+def guarantee(worker: Worker, side: int, mover: int, mixes: np.ndarray) -> float:
+    """A lower bound on `side`'s own score, or NO_BOUND if its mix cannot reach its goal.
+
+    With the mix fixed, each line is a sum to be kept high enough. The opponent can take from a
+    line at most their whole hand times its heaviest empty square. `side` sets aside enough tokens
+    to make that good on the second heaviest, and plays them as soon as the opponent touches the
+    line, or at any free turn. A line that it reaches first gets the heaviest square instead.
+    """
+    other = 1 - side
+    hand, threat = worker.hands[side], worker.hands[other]
+    sums = (1.0 - load(worker.is_choice, other)) * _NOT_A_LINE
+    heaviest = second = zeros_like(sums)
+    mass = 0.0
+    for choice in range(worker.choices[side]):
+        weight = mixes[side, choice]
+        mass += weight
+        sums = multiply_add(load(worker.board, other, choice), -weight, sums)
+        on_offer = load(worker.vacant, other, choice) * weight
+        second = larger(second, smaller(heaviest, on_offer))
+        heaviest = larger(heaviest, on_offer)
+    if threat == 0:
+        second = heaviest
+    needed = np.floor(worker.goal[side] * mass)
+    needed += needed / mass < worker.goal[side]
+
+    exposed, repair = multiply_add(heaviest, -threat, sums), second
+    shortfall = larger(needed - exposed, 0.0)
+    budgets = smaller(rounded_up(shortfall / larger(second, 1e-9)), _UNAFFORDABLE)
+    cost = total(budgets)
+    if side == mover:
+        preempted = multiply_add(second, -threat, sums)
+        cheaper = larger(rounded_up((needed - preempted) / larger(heaviest, 1e-9)), 1.0)
+        savings = budgets - cheaper
+        saving = greatest(savings)
+        if saving > 0:
+            cost -= saving
+            first = load(worker.unit, first_lane_equal(savings, saving))
+            budgets = where_positive(first, cheaper, budgets)
+            exposed = where_positive(first, preempted, exposed)
+            repair = where_positive(first, heaviest, repair)
+    if cost > hand:
+        return NO_BOUND
+    repaired = smaller(budgets, 1.0)
+    spare = np.floor((hand - cost) / max(total(repaired), 1.0))
+    return float(
+        least(multiply_add(multiply_add(repaired, spare, budgets), repair, exposed)) / mass
+    )
+
+
+@inner
+def score_leaf(worker: Worker) -> float:
+    """A finished grid's score, or a bound on it that decides the test."""
+    for side in range(2):
+        sums = (1.0 - load(worker.is_choice, 1 - side)) * _NOT_A_LINE
+        mass = 0.0
+        for choice in range(worker.choices[side]):
+            weight = worker.certificate[side, choice]
+            mass += weight
+            sums = multiply_add(load(worker.board, 1 - side, choice), -weight, sums)
+        bound = least(sums) / mass
+        if bound >= worker.goal[side]:
+            return float(-bound if side else bound)
+    score = solve_grid(worker, 1.0, 0.0)
+    winner = int(score < worker.goal[0])
+    store(worker.certificate, load(worker.mix, winner), winner)
+    return score
+
+
+@inner
+def estimate(worker: Worker) -> float:
+    """The value with the difference of the hands spread over the empty squares. No proof.
+
+    Leaves that grid's mixes in `worker.mix`, rounded to a size at which `guarantee` is exact.
+    """
+    lead = float(worker.hands[0] - worker.hands[1])
+    value = solve_grid(worker, float(worker.empties), lead) / worker.empties
+    for side in range(2):
+        mix = larger(load(worker.mix, side), 1e-9) * load(worker.is_choice, side)
+        store(worker.mix, rounded(mix * (MIX_TOTAL / total(mix))), side)
+    return float(value)

@@ -1,0 +1,191 @@
+"""Runs the kernels: one test at a time, on several threads, within a budget."""
+
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from matrixgames._runtime.budget import SECONDS_BETWEEN_REPORTS, Budget
+from matrixgames._tokens.engine.alphabeta import SIGNAL_WORDS, STOP, run_test
+from matrixgames._tokens.engine.endgame import GAVE_UP, run_endgame
+from matrixgames._tokens.engine.storage import Entries, Table, new_worker, shipped_weights
+from matrixgames._tokens.engine.table import import_entries
+from matrixgames._tokens.engine.terms import DEFAULT_MEMORY, FULL_WIDTH, Verdict
+from matrixgames._tokens.engine.worker import SQUARES
+from matrixgames.errors import TooLargeError
+from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares
+
+_NODES_BEFORE_THREADS = 10_000  # a few milliseconds, so Ctrl-C need not wait
+_ENDGAME_MEMORY = 1 << 15
+_SHUFFLE = 0.3  # the noise that a seed adds to the moves' ratings
+
+_Question: TypeAlias = tuple[NDArray[np.int64], tuple[int, int], int, float, int, int]
+_Run: TypeAlias = tuple[bool, float, int, int]
+Endgame: TypeAlias = tuple[float, tuple[TokenMove, ...]]  # the score and a best line
+
+_this_thread = threading.local()
+
+
+def _unpack(move: int) -> TokenMove:
+    return TokenMove(move >> 3 & 7, move & 7, move >> 6)
+
+
+class Engine:
+    """One game's table and workers. For one calling thread at a time."""
+
+    def __init__(
+        self,
+        game: TokenGame,
+        *,
+        threads: int = 1,
+        memory: int = DEFAULT_MEMORY,
+        seed: int | None = None,
+        noise: float = _SHUFFLE,
+        weights: NDArray[np.float32] | None = None,
+    ) -> None:
+        self.game, self._threads = game, threads
+        self._weights = shipped_weights() if weights is None else weights
+        self._seed, self._noise = seed, noise
+        self.table = Table(game.rows * game.columns, memory)
+        self._signals = np.zeros(SIGNAL_WORDS, np.int64)
+        self.workers: list[NDArray[Any]] = []
+        self._state: TokenState | None = None
+        self._hire()
+        self._nodes_to_next_size = self.table.capacity
+
+    def _hire(self) -> None:
+        worker = new_worker(self._weights)
+        worker["signals"] = self._signals.ctypes.data
+        if self._seed is not None:
+            worker["noise"] = self._noise
+            worker["random"] = (self._seed % 2**20 << 42) + (len(self.workers) << 34)
+        self.table.attach(worker)
+        self.workers.append(worker)
+
+    def test(
+        self,
+        state: TokenState,
+        threshold: float,
+        budget: Budget,
+        *,
+        width: int = FULL_WIDTH,
+        horizon: int = 0,
+    ) -> Verdict:
+        """Does player one get `threshold`? With a width or a horizon the answer is a guess."""
+        if state is not self._state:
+            self._state, self._cells = state, np.array(state.grid, np.int64)
+        question = (self._cells, self.game.tokens, state.turn, threshold, width, horizon)
+        spent = 0
+        while True:
+            if self._nodes_to_next_size <= 0:
+                self._make_room(budget)
+            budget.check()
+            # A run ends when the table may be filling up. The next finds its work in the table.
+            allowance = budget.nodes_left()
+            if not spent:
+                allowance = min(allowance, _NODES_BEFORE_THREADS)
+            elif self.table.can_grow:
+                allowance = min(allowance, max(self._nodes_to_next_size, spent // 4))
+            self._signals[STOP] = 0
+            before = budget.nodes
+            if allowance <= _NODES_BEFORE_THREADS:
+                finished, score, move, nodes = run_test(self.workers[0], *question, allowance)
+                budget.nodes += nodes
+            else:
+                finished, score, move, _ = self._run_in_threads(question, allowance, budget)
+            spent += budget.nodes - before
+            self._nodes_to_next_size -= budget.nodes - before
+            if finished:
+                winner = int(score < threshold)
+                has_move = move and winner == state.turn
+                return Verdict(winner, score + 0.0, _unpack(move) if has_move else None)
+
+    def solve_endgame(self, state: TokenState, budget: Budget) -> Endgame | None:
+        """From an empty table, unless it takes more than a few milliseconds."""
+        self.table.buckets.fill(0)
+        self._signals[STOP] = 0
+        cells, line = np.array(state.grid, np.int64), np.empty(SQUARES, np.int64)
+        score, length, nodes = run_endgame(
+            self.workers[0], cells, self.game.tokens, state.turn, _NODES_BEFORE_THREADS, line
+        )
+        budget.nodes += nodes
+        if length == GAVE_UP:
+            return None
+        return score + 0.0, tuple(map(_unpack, line[:length].tolist()))
+
+    def ranked_moves(self, state: TokenState, threshold: float) -> list[TokenMove]:
+        """The moves that a test must try, likeliest first. Needs `RATED_FROM` empty squares."""
+        empties = empty_squares(state)
+        self.test(state, threshold, Budget(), width=1, horizon=empties - 1)
+        frame = self.workers[0]["frames"][0, empties]
+        order = np.argsort(-frame["merits"][: frame["count"]], kind="stable")
+        return [_unpack(move) for move in frame["moves"][order].tolist()]
+
+    def _run_in_threads(self, question: _Question, allowance: int, budget: Budget) -> _Run:
+        while len(self.workers) < self._threads:
+            self._hire()
+        for worker in self.workers:
+            worker["has_company"], worker["nodes"] = self._threads > 1, 0
+        before, share = budget.nodes, allowance // self._threads
+        runs: list[Future[_Run]] = []
+        try:
+            with ThreadPoolExecutor(self._threads) as pool:
+                try:
+                    with suppress(RuntimeError):  # the system has no more threads to give
+                        for worker in self.workers[: self._threads]:
+                            runs.append(pool.submit(run_test, worker, *question, share))
+                    if not runs:
+                        raise TooLargeError(
+                            "cannot start a thread: raise the limit on memory or on processes"
+                        )
+                    self._threads = len(runs)
+                    while wait(runs, min(budget.seconds_left(), SECONDS_BETWEEN_REPORTS)).not_done:
+                        budget.nodes = before + min(self._sum("nodes"), allowance - 1)
+                        budget.check()
+                finally:
+                    self._signals[STOP] = 1
+        finally:
+            budget.nodes = before + min(self._sum("nodes"), allowance)
+            self.workers[0]["has_company"] = False
+        return max((run.result() for run in runs), key=lambda run: run[0])
+
+    def _sum(self, counter: str) -> int:
+        return sum(int(worker[counter][0]) for worker in self.workers)
+
+    def _make_room(self, budget: Budget, entries: int = 0) -> None:
+        filled = self._sum("filled")
+        while self.table.can_grow and 3 * (filled + entries) > self.table.capacity:
+            try:
+                self.table.grow(self.workers[0], budget)
+            finally:
+                for worker in self.workers:
+                    self.table.attach(worker)
+                    worker["filled"] = 0
+                self.workers[0]["filled"] = filled
+        self._nodes_to_next_size = self.table.capacity
+
+    def restore(self, entries: Entries) -> None:
+        """Take in what `table.proofs` gave for this game."""
+        self._make_room(Budget(), len(entries))
+        import_entries(self.workers[0], np.array(entries))
+
+
+def endgame_engine(game: TokenGame) -> Engine:
+    """A small engine that this thread keeps: making one takes as long as an endgame."""
+    engine: Engine | None = getattr(_this_thread, "engine", None)
+    if engine is None or engine.game != game:
+        engine = _this_thread.engine = Engine(game, memory=_ENDGAME_MEMORY)
+    return engine
+
+
+@cache
+def warm_up() -> None:
+    """Compile or load the kernels, so that no search's clock pays for it."""
+    game = TokenGame(1, 1, 1)
+    engine = Engine(game, memory=1 << 20)
+    engine.test(game.initial_state(), 1.0, Budget())
+    engine.restore(np.zeros((0, engine.table.entry_words), np.int64))

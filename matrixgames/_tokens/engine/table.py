@@ -1,0 +1,188 @@
+"""The transposition table's kernels.
+
+A key is the whole grid, a byte a square, with rows and columns sorted; hands and turn follow from
+it. The hash only picks the bucket, so no collision can pass for a hit. A bucket is a lock and
+three entries. A thread that finds it locked goes without, which costs time and nothing else.
+"""
+
+from typing import Any
+
+from matrixgames._tokens.engine.memory import as_float, as_word, bit_length, read, try_lock, write
+from matrixgames._tokens.engine.terms import FULL_WIDTH
+from matrixgames._tokens.engine.worker import NO_MOVE, Worker, entry_point, inner
+
+WAYS = 3
+UNBOUNDED = 100.0
+
+# An entry's words. A `FACTS` of 0 marks a free entry.
+FACTS, LOWER, UPPER, KEY = range(4)
+# The fields of `FACTS`: the move, how wide and how far the search went, and log2 of its nodes.
+MOVE_MASK = 0xFFFF
+WIDTH_SHIFT, HORIZON_SHIFT, WORK_SHIFT = 16, 24, 32
+
+_MULTIPLIER = 0x2545F4914F6CDD1D
+
+
+@inner
+def scramble(word: int) -> int:
+    word *= _MULTIPLIER
+    return (word ^ (word >> 29) & 0x7FFFFFFFF) * _MULTIPLIER
+
+
+@inner
+def make_key(worker: Worker, frame: Any) -> None:
+    """Sort rows and columns by signatures that no permutation changes, and pack the grid.
+
+    Lines with equal signatures keep their order, so a rare twin is stored twice.
+    """
+    columns, rows = worker.choices[0], worker.choices[1]
+    signature = worker.signature
+    for line in range(max(rows, columns)):
+        signature[0, line] = signature[1, line] = signature[2, line] = signature[3, line] = 0
+    for row in range(rows):
+        for column in range(columns):
+            mark = scramble(worker.grid[8 * row + column])
+            signature[2, row] += mark
+            signature[3, column] += mark
+    for row in range(rows):
+        for column in range(columns):
+            cell = worker.grid[8 * row + column]
+            signature[0, row] += cell * scramble(signature[3, column] + cell)
+            signature[1, column] += cell * scramble(signature[2, row] + cell)
+    for axis in range(2):
+        count = worker.choices[1 - axis]
+        for line in range(count):
+            own, rank = signature[axis, line], 0
+            for other in range(count):
+                rank += signature[axis, other] < own + (other < line)
+            frame.rank[axis, line] = rank
+    for word in range(worker.key_words):
+        frame.key[word] = 0
+    for row in range(rows):
+        for column in range(columns):
+            place = frame.rank[0, row] * columns + frame.rank[1, column]
+            frame.key[place >> 3] |= (worker.grid[8 * row + column] & 255) << 8 * (place & 7)
+
+
+@inner
+def _bucket(worker: Worker, frame: Any) -> int:
+    """The index of the key's bucket, whose first word is its lock."""
+    hashed = 0
+    for word in range(worker.key_words):
+        hashed = scramble(hashed + frame.key[word])
+    frame.hash = hashed
+    number = (hashed >> 33 & 0x7FFFFFFF) * worker.buckets >> 31
+    return int(number * (1 + WAYS * (KEY + worker.key_words)))
+
+
+@inner
+def _find(worker: Worker, frame: Any, bucket: int) -> tuple[int, bool]:
+    """The key's entry and True; failing that, the entry that cost the least work and False."""
+    table, cheapest = worker.table, bucket + 1
+    for way in range(WAYS):
+        entry = bucket + 1 + way * (KEY + worker.key_words)
+        facts = read(table, entry + FACTS)
+        difference = (facts >> HORIZON_SHIFT & 255) ^ worker.horizon
+        for word in range(worker.key_words):
+            difference |= read(table, entry + KEY + word) ^ frame.key[word]
+        if facts and not difference:
+            return entry, True
+        if facts < read(table, cheapest + FACTS):
+            cheapest = entry
+    return cheapest, False
+
+
+@inner
+def probe(worker: Worker, frame: Any, width: int) -> None:
+    """Give the frame the stored move, and the bounds if they come from a search this wide."""
+    make_key(worker, frame)
+    table, bucket = worker.table, _bucket(worker, frame)
+    if not try_lock(table, bucket):
+        return
+    entry, found = _find(worker, frame, bucket)
+    facts = read(table, entry + FACTS)
+    if found and facts >> WIDTH_SHIFT & 255 >= width:
+        frame.lower = as_float(read(table, entry + LOWER))
+        frame.upper = as_float(read(table, entry + UPPER))
+    write(table, bucket, 0)
+    move = facts & MOVE_MASK
+    if found and move != NO_MOVE:
+        frame.best = move & ~63
+        for row in range(worker.choices[1]):
+            frame.best += 8 * row * (frame.rank[0, row] == move >> 3 & 7)
+        for column in range(worker.choices[0]):
+            frame.best += column * (frame.rank[1, column] == move & 7)
+
+
+@inner
+def _merge(worker: Worker, frame: Any, facts: int, lower: float, upper: float) -> None:
+    table, bucket = worker.table, _bucket(worker, frame)
+    if not try_lock(table, bucket):
+        return
+    entry, found = _find(worker, frame, bucket)
+    old = read(table, entry + FACTS)
+    worker.filled += old == 0
+    widening = (facts >> WIDTH_SHIFT & 255) - (old >> WIDTH_SHIFT & 255)
+    if found and widening == 0:
+        old_lower, old_upper = (
+            as_float(read(table, entry + LOWER)),
+            as_float(read(table, entry + UPPER)),
+        )
+        if old_lower <= upper and lower <= old_upper:  # narrow searches may disagree
+            lower, upper = max(lower, old_lower), min(upper, old_upper)
+            facts += max(0, (old >> WORK_SHIFT) - (facts >> WORK_SHIFT)) << WORK_SHIFT
+    if found and facts & MOVE_MASK == NO_MOVE:
+        facts |= old & MOVE_MASK
+    if not found or widening >= 0:
+        write(table, entry + FACTS, facts)
+        write(table, entry + LOWER, as_word(lower))
+        write(table, entry + UPPER, as_word(upper))
+        for word in range(worker.key_words):
+            write(table, entry + KEY + word, frame.key[word])
+    write(table, bucket, 0)
+
+
+@inner
+def remember(worker: Worker, frame: Any, width: int, score: float, move: int, nodes: int) -> None:
+    """Store a finished test of the position that `frame` was probed for."""
+    if move != NO_MOVE:
+        move = move & ~63 | frame.rank[0, move >> 3 & 7] << 3 | frame.rank[1, move & 7]
+    facts = move | width << WIDTH_SHIFT | worker.horizon << HORIZON_SHIFT
+    facts |= bit_length(nodes) << WORK_SHIFT
+    passed = score >= worker.goal[0]
+    _merge(worker, frame, facts, score if passed else -UNBOUNDED, UNBOUNDED if passed else score)
+
+
+@entry_point
+def import_entries(workers: Any, entries: Any) -> None:
+    """Add entries, one a row, that came from a table of the same game."""
+    worker = workers[0]
+    frame = worker.frames[0]
+    for row in range(len(entries)):
+        for word in range(worker.key_words):
+            frame.key[word] = entries[row, KEY + word]
+        facts = entries[row, FACTS]
+        lower, upper = as_float(entries[row, LOWER]), as_float(entries[row, UPPER])
+        worker.horizon = facts >> HORIZON_SHIFT & 255
+        if facts:
+            _merge(worker, frame, facts, lower, upper)
+
+
+@entry_point
+def export_entries(buckets: Any, address: int, least_work: int, entries: Any) -> int:
+    """Copy out proven entries of at least 2^least_work nodes, while other threads search."""
+    count, entry_words = 0, entries.shape[1]
+    for number in range(len(buckets)):
+        lock = number * buckets.shape[1]
+        if not try_lock(address, lock):
+            continue
+        for way in range(WAYS):
+            entry = lock + 1 + way * entry_words
+            facts = read(address, entry + FACTS)
+            proven = facts >> WIDTH_SHIFT & 0xFFFF == FULL_WIDTH
+            if proven and facts >> WORK_SHIFT > least_work and count < len(entries):
+                for word in range(entry_words):
+                    entries[count, word] = read(address, entry + word)
+                count += 1
+        write(address, lock, 0)
+    return count

@@ -1,0 +1,1 @@
+"""All that is fast or special for the Royal Game of Ur."""

@@ -1,1 +1,0 @@
-"""Training of the move-ordering network: `python -m matrixgames.search._training`."""

@@ -1,0 +1,30 @@
+import random
+
+import numpy as np
+import pytest
+
+pytestmark = pytest.mark.slow  # its kernels serve no user, and take a while to compile
+
+
+def test_the_gradient_matches_differences():
+    from matrixgames._tokens.engine.storage import new_worker, shipped_weights
+    from tools.training.episodes import play_episode
+    from tools.training.gradient import SLOPES, accumulate_slopes
+
+    weights, rng = shipped_weights(), random.Random(0)
+    samples = np.concatenate([play_episode(weights, 5000, 200, rng) for _ in range(6)])
+    slopes = np.zeros(1, SLOPES)
+    accumulate_slopes(new_worker(weights), slopes, samples)
+    steepest = slopes["weights"][0].copy()
+    step = 1e-3 * steepest / np.linalg.norm(steepest)
+    up, down = (accumulate_slopes(new_worker(weights + s), slopes, samples) for s in (step, -step))
+    assert (up - down) / 2 == pytest.approx(np.sum(steepest * step), rel=0.05)
+
+
+def test_training_writes_weights(tmp_path):
+    from matrixgames._tokens.engine.storage import shipped_weights
+    from tools.training.__main__ import train
+
+    train(2, tmp_path / "weights.npy", episodes=10, steps=50)
+    weights = np.load(tmp_path / "weights.npy")
+    assert weights.shape == shipped_weights().shape and np.isfinite(weights).all()

@@ -1,0 +1,1 @@
+"""Training of the move-ordering network: `python -m tools.training`."""

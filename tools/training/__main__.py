@@ -1,0 +1,96 @@
+"""Train the move-ordering network from nothing, and write the weights that the package ships.
+
+Each round searches with the current weights, and learns to predict the moves that won. Later
+rounds prefer, among winning moves, the one with the cheapest proof. After each round the nodes
+that prove the 10-token game are printed: the check that the weights are good.
+"""
+
+import argparse
+import random
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from matrixgames._runtime.budget import Budget, Limit
+from matrixgames._runtime.files import atomic_write
+from matrixgames._tokens.engine import network
+from matrixgames._tokens.engine.engine import Engine
+from matrixgames._tokens.engine.storage import WEIGHTS_FILE, new_worker
+from matrixgames._tokens.engine.worker import UNITS, WEIGHT_ROWS
+from matrixgames._tokens.inquiry import Inquiry
+from matrixgames.games._tokens import TokenGame
+from tools.training.episodes import play_episode
+from tools.training.gradient import SLOPES, accumulate_slopes
+
+_BATCH = 256
+_EPISODES = 300
+_ROUNDS_REMEMBERED = 12
+_STEPS = 1000
+_RATE = 0.004
+_PLAIN_SHARE = 0.15  # of the rounds: those that take any winning move as the label
+
+
+class Learner:
+    """Weights, and Adam's running moments."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.weights = rng.normal(0, 0.12, (WEIGHT_ROWS, UNITS)).astype(np.float32)
+        self.weights[network.HAND_TO_AMOUNT :] = 0
+        self._mean, self._square = np.zeros_like(self.weights), np.ones_like(self.weights) * 1e-3
+        self._worker, self._slopes = new_worker(self.weights), np.zeros(1, SLOPES)
+
+    def step(self, batch: NDArray[Any], rate: float) -> float:
+        self._worker["weights"], self._slopes["weights"] = self.weights, 0
+        loss = accumulate_slopes(self._worker, self._slopes, batch)
+        slope = self._slopes["weights"][0] / len(batch) + 1e-6 * self.weights
+        self._mean += 0.1 * (slope - self._mean)
+        self._square += 0.002 * (slope * slope - self._square)
+        self.weights -= rate * self._mean / (np.sqrt(self._square) + 1e-5)
+        return loss / len(batch)
+
+
+def _nodes_to_prove(weights: NDArray[np.float32]) -> int:
+    game, budget = TokenGame(tokens=10), Budget(Limit(nodes=10**8))
+    with budget.at_most(3_000_000):
+        Inquiry(game.initial_state()).prove(Engine(game, weights=weights), budget)
+    return budget.nodes
+
+
+def train(rounds: int, path: Path, *, episodes: int = _EPISODES, steps: int = _STEPS) -> None:
+    rng, draws = random.Random(0), np.random.default_rng(0)
+    learner = Learner(draws)
+    recent: deque[NDArray[Any]] = deque(maxlen=_ROUNDS_REMEMBERED)
+    for number in range(rounds):
+        share = number / rounds
+        relabel_nodes = 0 if share < _PLAIN_SHARE else 1500
+        nodes = [30_000] * episodes + [1_000_000] * int(8 * share)
+        fresh = np.concatenate(
+            [play_episode(learner.weights, n, relabel_nodes, rng) for n in nodes]
+        )
+        recent.append(fresh)
+        samples = np.concatenate(list(recent)[-2 - number // 3 :])
+        rate = _RATE * min(1, 1.6 * (1 - share))
+        losses = [
+            learner.step(
+                samples[draws.integers(len(samples), size=_BATCH)], rate * (1 - step / steps)
+            )
+            for step in range(steps)
+        ]
+        with atomic_write(path) as file:
+            np.save(file, learner.weights.astype(np.float16))
+        print(
+            f"round {number + 1}: {len(fresh):,} samples, loss {np.mean(losses[-100:]):.3f}, "
+            f"{_nodes_to_prove(learner.weights):,} nodes",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=60)
+    parser.add_argument("--output", type=Path, default=WEIGHTS_FILE)
+    options = parser.parse_args()
+    train(options.rounds, options.output)

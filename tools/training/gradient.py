@@ -1,0 +1,153 @@
+"""The gradient of the move-ordering network: `network.rate_moves`, backwards."""
+
+from typing import Any
+
+import numpy as np
+
+from matrixgames._tokens.engine import network
+from matrixgames._tokens.engine.bounds import estimate
+from matrixgames._tokens.engine.network import POOL, amount_lane, counts_row, gate_row
+from matrixgames._tokens.engine.vectors import (
+    Vector,
+    load,
+    store,
+    total,
+    where_positive,
+    zeros_like,
+)
+from matrixgames._tokens.engine.worker import (
+    LANES,
+    LINE_FEATURES,
+    SIDE,
+    UNITS,
+    WEIGHT_ROWS,
+    Worker,
+    entry_point,
+    inner,
+    int64,
+    set_position,
+)
+
+# A position, a test of it, and a move that won the test for the mover.
+SAMPLE = np.dtype(
+    [
+        ("cells", "i1", (SIDE, SIDE)),
+        ("shape", "i1", (2,)),
+        ("tokens", "i1", (2,)),
+        ("mover", "i1"),
+        ("move", "i2"),
+        ("threshold", "f8"),
+    ],
+    align=True,
+)
+
+# The loss's slope along the weights and along each layer's units.
+SLOPES = np.dtype(
+    [
+        ("weights", "f4", (WEIGHT_ROWS, UNITS)),
+        ("first_layer", "f4", (2 * LANES + 2, UNITS)),
+        ("pushes", "f4", (2 * LANES, UNITS)),
+        ("scratch", "f4", (UNITS,)),
+    ]
+)
+
+
+@inner
+def _add(field: Any, row: int, change: Vector) -> None:
+    store(field, load(field, row) + change, row)
+
+
+@inner
+def _dense_backwards(
+    worker: Worker, slopes: Any, block: int, inputs: Any, slot: int, slope: Vector
+) -> Vector:
+    for unit in range(UNITS):
+        _add(slopes.weights, block + unit, slope * inputs[slot, unit])
+        slopes.scratch[unit] = total(load(worker.weights, block + unit) * slope)
+    return load(slopes.scratch)
+
+
+@inner
+def _squares_backwards(worker: Worker, slopes: Any, mover: int, move: int) -> float:
+    """From the softmax over all moves back to `slopes.pushes`. Returns the loss."""
+    last_lane, target = amount_lane(worker, worker.hands[mover]), amount_lane(worker, move >> 6)
+    squares = range(8 * worker.choices[1])
+    reference, mass = worker.logits[move & 63, target], 0.0
+    for square in squares:
+        for lane in range(UNITS if worker.vacancies >> square & 1 else 0):
+            logit = min(worker.logits[square, lane] - reference, 30)
+            worker.logits[square, lane] = np.exp(logit) if lane <= last_lane else 0
+            mass += worker.logits[square, lane]
+    worker.logits[move & 63, target] -= mass
+    for square in squares:
+        if worker.vacancies >> square & 1:
+            slope = load(worker.logits, square) * (1 / mass)
+            _add(slopes.weights, network.HAND_TO_AMOUNT + last_lane, slope)
+            block = int64(network.SQUARE_TO_AMOUNT)
+            slope = _dense_backwards(worker, slopes, block, worker.square_layer, square, slope)
+            slope = where_positive(load(worker.square_layer, square), slope, 0.0)
+            _add(slopes.pushes, square & 7 if mover else square >> 3, slope)
+            _add(slopes.pushes, LANES + (square >> 3 if mover else square & 7), slope)
+    return float(np.log(mass))
+
+
+@inner
+def _lines_backwards(worker: Worker, slopes: Any, mover: int) -> None:
+    first, second = worker.first_layer, worker.second_layer
+    to_squares = to_lines = context = zeros_like(load(first, 0))
+    for line in range(LANES):
+        to_squares = to_squares + load(slopes.pushes, line)
+
+    for kind in range(2):
+        count, block = worker.choices[1 - (mover ^ kind)], network.POOL_TO_SQUARE + UNITS * kind
+        pool = _dense_backwards(worker, slopes, block, second, POOL + kind, to_squares) / count
+        for line in range(count):
+            slot, block = LANES * kind + line, network.LINE_TO_SQUARE + UNITS * kind
+            slope = _dense_backwards(worker, slopes, block, second, slot, load(slopes.pushes, slot))
+            slope = where_positive(load(second, slot), slope + pool, 0.0)
+            to_lines, block = to_lines + slope, network.LINE_TO_LINE + UNITS * kind
+            _add(
+                slopes.first_layer,
+                slot,
+                _dense_backwards(worker, slopes, block, first, slot, slope),
+            )
+            for other in range(worker.choices[mover ^ kind]):
+                gate, heard = gate_row(worker, mover, kind, line, other), LANES * (1 - kind) + other
+                _add(slopes.weights, gate, slope * load(first, heard))
+                _add(slopes.first_layer, heard, slope * load(worker.weights, gate))
+
+    for kind in range(2):
+        count, block = worker.choices[1 - (mover ^ kind)], network.POOL_TO_LINE + UNITS * kind
+        pool = _dense_backwards(worker, slopes, block, first, POOL + kind, to_lines) / count
+        for line in range(count):
+            slot = LANES * kind + line
+            slope = where_positive(load(first, slot), load(slopes.first_layer, slot) + pool, 0.0)
+            context = context + slope
+            _add(slopes.weights, counts_row(worker, kind, line), slope)
+            for feature in range(LINE_FEATURES):
+                row = network.FEATURES + LINE_FEATURES * kind + feature
+                _add(slopes.weights, row, slope * worker.features[kind, feature, line])
+
+    _add(slopes.weights, network.empties_row(worker), context)
+    for feature in range(network.CONTEXT_FEATURES):
+        _add(slopes.weights, network.CONTEXT + feature, context * worker.context[feature])
+
+
+@entry_point
+def accumulate_slopes(workers: Any, all_slopes: Any, samples: Any) -> float:
+    """Add the samples' slopes to `all_slopes[0].weights`. Returns their summed loss."""
+    worker, slopes, loss = workers[0], all_slopes[0], 0.0
+    for index in range(len(samples)):
+        sample = samples[index]
+        mover = int64(sample.mover)
+        cells = sample.cells[: sample.shape[0], : sample.shape[1]]
+        set_position(worker, cells, sample.tokens[0], sample.tokens[1])
+        worker.goal[0], worker.goal[1] = sample.threshold, -sample.threshold
+        network.rate_moves(worker, mover, estimate(worker))
+        nothing = zeros_like(load(slopes.scratch))
+        for slot in range(2 * LANES):
+            store(slopes.pushes, nothing, slot)
+            store(slopes.first_layer, nothing, slot)
+        loss += _squares_backwards(worker, slopes, mover, int64(sample.move))
+        _lines_backwards(worker, slopes, mover)
+    return loss

@@ -1,0 +1,50 @@
+"""Which winning move has the cheapest proof: what the move-ordering network learns to predict."""
+
+from typing import Any
+
+from matrixgames._tokens.engine.alphabeta import begin_test, search
+from matrixgames._tokens.engine.bounds import estimate
+from matrixgames._tokens.engine.ordering import bring_best_forward, list_rated_moves
+from matrixgames._tokens.engine.terms import FULL_WIDTH
+from matrixgames._tokens.engine.vectors import load, store
+from matrixgames._tokens.engine.worker import (
+    NO_MOVE,
+    entry_point,
+    int64,
+    make_move,
+    set_position,
+    undo_move,
+)
+
+
+@entry_point
+def relabel(workers: Any, buckets: Any, samples: Any, candidates: int, most_nodes: int) -> None:
+    """Give each sample the cheapest winner among a few drawn moves, where one is cheap enough."""
+    worker = workers[0]
+    worker.horizon = 0
+    for index in range(len(samples)):
+        sample = samples[index]
+        mover = int64(sample.mover)
+        cells = sample.cells[: sample.shape[0], : sample.shape[1]]
+        set_position(worker, cells, sample.tokens[0], sample.tokens[1])
+        begin_test(worker, sample.threshold, most_nodes)
+        frame, sign, cheapest = worker.frames[worker.empties], 1 - 2 * mover, most_nodes
+        frame.best, worker.noise = NO_MOVE, 1.5
+        count = list_rated_moves(worker, frame, mover, estimate(worker))
+        worker.noise = 0
+        mixes = load(worker.mix, 0), load(worker.mix, 1)
+        for rank in range(min(count, candidates)):
+            bring_best_forward(frame, rank, count)
+            move = int64(frame.moves[rank])
+            for word in range(len(buckets)):  # no move may profit from another's search
+                buckets[word] = 0
+            store(worker.certificate, mixes[0], 0)
+            store(worker.certificate, mixes[1], 1)
+            worker.nodes, worker.node_limit, worker.stopped = 0, cheapest - 1, False
+            make_move(worker, mover, move)
+            score = sign * search(worker, 1 - mover, int64(FULL_WIDTH))
+            undo_move(worker, mover, move)
+            if not worker.stopped and score >= worker.goal[mover]:
+                sample.move, cheapest = move, worker.nodes
+            elif worker.stopped and cheapest == most_nodes:
+                break
