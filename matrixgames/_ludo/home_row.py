@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._model.numbers import Value, to_fraction
 from matrixgames._runtime.display import named
+from matrixgames._runtime.numbers import Value, to_fraction
 from matrixgames.errors import InputError
 from matrixgames.games._home_row_ludo import HomeRowLudo, HomeRowState, Row, arrangements, throws
 from matrixgames.markov._absorption import Absorption

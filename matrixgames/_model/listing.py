@@ -10,7 +10,6 @@ import numpy as np
 from matrixgames._model.graph import Floats, Graph, Indices, offsets
 from matrixgames._model.numbers import (
     SUM_SLACK,
-    Given,
     bad_probability,
     float_chance,
     probability,
@@ -18,6 +17,7 @@ from matrixgames._model.numbers import (
 )
 from matrixgames._runtime.display import named
 from matrixgames._runtime.machine import available_memory
+from matrixgames._runtime.numbers import Given
 from matrixgames._runtime.ticks import check_progress
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.game import Game

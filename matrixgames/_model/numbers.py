@@ -1,43 +1,18 @@
 """Probabilities and payoffs as users give them, checked, as floats and as exact numbers."""
 
-import math
-import numbers
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from matrixgames._model.graph import LEAST_CHANCE, Floats, Graph, Indices
 from matrixgames._runtime.display import named
+from matrixgames._runtime.numbers import Given, as_decimal, as_simple_fraction, plain_number
 from matrixgames.errors import InputError
-
-Given: TypeAlias = int | float | Fraction
-Value: TypeAlias = float | Fraction
 
 SUM_SLACK = 1e-12
 """How far from 1 the probabilities of a move may sum, for the rounding of floats."""
-
-_SIMPLE_DENOMINATOR = 100_000
-_SIMPLE_DISTANCE = 1e-15
-
-
-def plain_number(given: object) -> Given | None:
-    """A finite real number as an int, a float or a Fraction; None for anything else."""
-    if type(given) is int or type(given) is Fraction:
-        return given
-    if isinstance(given, float | np.floating):
-        number = float(given) if isinstance(given, float) else float(str(given))
-        return number if math.isfinite(number) else None
-    if isinstance(given, numbers.Integral | np.bool_):
-        return int(given)
-    if isinstance(given, numbers.Rational):
-        return Fraction(int(given.numerator), int(given.denominator))
-    if isinstance(given, Decimal) and given.is_finite() and abs(given.adjusted()) < 10_000:
-        return Fraction(given)
-    return None
 
 
 def probability(given: object) -> Given | None:
@@ -73,21 +48,6 @@ def scale_to_one(
     chances /= np.repeat(totals, counts)
 
 
-def as_decimal(number: Any) -> Fraction:
-    """A float counts as its shortest decimal spelling."""
-    return Fraction(str(number) if isinstance(number, float | np.floating) else number)
-
-
-@lru_cache(maxsize=1024, typed=True)
-def as_simple_fraction(number: Any) -> Fraction:
-    """The float 1/6 is meant as a sixth, and 1 - 0.7 as three tenths."""
-    spelled = as_decimal(number)
-    if not isinstance(number, float | np.floating):
-        return spelled
-    simple = spelled.limit_denominator(_SIMPLE_DENOMINATOR)
-    return simple if simple and abs(simple - spelled) <= _SIMPLE_DISTANCE else spelled
-
-
 def exact_distribution(chances: Sequence[Any], where: Callable[[], str]) -> list[Fraction]:
     for reading in (as_simple_fraction, as_decimal):
         exact = [reading(chance) for chance in chances]
@@ -115,26 +75,6 @@ def exact_chances(graph: Graph) -> list[Any]:
             known[pattern] = [fmpq(*chance.as_integer_ratio()) for chance in exact]
         chances += known[pattern]
     return chances
-
-
-def to_flint(number: Given) -> Any:
-    from flint import fmpq
-
-    return fmpq(*as_decimal(number).as_integer_ratio())
-
-
-class _LowestTerms:
-    """Lets `Fraction` take a numerator and a denominator without seeking their divisor again."""
-
-    def __init__(self, number: Any) -> None:
-        self.numerator, self.denominator = int(number.numerator), int(number.denominator)
-
-
-numbers.Rational.register(_LowestTerms)
-
-
-def to_fraction(number: Any) -> Fraction:
-    return Fraction(_LowestTerms(number))  # type: ignore[call-overload, no-any-return]
 
 
 def checked_payoffs(given: object, state: object, count: int | None) -> tuple[Given, ...]:

@@ -7,15 +7,9 @@ from types import GeneratorType
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from matrixgames._model.listing import bad_outcome, listed_moves, outcome_pairs
-from matrixgames._model.numbers import (
-    SUM_SLACK,
-    Given,
-    as_simple_fraction,
-    bad_probability,
-    bad_sum,
-    probability,
-)
+from matrixgames._model.numbers import SUM_SLACK, bad_probability, bad_sum, probability
 from matrixgames._runtime.display import named
+from matrixgames._runtime.numbers import Given, as_simple_fraction
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.game import Game
 

@@ -10,13 +10,14 @@ import typer
 from matrixgames import formats, lp
 from matrixgames._runtime.display import cell_text
 from matrixgames._runtime.files import check_writable, same_file
+from matrixgames._runtime.labels import SIDES, listing
+from matrixgames._runtime.numbers import to_float
 from matrixgames.cli._common import ExactFlag, JsonFlag, print_json, progress_line, standard_input
 from matrixgames.errors import InputError
 from matrixgames.formats._options import MAX_BYTES
 from matrixgames.formats._write import TABLE_EXTENSIONS
-from matrixgames.lp._export import EXTENSIONS
-from matrixgames.lp._labels import SIDES, listing
-from matrixgames.lp._numbers import to_float
+
+_PROGRAM_EXTENSIONS = (".lp", ".mps")
 
 app = typer.Typer()
 
@@ -79,7 +80,9 @@ def solve(
     else:
         print(_what_was_read(matrix), explanation or solution, sep="\n\n")
     if output:
-        (lp.export if output.suffix.lower() in EXTENSIONS else formats.write)(matrix, output)
+        (lp.export if output.suffix.lower() in _PROGRAM_EXTENSIONS else formats.write)(
+            matrix, output
+        )
     if plot or envelope:
         from matrixgames import plot as figures
 
@@ -99,8 +102,8 @@ def _check_targets(
         image_format(path)
     if same_file(plot, envelope):
         raise InputError(f"--plot and --envelope both name {plot}; each needs a file of its own")
-    if output and output.suffix.lower() not in (*TABLE_EXTENSIONS, *EXTENSIONS):
-        endings = ", ".join((*TABLE_EXTENSIONS, *EXTENSIONS))
+    if output and output.suffix.lower() not in (*TABLE_EXTENSIONS, *_PROGRAM_EXTENSIONS):
+        endings = ", ".join((*TABLE_EXTENSIONS, *_PROGRAM_EXTENSIONS))
         raise InputError(f"cannot save the game as {output}: end the name in one of {endings}")
     if same_file(output, file):
         raise InputError(f"--output would overwrite {file}, the file being read")

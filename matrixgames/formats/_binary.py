@@ -16,7 +16,7 @@ from matrixgames.errors import InputError, MatrixGamesError, TooLargeError
 from matrixgames.formats._grid import Grid, Row
 from matrixgames.formats._options import MAX_BYTES, check_cell_count
 from matrixgames.formats._spelling import MachineNumber, is_payoff
-from matrixgames.lp._matrix import PayoffMatrix, as_matrix
+from matrixgames.lp import PayoffMatrix
 
 
 def read_npy(data: bytes) -> PayoffMatrix:
@@ -39,7 +39,7 @@ def read_npy(data: bytes) -> PayoffMatrix:
     if not size:
         raise InputError("the payoff matrix is empty")
     cells = np.frombuffer(data, dtype, math.prod(shape), file.tell())
-    return as_matrix(cells.reshape(shape, order="F" if is_by_column else "C"))
+    return PayoffMatrix(cells.reshape(shape, order="F" if is_by_column else "C"))
 
 
 def read_workbook(data: bytes, sheet: str | None) -> Grid:

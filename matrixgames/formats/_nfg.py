@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from matrixgames._runtime.numbers import Rational, parse_rational
 from matrixgames.errors import InputError
 from matrixgames.formats._options import check_cell_count
 from matrixgames.lp import PayoffMatrix
-from matrixgames.lp._numbers import Rational, parse_rational
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}"]|[^\s{}",]++', re.DOTALL)
 

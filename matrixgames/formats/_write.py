@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from matrixgames._runtime.arrays import TableLike, dense, rational_rows
 from matrixgames._runtime.display import cell_text
 from matrixgames._runtime.files import PathLike, write_text
+from matrixgames._runtime.labels import COLUMN, ROW, action_name
+from matrixgames._runtime.numbers import Rational, spell
 from matrixgames.errors import InputError
 from matrixgames.formats._json import FORMAT_NAME, VERSION
 from matrixgames.lp import PayoffMatrix
-from matrixgames.lp._labels import COLUMN, ROW, action_name
-from matrixgames.lp._matrix import TableLike, as_matrix, dense, rational_rows
-from matrixgames.lp._numbers import Rational, spell
 
 Rows = list[list[Rational]]
 
@@ -44,7 +44,7 @@ def render(payoffs: TableLike, format: str) -> str:
     """A table as text: `format` is "csv", "json", "nfg" or "latex"."""
     if format not in _WRITERS:
         raise InputError(f"format must be one of {', '.join(_WRITERS)}, not {format!r}")
-    matrix = as_matrix(payoffs)
+    matrix = PayoffMatrix(payoffs)
     return "\n".join(_WRITERS[format](matrix, rational_rows(dense(matrix.entries)))) + "\n"
 
 

@@ -12,23 +12,15 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._runtime.arrays import Floats, TableLike, dense, integer_rows, rational_rows
+from matrixgames._runtime.labels import COLUMN, ROW, SIDES, find_actions
+from matrixgames._runtime.numbers import named_rational, to_answer, to_float
 from matrixgames.errors import InputError, SolverError
-from matrixgames.lp._certificate import TOLERANCE, CentredGame, centred, distribution
-from matrixgames.lp._labels import COLUMN, ROW, SIDES, find_actions
-from matrixgames.lp._matrix import (
-    Floats,
-    PayoffMatrix,
-    TableLike,
-    as_matrix,
-    dense,
-    integer_rows,
-    labels_of,
-    rational_rows,
-)
-from matrixgames.lp._numbers import named_rational, to_answer, to_float
+from matrixgames.lp._exact.tableau import Tableau
+from matrixgames.lp._floats.certificate import TOLERANCE, CentredGame, centred, distribution
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
 from matrixgames.lp._solution import Solution, to_strategy
 from matrixgames.lp._solve import solve
-from matrixgames.lp._tableau import Tableau
 from matrixgames.lp._waiting import reporter, wait_for
 from matrixgames.progress import ProgressCallback
 
@@ -117,8 +109,8 @@ def _weights(actions: Any, matrix: PayoffMatrix, player: int) -> list[Any]:
 def _in_floats(game: CentredGame, f: Floats, g: Floats) -> Solution | None:
     import cvxpy
 
-    from matrixgames.lp._backends import run_cvxpy
-    from matrixgames.lp._highs import TIGHT
+    from matrixgames.lp._backends.highs import TIGHT
+    from matrixgames.lp._backends.programs import run_cvxpy
 
     mix, prices = cvxpy.Variable(g.shape[1], nonneg=True), cvxpy.Variable(len(f), nonneg=True)
     bound = cvxpy.Variable()

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._runtime.arrays import TableLike
 from matrixgames._runtime.display import Table, cell_text
-from matrixgames.lp._face import Face
-from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled
-from matrixgames.lp._matrix import PayoffMatrix, TableLike, as_matrix, labels_of, whole_payoffs
-from matrixgames.lp._numbers import brief
+from matrixgames._runtime.labels import COLUMN, ROW, SIDES, Labelled
+from matrixgames._runtime.numbers import brief
+from matrixgames.lp._exact.face import Face
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of, whole_payoffs
 from matrixgames.lp._solve import solve
 from matrixgames.progress import Progress, ProgressCallback
 

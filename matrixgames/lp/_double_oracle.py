@@ -11,10 +11,10 @@ import numpy as np
 
 from matrixgames._runtime.checks import positive_number, whole_number
 from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.labels import COLUMN, ROW, SIDES, Labelled
+from matrixgames._runtime.numbers import named_rational, to_answer
 from matrixgames.errors import InputError
-from matrixgames.lp._certificate import SUM_ROUNDING
-from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled
-from matrixgames.lp._numbers import named_rational, to_answer
+from matrixgames.lp._floats.certificate import SUM_ROUNDING
 from matrixgames.lp._solution import action_table
 from matrixgames.lp._solve import solve
 from matrixgames.progress import Progress, ProgressCallback

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._runtime.arrays import Floats, TableLike
+from matrixgames._runtime.labels import COLUMN, ROW
+from matrixgames._runtime.numbers import to_float
 from matrixgames.errors import SolverError
-from matrixgames.lp._certificate import Candidate, CentredGame, centred, certify
-from matrixgames.lp._face import Face
-from matrixgames.lp._labels import COLUMN, ROW
-from matrixgames.lp._matrix import Floats, PayoffMatrix, TableLike, as_matrix, labels_of
-from matrixgames.lp._numbers import to_float
+from matrixgames.lp._exact.face import Face
+from matrixgames.lp._floats.certificate import Candidate, CentredGame, centred, certify
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
 from matrixgames.lp._optimal import optimal_faces
 from matrixgames.lp._solution import Solution
 from matrixgames.lp._waiting import Report, reporter, wait_for
@@ -50,9 +51,9 @@ def max_entropy(payoffs: TableLike, *, progress: ProgressCallback | None = None)
 def _inner_equilibrium(game: CentredGame, faces: list[Face], report: Report) -> list[Floats]:
     """Strategies that use every action that any optimal strategy uses."""
     if any(face.is_large for face in faces):
-        from matrixgames.lp import _interior
+        from matrixgames.lp._floats import interior
 
-        for candidate in _interior.candidates(game, report):
+        for candidate in interior.candidates(game, report):
             if solution := certify(game, candidate):
                 x, y = np.asarray(solution.row_strategy), np.asarray(solution.column_strategy)
                 gains, losses = game.payoffs @ y, x @ game.payoffs
@@ -103,7 +104,7 @@ def _among_extreme_points(face: Face) -> Floats:
 def _maximise(entropy: Any, conditions: list[Any]) -> None:
     import cvxpy
 
-    from matrixgames.lp._backends import run_cvxpy
+    from matrixgames.lp._backends.programs import run_cvxpy
 
     problem = cvxpy.Problem(cvxpy.Maximize(entropy), conditions)
     if not any(run_cvxpy(problem, solver=solver) for solver in ("CLARABEL", "SCS")):

@@ -6,12 +6,13 @@ from fractions import Fraction
 
 import numpy as np
 
+from matrixgames._runtime.arrays import TableLike
 from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled, listing
+from matrixgames._runtime.numbers import brief
 from matrixgames.errors import SolverError, TooLargeError
 from matrixgames.lp._dominance import Dominance, dominance
-from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled, listing
-from matrixgames.lp._matrix import PayoffMatrix, TableLike, labels_of
-from matrixgames.lp._numbers import brief
+from matrixgames.lp._matrix import PayoffMatrix, labels_of
 from matrixgames.lp._pure import Guarantee, maximin, minimax, saddle_points
 from matrixgames.lp._solution import Solution
 from matrixgames.lp._solve import Backend, solve

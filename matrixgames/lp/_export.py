@@ -6,10 +6,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from matrixgames._runtime.arrays import TableLike
 from matrixgames._runtime.files import PathLike, write_text
+from matrixgames._runtime.labels import COLUMN, ROW, SIDES
 from matrixgames.errors import InputError
-from matrixgames.lp._labels import COLUMN, ROW, SIDES
-from matrixgames.lp._matrix import PayoffMatrix, TableLike, as_matrix
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix
 
 EXTENSIONS = (".lp", ".mps")
 
@@ -30,7 +31,7 @@ def export(payoffs: TableLike, path: PathLike) -> None:
 
     import pulp
 
-    from matrixgames.lp._pulp import add_variable, pulp_rows
+    from matrixgames.lp._backends.pulp import add_variable, pulp_rows
 
     problem = pulp.LpProblem("game", pulp.LpMaximize)
     x = [add_variable(problem, name, lowBound=0) for name in _names(matrix, ROW)]

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._runtime.arrays import Floats, TableLike
+from matrixgames._runtime.labels import SIDES
+from matrixgames._runtime.numbers import to_answer
 from matrixgames.errors import SolverError
-from matrixgames.lp._face import Face
-from matrixgames.lp._labels import SIDES
-from matrixgames.lp._matrix import Floats, TableLike, as_matrix, labels_of
-from matrixgames.lp._numbers import to_answer
+from matrixgames.lp._exact.face import Face
+from matrixgames.lp._matrix import as_matrix, labels_of
 from matrixgames.lp._optimal import optimal_faces
 from matrixgames.lp._responses import exploitability
 from matrixgames.lp._solution import Solution, to_strategy
@@ -67,7 +68,7 @@ def _choose(margins: Floats, needs: list[list[int]], stop: Event) -> list[int]:
     import highspy
     import pulp
 
-    from matrixgames.lp._pulp import add_variable, pulp_rows, run_pulp
+    from matrixgames.lp._backends.pulp import add_variable, pulp_rows, run_pulp
 
     problem, places = pulp.LpProblem("support", pulp.LpMinimize), range(margins.shape[1])
     weights = [add_variable(problem, f"p{k}", lowBound=0) for k in places]

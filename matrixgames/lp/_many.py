@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._runtime.arrays import dense
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.machine import available_cores
 from matrixgames.errors import InputError
-from matrixgames.lp._matrix import checked_entries, dense
+from matrixgames.lp._matrix import checked_entries
 from matrixgames.lp._solve import ONE_CALL_CELLS, solve
 from matrixgames.progress import Progress, ProgressCallback
 
@@ -81,13 +82,13 @@ def _solve_compiled(games: NDArray[Any], found: Solutions, threads: int) -> Iter
         chunk = np.require(games[start : start + size], np.float64, ("C", "A", "W"))
         values, x, y, gaps = (array[start : start + size] for array in answers)
         if cells <= _MOST_LANE_CELLS:
-            from matrixgames.lp._lanes import solve_in_lanes
+            from matrixgames.lp._floats.lanes import solve_in_lanes
 
             solve_in_lanes(chunk, values, x, y, gaps)
         else:
             gaps.fill(-1.0)
         if gaps.min() < 0:
-            from matrixgames.lp._kernels import solve_uncertified
+            from matrixgames.lp._floats.kernels import solve_uncertified
 
             solve_uncertified(chunk, values, x, y, gaps)
         return start + len(chunk)

@@ -2,28 +2,22 @@
 
 import math
 import reprlib
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._runtime.arrays import TableLike, dense, integer_rows, is_sparse, rational_rows
 from matrixgames._runtime.display import Table
-from matrixgames.errors import InputError, TooLargeError
-from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, Labelled, Labels, checked_labels
-from matrixgames.lp._numbers import WHOLE_FLOATS, Rational, brief, to_rational
+from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, Labelled, Labels, checked_labels
+from matrixgames._runtime.numbers import WHOLE_FLOATS, Rational, brief, to_rational
+from matrixgames.errors import InputError
 
-TableLike: TypeAlias = Any
-Floats: TypeAlias = NDArray[np.float64]
-
-MAX_DENSE_CELLS = 25_000_000
-"""The largest sparse matrix that is written out in full for a job that needs it so."""
 _SMALL_SPARSE_CELLS = 40_000
-_MAX_EXACT_BITS = 8 * 2**30
 
 
 class LabelOptions(TypedDict):
@@ -113,42 +107,6 @@ def as_matrix(payoffs: TableLike) -> PayoffMatrix:
 
 def labels_of(game: Labelled) -> LabelOptions:
     return {"row_labels": game.row_labels, "column_labels": game.column_labels}
-
-
-def is_sparse(entries: Any) -> bool:
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and hasattr(entries, "tocsr") and bool(sparse.issparse(entries))
-
-
-def dense(entries: Any) -> NDArray[Any]:
-    if not is_sparse(entries):
-        return np.asarray(entries)
-    if math.prod(entries.shape) > MAX_DENSE_CELLS:
-        raise TooLargeError(
-            f"this needs the sparse matrix written out in full, which is done for at most "
-            f"{MAX_DENSE_CELLS:,} cells; it has {math.prod(entries.shape):,}"
-        )
-    return np.asarray(entries.toarray())
-
-
-def rational_rows(entries: NDArray[Any]) -> list[list[Rational]]:
-    if entries.dtype.kind != "f":
-        return list(entries.tolist())
-    if np.abs(entries).max() < 2.0 ** (np.finfo(entries.dtype).nmant + 1):
-        whole = entries.astype(np.int64)
-        if (whole == entries).all():
-            return list(whole.tolist())
-    return [[to_rational(cell) for cell in row] for row in entries]
-
-
-def integer_rows(rows: list[list[Rational]]) -> tuple[list[list[int]], int]:
-    """The numerators over a common denominator, and that denominator."""
-    common, cells = 1, len(rows) * len(rows[0])
-    for denominator in {cell.denominator for row in rows for cell in row}:
-        common = math.lcm(common, denominator)
-        if common.bit_length() * cells > _MAX_EXACT_BITS:
-            raise TooLargeError("over their common denominator these payoffs take more than 1 GB")
-    return [[c.numerator * (common // c.denominator) for c in row] for row in rows], common
 
 
 def whole_payoffs(matrix: PayoffMatrix) -> list[list[int]]:

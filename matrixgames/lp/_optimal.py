@@ -8,21 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._runtime.arrays import TableLike, dense, integer_rows, rational_rows
 from matrixgames._runtime.display import Table
+from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled
+from matrixgames._runtime.numbers import to_answer
 from matrixgames.errors import SolverError
-from matrixgames.lp._face import Face
-from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled
-from matrixgames.lp._matrix import (
-    PayoffMatrix,
-    TableLike,
-    as_matrix,
-    dense,
-    grid_table,
-    integer_rows,
-    labels_of,
-    rational_rows,
-)
-from matrixgames.lp._numbers import to_answer
+from matrixgames.lp._exact.face import Face
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, grid_table, labels_of
 from matrixgames.lp._solution import Strategy, action_table, to_strategy
 from matrixgames.lp._solve import solve
 from matrixgames.lp._waiting import Report, reporter
@@ -171,7 +163,7 @@ def _ranges(face: Face, exact: bool, report: Report) -> tuple[list[Any], list[An
 
 
 def _float_ranges(face: Face, report: Report) -> tuple[list[Any], list[Any]]:
-    from matrixgames.lp._highs import Program
+    from matrixgames.lp._backends.highs import Program
 
     actions, margins = face.candidates, face.margins(face.candidates)
     program = Program(

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._runtime.arrays import MAX_DENSE_CELLS, TableLike, dense
 from matrixgames._runtime.display import Table
+from matrixgames._runtime.labels import COLUMN, ROW, SIDES, Labelled
+from matrixgames._runtime.numbers import to_answer, to_float, to_rational
 from matrixgames.errors import TooLargeError
-from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled
-from matrixgames.lp._matrix import MAX_DENSE_CELLS, TableLike, as_matrix, dense, labels_of
-from matrixgames.lp._numbers import to_answer, to_float, to_rational
+from matrixgames.lp._matrix import as_matrix, labels_of
 
 
 @dataclass(frozen=True, kw_only=True)

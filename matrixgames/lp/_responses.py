@@ -9,19 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._runtime.arrays import TableLike, dense, rational_rows
 from matrixgames._runtime.display import Table
+from matrixgames._runtime.labels import COLUMN, ROW, SIDES, Labelled, find_actions
+from matrixgames._runtime.numbers import named_rational
 from matrixgames.errors import InputError
-from matrixgames.lp._certificate import SUM_ROUNDING, TOLERANCE, centred, float_gap
-from matrixgames.lp._labels import COLUMN, ROW, SIDES, Labelled, find_actions
-from matrixgames.lp._matrix import (
-    PayoffMatrix,
-    TableLike,
-    as_matrix,
-    dense,
-    labels_of,
-    rational_rows,
-)
-from matrixgames.lp._numbers import named_rational
+from matrixgames.lp._floats.certificate import SUM_ROUNDING, TOLERANCE, centred, float_gap
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
 
 _SUM_TOLERANCE = 1e-6
 

@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.display import Table, bound_text
-from matrixgames.lp._labels import MOST_SHOWN, SIDES, Labelled
-from matrixgames.lp._matrix import Floats
-from matrixgames.lp._numbers import Rational
+from matrixgames._runtime.labels import MOST_SHOWN, SIDES, Labelled
+from matrixgames._runtime.numbers import Rational
 
 Strategy: TypeAlias = Floats | tuple[Fraction, ...]
 

@@ -9,9 +9,21 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
+from matrixgames._runtime.arrays import (
+    MAX_DENSE_CELLS,
+    TableLike,
+    dense,
+    integer_rows,
+    is_sparse,
+    rational_rows,
+)
+from matrixgames._runtime.labels import COLUMN, ROW
+from matrixgames._runtime.numbers import Rational, to_float
 from matrixgames.errors import InputError, SolverError
-from matrixgames.lp import _pivoting
-from matrixgames.lp._certificate import (
+from matrixgames.lp._exact.equilibrium import SMALL_CELLS, ExactAnswer, solve_integers
+from matrixgames.lp._exact.tableau import Basis
+from matrixgames.lp._floats import pivoting
+from matrixgames.lp._floats.certificate import (
     Candidate,
     CentredGame,
     centred,
@@ -20,21 +32,8 @@ from matrixgames.lp._certificate import (
     likely_basis,
     stored_value,
 )
-from matrixgames.lp._exact import SMALL_CELLS, Basis, ExactAnswer, solve_integers
-from matrixgames.lp._labels import COLUMN, ROW
-from matrixgames.lp._matrix import (
-    MAX_DENSE_CELLS,
-    PayoffMatrix,
-    TableLike,
-    as_matrix,
-    dense,
-    integer_rows,
-    is_sparse,
-    labels_of,
-    rational_rows,
-)
-from matrixgames.lp._methods import OURS, SLOWLY_EXACT_CELLS, candidates
-from matrixgames.lp._numbers import Rational, to_float
+from matrixgames.lp._floats.methods import OURS, SLOWLY_EXACT_CELLS, candidates
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
 from matrixgames.lp._pure import entry_as_answer, safest
 from matrixgames.lp._solution import Solution, to_strategy
 from matrixgames.lp._waiting import Report, reporter
@@ -84,7 +83,7 @@ def _solve_small(array: TableLike) -> Solution | None:
         array = array.astype(np.float64, order="C")
     rows, columns = array.shape
     x, y = np.empty(rows), np.empty(columns)
-    value, gap = _pivoting.solve_small(array, x, y)
+    value, gap = pivoting.solve_small(array, x, y)
     if gap < 0.0:
         return None
     solution = object.__new__(Solution)  # a frozen dataclass's __init__ takes longer than the game

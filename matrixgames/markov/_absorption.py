@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matrixgames._model.limits import MAX_LENGTH
-from matrixgames._model.numbers import Value
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.numbers import Value
 from matrixgames.errors import TooLargeError
 
 MOST_ROWS = 20

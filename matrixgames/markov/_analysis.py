@@ -13,15 +13,8 @@ from matrixgames._model.components import components, in_closed_component, reach
 from matrixgames._model.elimination import length_variance, step_forward
 from matrixgames._model.graph import ByState, Floats, Graph
 from matrixgames._model.linear import LinearSystem
-from matrixgames._model.numbers import (
-    Given,
-    Value,
-    exact_chances,
-    float_payoff,
-    payoff_columns,
-    to_flint,
-    to_fraction,
-)
+from matrixgames._model.numbers import exact_chances, float_payoff, payoff_columns
+from matrixgames._runtime.numbers import Given, Value, to_flint, to_fraction
 from matrixgames._runtime.ticks import Tick, shifted
 from matrixgames.errors import SolverError
 from matrixgames.markov._absorption import Absorption

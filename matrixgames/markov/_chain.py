@@ -10,11 +10,12 @@ from matrixgames._ludo.home_row_graph import home_row_graph
 from matrixgames._model.graph import ByState, Graph, offsets, run_numbers
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.listing import check_game, explore
-from matrixgames._model.numbers import Given, Value, ending_payoffs, exact_distribution
+from matrixgames._model.numbers import ending_payoffs, exact_distribution
 from matrixgames._model.policy import Players, Policy, Steps
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike, write_text
+from matrixgames._runtime.numbers import Given, Value
 from matrixgames._runtime.ticks import Tick, ticker
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Probability

@@ -1,8 +1,8 @@
 """A chain's edges with their labels, and the state graph in Graphviz's DOT language."""
 
 from matrixgames._model.graph import Graph, run_numbers
-from matrixgames._model.numbers import as_simple_fraction
 from matrixgames._runtime.display import cell_text
+from matrixgames._runtime.numbers import as_simple_fraction
 from matrixgames.errors import TooLargeError
 
 MAX_DOT_STATES = 100_000

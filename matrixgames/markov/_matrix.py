@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from matrixgames._model.graph import Floats, Graph, Indices, offsets
-from matrixgames._model.numbers import as_decimal, bad_probability, bad_sum, float_chance
+from matrixgames._model.numbers import bad_probability, bad_sum, float_chance
+from matrixgames._runtime.arrays import is_sparse
 from matrixgames._runtime.display import named
+from matrixgames._runtime.numbers import as_decimal
 from matrixgames.errors import InputError
-from matrixgames.lp._matrix import PayoffMatrix, is_sparse
+from matrixgames.lp import PayoffMatrix
 
 _SLACK = 1e-8
 """A spreadsheet saves a third as 0.333333333."""

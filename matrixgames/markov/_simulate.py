@@ -11,10 +11,11 @@ import numpy as np
 
 from matrixgames._model.graph import Graph
 from matrixgames._model.listing import check_game, check_start
-from matrixgames._model.numbers import Given, checked_payoffs, float_payoff, payoff_columns
+from matrixgames._model.numbers import checked_payoffs, float_payoff, payoff_columns
 from matrixgames._model.policy import Mixture, Players, Policy, Steps, checked_outcomes
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.numbers import Given
 from matrixgames._runtime.statistics import Estimate, estimate_mean, estimate_share
 from matrixgames._runtime.ticks import check_progress
 from matrixgames.errors import InputError

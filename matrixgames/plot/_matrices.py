@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from matrixgames import lp
+from matrixgames._runtime.arrays import Floats, TableLike
 from matrixgames._runtime.files import PathLike
+from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, SIDES
+from matrixgames._runtime.numbers import brief
 from matrixgames.errors import InputError
-from matrixgames.lp._labels import COLUMN, MOST_SHOWN, ROW, SIDES
-from matrixgames.lp._matrix import Floats, TableLike, as_matrix
-from matrixgames.lp._numbers import brief
+from matrixgames.lp import PayoffMatrix
 from matrixgames.plot._figure import COLOURS, finish, literal, new_figure
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def heat_map(
     payoffs: TableLike, *, solution: lp.Solution | None = None, path: PathLike | None = None
 ) -> "Figure":
     """The payoffs, coloured by their distance from the value, with both strategies alongside."""
-    matrix = as_matrix(payoffs)
+    matrix = PayoffMatrix(payoffs)
     cells, solution = _drawable(matrix, solution)
     (m, n), value = cells.shape, float(solution.value)
     figure = new_figure(min(4.2 + 0.6 * n, 10), min(3.2 + 0.45 * m, 8.5))
@@ -71,7 +72,7 @@ def envelope(
     payoffs: TableLike, *, solution: lp.Solution | None = None, path: PathLike | None = None
 ) -> "Figure":
     """For a player with two actions: a line for each opposing action, and the worst case."""
-    matrix = as_matrix(payoffs)
+    matrix = PayoffMatrix(payoffs)
     player = two_action_player(matrix)
     cells, solution = _drawable(matrix, solution)
     first, second = cells.T if player else cells

@@ -13,16 +13,10 @@ from matrixgames._chess.fairness import refuse_large_chess
 from matrixgames._model.components import Components, components
 from matrixgames._model.graph import Graph, Indices
 from matrixgames._model.listing import check_game, explore
-from matrixgames._model.numbers import (
-    Given,
-    as_decimal,
-    ending_payoffs,
-    exact_chances,
-    float_payoff,
-    to_flint,
-)
+from matrixgames._model.numbers import ending_payoffs, exact_chances, float_payoff
 from matrixgames._runtime.display import bound_text, named
 from matrixgames._runtime.files import PathLike, check_writable
+from matrixgames._runtime.numbers import Given, as_decimal, to_flint
 from matrixgames.errors import InputError, SolverError
 from matrixgames.game import Game
 from matrixgames.progress import ProgressCallback

@@ -7,7 +7,7 @@ import numpy as np
 
 from matrixgames._model.components import Components
 from matrixgames._model.graph import Graph, Indices
-from matrixgames._model.numbers import Given
+from matrixgames._runtime.numbers import Given
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.stochastic._strategies import tighten
 from matrixgames.stochastic._sweeps import STUCK, UNFINISHED, Arena, narrow, settle

@@ -8,8 +8,8 @@ import numbers
 from fractions import Fraction
 from typing import Any
 
-from matrixgames._model.numbers import plain_number
 from matrixgames._runtime.display import named
+from matrixgames._runtime.numbers import plain_number
 from matrixgames.errors import InputError
 
 KEY_BYTES = 16

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from matrixgames._model.graph import Graph, Indices, gather, offsets, run_numbers
 from matrixgames._model.listing import listed_moves
-from matrixgames._model.numbers import Given
 from matrixgames._runtime.container import DamagedError, Writer, read_container
 from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike, atomic_write
+from matrixgames._runtime.numbers import Given
 from matrixgames.errors import InputError, StorageError
 from matrixgames.game import Game
 from matrixgames.stochastic._answers import ExactAnswers, FloatAnswers, GraphSolution, ranking

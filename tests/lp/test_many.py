@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from matrixgames import InputError, lp
-from matrixgames.lp._lanes import solve_in_lanes
+from matrixgames.lp._floats.lanes import solve_in_lanes
 from tests.lp.twins import HARD_GAMES, SEVENTHS
 
 

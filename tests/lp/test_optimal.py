@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from matrixgames import lp
-from matrixgames.lp import _entropy, _face
+from matrixgames.lp import _entropy
+from matrixgames.lp._exact import face
 from tests.lp.twins import (
     HARD_GAMES,
     ROCK_PAPER_SCISSORS,
@@ -32,7 +33,7 @@ def test_the_optimal_set_matches_trying_every_basis(game):
 def test_the_float_methods_for_large_sets_agree_with_the_exact_ones(monkeypatch):
     game = blotto(7, 5, 3)
     exact, spread = lp.optimal_strategies(game), lp.max_entropy(game)
-    monkeypatch.setattr(_face, "_LARGE_CELLS", 0)
+    monkeypatch.setattr(face, "_LARGE_CELLS", 0)
     rounded = lp.optimal_strategies(game)
     assert not rounded.unique and rounded.row.extreme_points is None
     for one, other in ((exact.row, rounded.row), (exact.column, rounded.column)):

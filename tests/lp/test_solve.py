@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from matrixgames import InputError, lp
-from matrixgames.lp import _backends, _interior, _kernels, _simplex
-from matrixgames.lp._certificate import Candidate, centred, certify
+from matrixgames.lp._backends import programs
+from matrixgames.lp._floats import interior, kernels, simplex
+from matrixgames.lp._floats.certificate import Candidate, centred, certify
 from tests.lp.twins import (
     HARD_GAMES,
     SEVENTHS,
@@ -84,7 +85,7 @@ def test_units_offsets_order_and_sides_do_not_matter(backend, game, power, offse
 @pytest.mark.parametrize("backend", BACKENDS[2:])
 def test_each_back_end_finds_the_answer_itself(backend):
     game = centred(lp.PayoffMatrix(np.random.default_rng(0).normal(size=(12, 9))))
-    (candidate,) = _backends.candidates(game, backend, print)
+    (candidate,) = programs.candidates(game, backend, print)
     assert certify(game, candidate).value == pytest.approx(lp.solve(game.matrix).value)
 
 
@@ -99,7 +100,7 @@ def test_a_wrong_answer_is_repaired(monkeypatch, size, fault):
         "uniform": Candidate(np.ones(size), np.ones(size)),
         "rough": Candidate(true.row_strategy.round(6), true.column_strategy.round(6)),
     }
-    monkeypatch.setitem(_backends._SOLVERS, "scipy", lambda payoffs: wrong[fault])
+    monkeypatch.setitem(programs._SOLVERS, "scipy", lambda payoffs: wrong[fault])
     for exact in (False, True):
         assert_equilibrium(game, lp.solve(game, backend="scipy", exact=exact))
 
@@ -107,7 +108,7 @@ def test_a_wrong_answer_is_repaired(monkeypatch, size, fault):
 @given(games(most=8))
 def test_compiled_and_interpreted_simplex_agree_to_the_bit(game):
     answers = []
-    for code in (_simplex, _kernels):
+    for code in (simplex, kernels):
         x, y = np.empty(game.shape[0]), np.empty(game.shape[1])
         answers.append((*code.solve_small(game / 7, x, y), *x, *y))
     assert answers[0] == answers[1]
@@ -135,7 +136,7 @@ def test_large_games_by_both_methods(kind):
     game = large_games()[kind]
     assert_tight(game, lp.solve(game))
     centre = centred(lp.PayoffMatrix(game))
-    solutions = (certify(centre, found) for found in _interior.candidates(centre, len))
+    solutions = (certify(centre, found) for found in interior.candidates(centre, len))
     assert_tight(game, next(filter(None, solutions)))
 
 

@@ -10,8 +10,9 @@ import pytest
 from matrixgames import InputError, SolverError, StorageError, TooLargeError, markov, stochastic
 from matrixgames._model import linear as _linear
 from matrixgames._model.components import components
-from matrixgames._model.numbers import exact_chances, to_flint
+from matrixgames._model.numbers import exact_chances
 from matrixgames._runtime.display import bound_text
+from matrixgames._runtime.numbers import to_flint
 from matrixgames.games import Gladiators, HomeRowLudo
 from matrixgames.stochastic import _generic, _intervals
 from matrixgames.stochastic._rational import ExactSolver

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames.lp import _simplex
-from matrixgames.lp._certificate import Candidate, CentredGame
-from matrixgames.lp._matrix import Floats, dense
+from matrixgames._runtime.arrays import Floats, dense
+from matrixgames.lp._floats import simplex
+from matrixgames.lp._floats.certificate import Candidate, CentredGame
 from matrixgames.lp._waiting import Report
 
 _CELL_UPDATES_PER_SLICE = 100_000_000
@@ -19,15 +19,15 @@ _interpreter_budget = 250_000
 
 
 def _implementation(rows: int, columns: int) -> Any:
-    """The module `_simplex` or its compiled twin; both give the same bits."""
+    """The module `simplex` or its compiled twin; both give the same bits."""
     global _interpreter_budget, solve_small
     _interpreter_budget -= _CALL_WORK + rows * columns * min(rows, columns)
     if _interpreter_budget >= 0 and "numba" not in sys.modules:
-        return _simplex
-    from matrixgames.lp import _kernels
+        return simplex
+    from matrixgames.lp._floats import kernels
 
-    solve_small = _kernels.solve_small
-    return _kernels
+    solve_small = kernels.solve_small
+    return kernels
 
 
 def _solve_small_at_first(payoffs: Floats, x: Floats, y: Floats) -> tuple[float, float]:
@@ -39,7 +39,7 @@ def _solve_small_at_first(payoffs: Floats, x: Floats, y: Floats) -> tuple[float,
 solve_small: Callable[[Floats, Floats, Floats], tuple[float, float]] = _solve_small_at_first
 
 
-def simplex(game: CentredGame, report: Report) -> Candidate:
+def candidate(game: CentredGame, report: Report) -> Candidate:
     """Pivot in slices, so that Ctrl-C works, with the longer side along the tableau's rows."""
     payoffs, floor, ceiling = dense(game.payoffs), game.floor, game.ceiling
     swapped = payoffs.shape[0] > payoffs.shape[1]
@@ -49,7 +49,7 @@ def simplex(game: CentredGame, report: Report) -> Candidate:
     code = _implementation(m, n)
     tableau, variables = np.empty((m + 2, n + 1)), np.empty(m + n, np.int64)
     x, y = np.zeros(m), np.zeros(n)
-    most = _simplex.PIVOTS_PER_ACTION * (m + min(n, 10 * m))
+    most = simplex.PIVOTS_PER_ACTION * (m + min(n, 10 * m))
     stride = min(most, 1 + _CELL_UPDATES_PER_SLICE // (m * n))
     with np.errstate(all="ignore"):
         code.fill_tableau(payoffs, floor, max(ceiling, floor + 2.0**-400), tableau, variables)

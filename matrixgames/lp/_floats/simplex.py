@@ -13,9 +13,9 @@ row and the right-hand side. Variables below n are the columns' y, the rest the 
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames.lp._certificate import NEGLIGIBLE, ROUNDING, SUM_ROUNDING, TOLERANCE
-from matrixgames.lp._matrix import Floats
-from matrixgames.lp._numbers import WHOLE_FLOATS
+from matrixgames._runtime.arrays import Floats
+from matrixgames._runtime.numbers import WHOLE_FLOATS
+from matrixgames.lp._floats.certificate import NEGLIGIBLE, ROUNDING, SUM_ROUNDING, TOLERANCE
 
 Indices = NDArray[np.int64]
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from flint import fmpz_mat, nmod_mat
 
-from matrixgames.lp._exact import Basis
-from matrixgames.lp._tableau import Tableau, Weights
+from matrixgames.lp._exact.tableau import Basis, Tableau, Weights
 
 _PRIME = 2**61 - 1
 _LEAST_ADDED = 8

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from matrixgames.lp._certificate import Candidate, CentredGame
-from matrixgames.lp._highs import TIGHT
+from matrixgames.lp._backends.highs import TIGHT
+from matrixgames.lp._floats.certificate import Candidate, CentredGame
 from matrixgames.lp._waiting import Report, wait_for
 
 
@@ -67,7 +67,7 @@ def run_cvxpy(problem: Any, **options: Any) -> bool:
 def _with_pulp(payoffs: Any) -> Candidate | None:
     import pulp
 
-    from matrixgames.lp._pulp import add_variable, dual, pulp_rows, run_pulp
+    from matrixgames.lp._backends.pulp import add_variable, dual, pulp_rows, run_pulp
 
     m, n = payoffs.shape
     problem = pulp.LpProblem("game", pulp.LpMinimize)

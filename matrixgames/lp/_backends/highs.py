@@ -6,7 +6,7 @@ import highspy
 import numpy as np
 from scipy import sparse
 
-from matrixgames.lp._matrix import Floats
+from matrixgames._runtime.arrays import Floats
 from matrixgames.lp._waiting import Report, wait_for
 
 TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}

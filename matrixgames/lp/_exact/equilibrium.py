@@ -1,14 +1,11 @@
 """Exact equilibria of games in whole numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
 from matrixgames.errors import SolverError
-from matrixgames.lp._tableau import Tableau, Weights
-
-Basis = tuple[Sequence[int], Sequence[int]]
-"""Rows and columns that are expected to be in play."""
+from matrixgames.lp._exact.tableau import Basis, Tableau, Weights
 
 SMALL_CELLS = 256
 """Up to here, pivoting in Python's integers beats a float solution made exact."""
@@ -34,7 +31,7 @@ def solve_integers(rows: list[list[int]], guess: Callable[[], Basis] | None) -> 
             tableau.maximise()
             x, y = tableau.weights()
         else:
-            from matrixgames.lp._exact_basis import solve_from_basis
+            from matrixgames.lp._exact.basis import solve_from_basis
 
             x, y = solve_from_basis(shifted, guess(), minima.index(floor))
         value = _proven_value(rows, x, y)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from matrixgames.lp._certificate import Candidate, CentredGame
-from matrixgames.lp._matrix import Floats
-from matrixgames.lp._support import Indices, on_support
+from matrixgames._runtime.arrays import Floats
+from matrixgames.lp._floats.certificate import Candidate, CentredGame
+from matrixgames.lp._floats.support import Indices, on_support
 from matrixgames.lp._waiting import Report
 
 _MOST_STEPS = 200

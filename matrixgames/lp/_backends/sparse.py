@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from matrixgames.lp._certificate import Candidate, CentredGame
-from matrixgames.lp._highs import Program
+from matrixgames.lp._backends.highs import Program
+from matrixgames.lp._floats.certificate import Candidate, CentredGame
 from matrixgames.lp._waiting import Report
 
 _MESSAGE = "solving a sparse game"

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames.lp._labels import COLUMN, ROW
-from matrixgames.lp._matrix import Floats, PayoffMatrix, is_sparse, labels_of
-from matrixgames.lp._numbers import WHOLE_FLOATS, to_float
+from matrixgames._runtime.arrays import Floats, is_sparse
+from matrixgames._runtime.labels import COLUMN, ROW
+from matrixgames._runtime.numbers import WHOLE_FLOATS, to_float
+from matrixgames.lp._matrix import PayoffMatrix, labels_of
 from matrixgames.lp._pure import safest
 from matrixgames.lp._solution import Solution
 

@@ -6,11 +6,11 @@ select instead of branching, so the compiler turns them into vector instructions
 
 import numpy as np
 
+from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.jit import kernel
-from matrixgames.lp._certificate import NEGLIGIBLE, ROUNDING, TOLERANCE
-from matrixgames.lp._matrix import Floats
-from matrixgames.lp._numbers import WHOLE_FLOATS
-from matrixgames.lp._simplex import LEAST_GAIN, LEAST_PIVOT, LEAST_SPREAD
+from matrixgames._runtime.numbers import WHOLE_FLOATS
+from matrixgames.lp._floats.certificate import NEGLIGIBLE, ROUNDING, TOLERANCE
+from matrixgames.lp._floats.simplex import LEAST_GAIN, LEAST_PIVOT, LEAST_SPREAD
 
 LANES = 64
 

@@ -8,10 +8,10 @@ from random import Random
 
 import numpy as np
 
-from matrixgames.lp._labels import COLUMN
-from matrixgames.lp._matrix import Floats
+from matrixgames._runtime.arrays import Floats
+from matrixgames._runtime.labels import COLUMN
+from matrixgames.lp._exact.tableau import Tableau
 from matrixgames.lp._solution import Solution
-from matrixgames.lp._tableau import Tableau
 
 Point = tuple[Fraction, ...]
 
@@ -27,7 +27,7 @@ class Face:
     """
 
     def __init__(self, rows: list[list[int]], solution: Solution, player: int) -> None:
-        from matrixgames.lp._exact_basis import nonsingular, tableau_at
+        from matrixgames.lp._exact.basis import nonsingular, tableau_at
 
         strategies = solution.row_strategy, solution.column_strategy
         self.point: Point = tuple(strategies[player])

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from matrixgames.lp import _pivoting
-from matrixgames.lp._certificate import Candidate, CentredGame
-from matrixgames.lp._matrix import is_sparse
+from matrixgames._runtime.arrays import is_sparse
+from matrixgames.lp._floats import pivoting
+from matrixgames.lp._floats.certificate import Candidate, CentredGame
 from matrixgames.lp._waiting import Report
 
 OURS = ("auto", "native")
@@ -19,36 +19,36 @@ def candidates(game: CentredGame, backend: str, report: Report) -> Iterator[Cand
     """The back end's answer, then ever more laborious repairs."""
     m, n = game.matrix.shape
     if backend not in OURS:
-        from matrixgames.lp import _backends
+        from matrixgames.lp._backends import programs
 
-        for candidate in _backends.candidates(game, backend, report):
+        for candidate in programs.candidates(game, backend, report):
             yield from _and_refined(game, candidate)
         if m * n <= _QUICKLY_EXACT_CELLS:
             return
     if not is_sparse(game.payoffs):
         yield from _dense_candidates(game, report)
     if m * n > SLOWLY_EXACT_CELLS:  # as is every game that is kept sparse
-        from matrixgames.lp import _sparse
+        from matrixgames.lp._backends import sparse
 
-        yield from _sparse.candidates(game, report)
+        yield from sparse.candidates(game, report)
 
 
 def _dense_candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
     m, n = game.matrix.shape
     simplex_first = min(m, n) < 400 and (min(m, n) < 100 or m * n < 500_000)
     if simplex_first:
-        yield from _and_refined(game, _pivoting.simplex(game, report))
+        yield from _and_refined(game, pivoting.candidate(game, report))
     if m * n > _QUICKLY_EXACT_CELLS:
-        from matrixgames.lp import _interior
+        from matrixgames.lp._floats import interior
 
-        yield from _interior.candidates(game, report)
+        yield from interior.candidates(game, report)
     if not simplex_first:
-        yield from _and_refined(game, _pivoting.simplex(game, report))
+        yield from _and_refined(game, pivoting.candidate(game, report))
 
 
 def _and_refined(game: CentredGame, candidate: Candidate) -> Iterator[Candidate]:
     yield candidate
     if len(candidate.x) * len(candidate.y) > _QUICKLY_EXACT_CELLS:
-        from matrixgames.lp._support import refined
+        from matrixgames.lp._floats.support import refined
 
         yield refined(game, candidate)

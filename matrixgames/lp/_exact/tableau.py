@@ -1,8 +1,10 @@
 """The simplex method in whole numbers, on the program that `_simplex` describes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+Basis = tuple[Sequence[int], Sequence[int]]
+"""Rows and columns that are expected to be in play."""
 Weights = dict[int, int]
 """A strategy as whole numbers, by action, not yet divided by their sum."""
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack, lstsq
 
-from matrixgames.lp._certificate import Candidate, CentredGame, likely_basis
-from matrixgames.lp._matrix import Floats, is_sparse
+from matrixgames._runtime.arrays import Floats, is_sparse
+from matrixgames.lp._floats.certificate import Candidate, CentredGame, likely_basis
 
 Indices = NDArray[np.intp]
 

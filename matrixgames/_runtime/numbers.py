@@ -1,4 +1,4 @@
-"""One payoff as an exact number."""
+"""Numbers as people give them, read exactly, and exact numbers as text."""
 
 import math
 import numbers
@@ -6,13 +6,16 @@ import re
 import reprlib
 from decimal import Context, Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from functools import lru_cache
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from matrixgames.errors import InputError, TooLargeError
 
 Rational: TypeAlias = int | Fraction
+Given: TypeAlias = int | float | Fraction
+Value: TypeAlias = float | Fraction
 
 MAX_DIGITS = 1000
 MAX_EXPONENT = 1000
@@ -20,6 +23,8 @@ WHOLE_FLOATS = 2.0**53
 """Floats hold every whole number of smaller magnitude."""
 
 _BRIEF_DIGITS = 21
+_SIMPLE_DENOMINATOR = 100_000
+_SIMPLE_DISTANCE = 1e-15
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?")
 
 
@@ -32,6 +37,8 @@ def to_rational(cell: object) -> Rational:
     if isinstance(cell, float | np.floating | Decimal):
         if not (cell.is_finite() if isinstance(cell, Decimal) else np.isfinite(cell)):
             raise InputError(f"is {cell}, not a finite number")
+        if isinstance(cell, Decimal) and abs(cell.adjusted()) < 10 * MAX_EXPONENT:
+            return ratio(*cell.as_integer_ratio())
         return parse_rational(repr(float(cell)) if isinstance(cell, float) else str(cell))
     if isinstance(cell, np.bool_):
         return int(cell)
@@ -42,6 +49,33 @@ def to_rational(cell: object) -> Rational:
     if cell is None or cell is np.ma.masked or type(cell).__name__ == "NAType":
         raise InputError("is missing")
     raise InputError(f"is {reprlib.repr(cell)}, not a number")
+
+
+def plain_number(given: object) -> Given | None:
+    """Like `to_rational`, but a float stays one. None for text and for what is no finite number."""
+    if type(given) is int or type(given) is Fraction:
+        return given
+    if isinstance(given, float | np.floating):
+        number = float(given if isinstance(given, float) else str(given))
+        return number if math.isfinite(number) else None
+    try:
+        return None if isinstance(given, str) else to_rational(given)
+    except InputError:
+        return None
+
+
+def as_decimal(number: object) -> Fraction:
+    return Fraction(to_rational(number))
+
+
+@lru_cache(maxsize=1024, typed=True)
+def as_simple_fraction(number: Any) -> Fraction:
+    """The float 1/6 is meant as a sixth, and 1 - 0.7 as three tenths."""
+    spelled = as_decimal(number)
+    if not isinstance(number, float | np.floating):
+        return spelled
+    simple = spelled.limit_denominator(_SIMPLE_DENOMINATOR)
+    return simple if simple and abs(simple - spelled) <= _SIMPLE_DISTANCE else spelled
 
 
 def parse_rational(text: str) -> Rational:
@@ -116,3 +150,23 @@ def to_float(number: Rational | float) -> float:
 
 def to_answer(number: Rational, exact: bool) -> Fraction | float:
     return Fraction(number) if exact else to_float(number)
+
+
+def to_flint(number: Given) -> Any:
+    from flint import fmpq
+
+    return fmpq(*as_decimal(number).as_integer_ratio())
+
+
+class _LowestTerms:
+    """Lets `Fraction` take a numerator and a denominator without seeking their divisor again."""
+
+    def __init__(self, number: Any) -> None:
+        self.numerator, self.denominator = int(number.numerator), int(number.denominator)
+
+
+numbers.Rational.register(_LowestTerms)
+
+
+def to_fraction(number: Any) -> Fraction:
+    return Fraction(_LowestTerms(number))  # type: ignore[call-overload, no-any-return]

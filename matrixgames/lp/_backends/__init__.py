@@ -1,0 +1,1 @@
+"""Programs for other solvers: HiGHS, SciPy, cvxpy and PuLP."""

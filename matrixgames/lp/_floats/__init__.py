@@ -1,0 +1,1 @@
+"""Our own methods in floating point, and the certificate that their answers must pass."""
