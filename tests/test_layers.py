@@ -21,6 +21,7 @@ LAYERS = [
     "_model",
     "formats",
     "games",
+    "_search",
     "search",
     "markov",
     "stochastic",
@@ -35,7 +36,17 @@ LAYERS = [
     "explorer",
     "cli",
 ]
-GENERAL = ["_runtime", "lp", "_model", "search", "markov", "stochastic", "extensive", "matchups"]
+GENERAL = [
+    "_runtime",
+    "lp",
+    "_model",
+    "_search",
+    "search",
+    "markov",
+    "stochastic",
+    "extensive",
+    "matchups",
+]
 SHIPPED_GAMES = {"token", "tokens", "ur", "ludo", "chess", "moose", "gladiator", "gladiators"}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

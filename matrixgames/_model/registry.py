@@ -10,12 +10,16 @@ from typing import Any
 
 _SPECIALISTS: dict[str, str] = {
     # By the class's name in `matrixgames.games`.
+    "TokenGame": "matrixgames._tokens.specialist",
 }
 
 
-def specialist(game: object, job: str) -> Callable[..., Any] | None:
-    """The function that does `job` for this very kind of game, if there is one."""
-    kind = type(game)
-    if not kind.__module__.startswith("matrixgames.games.") or kind.__name__ not in _SPECIALISTS:
-        return None
-    return getattr(import_module(_SPECIALISTS[kind.__name__]), job, None)
+def specialist(game: object, job: str, *, inherited: bool = False) -> Callable[..., Any] | None:
+    """The function that does `job` for this very kind of game, if there is one.
+
+    An `inherited` job, such as reading moves, holds under any rules, so subclasses get it too.
+    """
+    for kind in type(game).__mro__ if inherited else [type(game)]:
+        if kind.__module__.startswith("matrixgames.games.") and kind.__name__ in _SPECIALISTS:
+            return getattr(import_module(_SPECIALISTS[kind.__name__]), job, None)
+    return None

@@ -6,19 +6,17 @@ it usually wins; each refuted move doubles the number tried at once.
 """
 
 import threading
-from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import suppress
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from matrixgames._runtime.budget import SECONDS_BETWEEN_REPORTS, Budget, Limit, OutOfBudgetError
+from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
+from matrixgames._search.executors import check_executor, finished_soon, result_of, submit
 from matrixgames._tokens.engine.terms import Verdict, holding
 from matrixgames._tokens.inquiry import Inquiry
-from matrixgames.errors import InputError, MatrixGamesError, SolverError
 from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares, is_finished
-
-Result = TypeVar("Result")
 
 TASK_NODES = 2_000_000
 _NEVER_SPLIT = 5  # empty squares
@@ -46,42 +44,6 @@ def _run_task(
     with suppress(OutOfBudgetError):
         return _Outcome(_local.engine.test(state, threshold, budget), [], budget.nodes)
     return _Outcome(None, _local.engine.ranked_moves(state, threshold), budget.nodes)
-
-
-def check_executor(executor: object) -> None:
-    if not isinstance(executor, Executor):
-        raise InputError(
-            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}; "
-            "a Dask client gives one by client.get_executor(pure=False)"
-        )
-
-
-@contextmanager
-def _executor_errors() -> Iterator[None]:
-    try:
-        yield
-    except MatrixGamesError:
-        raise
-    except CancelledError as error:
-        raise SolverError("the executor dropped its tasks: it has shut down or is lost") from error
-    except Exception as error:
-        raise SolverError(f"the executor failed: {type(error).__name__}: {error}") from error
-
-
-def submit(executor: Executor, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
-    with _executor_errors():
-        return executor.submit(task, *arguments)
-
-
-def finished_soon(futures: Collection[Future[Result]]) -> list[Future[Result]]:
-    """Those that are done, after a short wait. `wait` alone misses what a shutdown cancels."""
-    wait(futures, SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED)
-    return [future for future in futures if future.done()]
-
-
-def result_of(future: Future[Result]) -> Result:
-    with _executor_errors():
-        return future.result()
 
 
 class Splitter:

@@ -11,6 +11,7 @@ from matrixgames._runtime.budget import NO_LIMIT, Budget, Limit, OutOfBudgetErro
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.machine import available_cores
+from matrixgames._search.results import Analysis, Evaluation, bounds_text, ranked
 from matrixgames._tokens.book import Book, shipped_book
 from matrixgames._tokens.checkpoint import Checkpoint
 from matrixgames._tokens.deepening import deepen, hold_value, look_ahead
@@ -28,7 +29,6 @@ from matrixgames.games._tokens import (
     is_finished,
 )
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._results import Analysis, Evaluation, bounds_text, ranked
 
 if TYPE_CHECKING:
     from matrixgames._tokens.engine.engine import Engine

@@ -10,6 +10,8 @@ import typer
 from matrixgames import search
 from matrixgames._runtime.files import check_writable
 from matrixgames._runtime.machine import available_cores
+from matrixgames._search.results import as_json
+from matrixgames._search.sweeps import sweep_as_json, sweep_format
 from matrixgames._tokens.claims import describe_game
 from matrixgames.cli import _tokens_options as options
 from matrixgames.cli import _tokens_text as text
@@ -25,8 +27,6 @@ from matrixgames.cli._tokens_play import play
 from matrixgames.errors import SolverError
 from matrixgames.games._tokens import TokenGame, TokenState
 from matrixgames.progress import Progress
-from matrixgames.search._results import as_json
-from matrixgames.search._sweep import sweep_as_json, sweep_format
 
 Result = TypeVar("Result")
 
@@ -191,7 +191,7 @@ def sweep(
 
     def show(found: search.Sweep) -> None:
         if json:
-            print_json(sweep_as_json(found))
+            print_json(sweep_as_json(found.evaluations))
         else:
             print(text.VIEWPOINT, found, sep="\n\n")
 

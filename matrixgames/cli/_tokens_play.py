@@ -12,6 +12,8 @@ import typer
 
 from matrixgames import search
 from matrixgames._runtime.display import cell_text, column_name, row_name
+from matrixgames._search.players import simple_move, threads_for
+from matrixgames._search.results import line_text, value_text
 from matrixgames._tokens.claims import describe_game
 from matrixgames._tokens.symmetry import distinct_moves
 from matrixgames.cli import _tokens_options as options
@@ -35,8 +37,6 @@ from matrixgames.games._tokens import (
     is_finished,
     split_moves,
 )
-from matrixgames.search._matches import choose_move, threads_for
-from matrixgames.search._results import line_text, value_text
 
 Found = TypeVar("Found")
 
@@ -86,8 +86,7 @@ class _Sitting:
             found = self._think(search.best_move, state)
             move, remark = found.move, f"  value {value_text(found)}"
         else:
-            style = "greedy" if seat is Seat.GREEDY else "random"
-            move = choose_move(self.game, state, style, self.rng)  # type: ignore[arg-type]
+            move = simple_move(self.game, state, seat, self.rng, search.analyze)
         self.record.append(move)
         self.say(f"{len(self.record):2}. {PLAYER_NAMES[state.turn]} ({seat}): {move!s:9}{remark}")
 

@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from matrixgames import search
+from matrixgames._search.players import simple_move
+from matrixgames._search.results import price
 from matrixgames.explorer._fields import FieldError, Fields
 from matrixgames.explorer._numbers import shown
 from matrixgames.explorer._tokens import Played, read_played
@@ -15,8 +17,6 @@ from matrixgames.explorer._work import Channel, Document
 from matrixgames.games._tokens import TokenState, is_finished
 from matrixgames.progress import Progress
 from matrixgames.search import Analysis, Evaluation, Limit
-from matrixgames.search._matches import choose_move
-from matrixgames.search._review import price
 
 MAX_SECONDS = 60
 MEMORY = 128 << 20  # for each search
@@ -115,8 +115,7 @@ def move(fields: Fields, channel: Channel) -> Document:
     if level != "random":
         wait_for_engine(channel)
     if level not in LEVELS:
-        player: Any = level
-        return {"move": str(choose_move(game, state, player, random.Random()))}
+        return {"move": str(simple_move(game, state, level, random.Random(), search.analyze))}
     limit = Limit(seconds=LEVELS[level])
     found = search.best_move(game, state, limit, progress=channel.check, **_ENGINE)
     _findings.add(state, LEVELS[level], found)

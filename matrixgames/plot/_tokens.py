@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError
-from matrixgames.games._tokens import PLAYER_NAMES, variant_name
+from matrixgames.games._tokens import PLAYER_NAMES, TokenGame, variant_name
 from matrixgames.plot._figure import COLOURS, finish, new_figure
 from matrixgames.search import Evaluation, Sweep
 
@@ -40,6 +40,8 @@ def sweep(result: Sweep, *, path: PathLike | None = None) -> "Figure":
     """Each game's value against the tokens in hand. Hollow markers are estimates."""
     if not isinstance(result, Sweep) or not result.evaluations:
         raise InputError("plot.sweep takes the result of search.sweep, with at least one game")
+    if not all(isinstance(game, TokenGame) for game in result.evaluations):
+        raise InputError("plot.sweep draws values against tokens, so each game must be a TokenGame")
     figure = new_figure(7, 4)
     axes = figure.subplots()
     axes.axhline(0, color="0.75", linewidth=1, zorder=0)

@@ -1,9 +1,9 @@
 """Alpha-beta for two-player games without chance, and the compiled token-game engine."""
 
 from matrixgames._runtime.budget import Limit
+from matrixgames._search.results import Analysis, Evaluation, ReviewedMove
 from matrixgames.search._matches import Match, Tournament, match, tournament
-from matrixgames.search._results import Analysis, Evaluation
-from matrixgames.search._review import Review, ReviewedMove, review
+from matrixgames.search._review import Review, review
 from matrixgames.search._search import analyze, best_move
 from matrixgames.search._sweep import Sweep, sweep
 

@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 
 from matrixgames._model.rules import ConstantSum, moves_of, next_state, player_of
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
+from matrixgames._search.results import Analysis, Evaluation, ranked
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.game import Game, Number
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._results import Analysis, Evaluation, ranked
 
 Evaluate: TypeAlias = Callable[[Any], Number]
 Line: TypeAlias = tuple[Any, ...]

@@ -8,14 +8,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from matrixgames._model.registry import specialist
 from matrixgames._model.rules import moves_of, next_state, payoffs_of, player_of
 from matrixgames._runtime.budget import Limit
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.statistics import Estimate, estimate_mean
+from matrixgames._search.players import PLAYER_NAMES, simple_move, threads_for
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.game import Game, Number
-from matrixgames.games._tokens import PLAYER_NAMES, TokenGame, allowed_move
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.search._search import analyze, best_move, check_game
 
@@ -58,26 +59,17 @@ def choose_move(
     game: Game[Any, Any], state: Any, player: Player, rng: random.Random, *, seeded: bool = False
 ) -> Any:
     """The player's move, once it is known to be legal."""
-    if player == "random":
-        return rng.choice(moves_of(game, state))
-    if player == "greedy":
-        moves = analyze(game, state, Limit(depth=1), book=False, threads=1)
-        return rng.choice([found.move for found in moves if found.value == moves[0].value])
+    if isinstance(player, str):
+        return simple_move(game, state, player, rng, analyze)
     if isinstance(player, Limit):
         return best_move(game, state, player, threads=threads_for(player, seeded=seeded)).move
-    assert callable(player)
     return legal_move(game, state, player(state))
-
-
-def threads_for(limit: Limit, *, seeded: bool) -> int | None:
-    """Threads race to one of several best moves, so a game that must repeat has only one."""
-    return 1 if seeded and not limit.seconds else None
 
 
 def legal_move(game: Game[Any, Any], state: Any, move: Any) -> Any:
     """The game's own move that equals `move`."""
-    if isinstance(game, TokenGame):
-        return allowed_move(game, state, move)
+    if read := specialist(game, "allowed_move", inherited=True):
+        return read(game, state, move)
     moves = moves_of(game, state)
     if move not in moves:
         raise IllegalMoveError(f"{reprlib.repr(move)} is not a move in {reprlib.repr(state)}")

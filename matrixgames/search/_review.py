@@ -4,28 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from matrixgames._model.registry import specialist
 from matrixgames._model.rules import next_state, player_of
 from matrixgames._runtime.budget import Limit
 from matrixgames._runtime.display import Displayed, Table, cell_text
+from matrixgames._search.results import Evaluation, ReviewedMove, price, value_text
 from matrixgames.errors import InputError
-from matrixgames.game import Game, Number
-from matrixgames.games._tokens import TokenGame, split_moves
+from matrixgames.game import Game
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.search._matches import legal_move
-from matrixgames.search._results import Evaluation, value_text
 from matrixgames.search._search import best_move, check_game
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReviewedMove:
-    player: int
-    move: Any
-    before: Evaluation
-    """Of the position in which the move was made, with the best move."""
-    after: Evaluation
-    loss: Number
-    """What the mover gave up: exact if `proven`, and otherwise an estimate."""
-    proven: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,21 +32,6 @@ class Review(Displayed):
         yield Table(rows, ("", "player", "move", "value after", "loss", "better"))
 
 
-def price(player: int, move: Any, before: Evaluation, after: Evaluation) -> ReviewedMove:
-    loss = (after.value - before.value) if player else (before.value - after.value)
-    proven = before.proven and (after.proven or move == before.move)
-    if move == before.move or loss < 0:
-        loss = before.value - before.value if proven else 0  # a zero of the values' own type
-    return ReviewedMove(
-        player=player,
-        move=move,
-        before=before,
-        after=after,
-        loss=loss if proven else float(loss),
-        proven=proven,
-    )
-
-
 def review(
     game: Game[Any, Any],
     moves: str | Iterable[Any],
@@ -71,7 +44,8 @@ def review(
     """Price each of a game's moves against best play. `limit` is for each position."""
     check_game(game)
     states, played = [game.initial_state()], list[Any]()
-    for move in split_moves(moves) if isinstance(game, TokenGame) else moves:
+    split = specialist(game, "split_moves", inherited=True)
+    for move in split(moves) if split else moves:
         try:
             played.append(legal_move(game, states[-1], move))
         except InputError as error:

@@ -2,20 +2,17 @@
 
 import reprlib
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from matrixgames._model.registry import specialist
 from matrixgames._model.rules import check_hashable
 from matrixgames._runtime.budget import NO_LIMIT, Limit
 from matrixgames._runtime.files import PathLike
+from matrixgames._search.results import Analysis, Evaluation
 from matrixgames.errors import InputError
 from matrixgames.game import Game
-from matrixgames.games._tokens import TokenGame, check_state
 from matrixgames.progress import ProgressCallback
 from matrixgames.search._generic import Evaluate, GenericStudy
-from matrixgames.search._results import Analysis, Evaluation
-
-if TYPE_CHECKING:
-    from matrixgames._tokens.study import TokenStudy
 
 
 def best_move(
@@ -35,7 +32,7 @@ def best_move(
     """The best move in `state` (the start by default) and its value. With no limit: proven.
 
     `evaluate(state)` estimates the first player's value where a limit cuts play short. Without it
-    a `TokenGame` runs on the compiled engine, which takes the other options: `book` uses the
+    a shipped game that has an engine runs on it, and takes the other options: `book` uses the
     opening book, `memory` caps the table in bytes, `seed` varies the move order, `path` keeps a
     checkpoint and resumes from it, and `executor` spreads the proof over its workers.
     """
@@ -98,28 +95,24 @@ def _prepare(
     evaluate: Evaluate | None,
     progress: ProgressCallback | None,
     options: dict[str, Any],
-) -> "tuple[GenericStudy | TokenStudy, Any]":
+) -> tuple[GenericStudy, Any]:
     limit = check_limit(limit)
     for name, function in (("evaluate", evaluate), ("progress", progress)):
         if function is not None and not callable(function):
             raise InputError(f"{name} must be a function, not {reprlib.repr(function)}")
     if isinstance(state, Limit):
         raise InputError("the second argument is the state: write limit=Limit(...)")
-    if state is not None and isinstance(game, TokenGame):
-        # A subclass has states of its own, but the text of some moves is never one.
-        is_checked = type(game) is TokenGame or isinstance(state, str)
-        state = check_state(game, state) if is_checked else state
-    if type(game) is TokenGame and evaluate is None:
-        from matrixgames._tokens.study import TokenStudy
-
-        study = TokenStudy(game, limit, book=book, progress=progress, **options)
+    if state is not None and (read := specialist(game, "read_state", inherited=True)):
+        state = read(game, state)
+    if evaluate is None and (searcher := specialist(game, "searcher")):
+        study = searcher(game, limit, book=book, progress=progress, **options)
         return study, game.initial_state() if state is None else state
 
     check_game(game)
     for name in ("path", "executor"):
         if options[name] is not None:
             raise InputError(
-                f"{name} needs the compiled engine: a TokenGame, not a subclass, with no evaluate"
+                f"{name} needs the compiled engine of a shipped game: no subclass, and no evaluate"
             )
     state = check_hashable(game.initial_state() if state is None else state)
     return GenericStudy(game, limit, evaluate, progress), state

@@ -1,37 +1,30 @@
-"""The values of many token games, side by side."""
+"""The values of many games, side by side."""
 
-import csv
-import io
-import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
+from matrixgames._model.registry import specialist
 from matrixgames._runtime.budget import NO_LIMIT, Limit
 from matrixgames._runtime.display import Displayed, Table
-from matrixgames._runtime.files import PathLike, write_text
-from matrixgames._tokens.claims import describe_game
-from matrixgames._tokens.splitting import check_executor, finished_soon, result_of, submit
+from matrixgames._runtime.files import PathLike
+from matrixgames._search.executors import check_executor, finished_soon, result_of, submit
+from matrixgames._search.results import Evaluation, bounds_text, value_text
+from matrixgames._search.sweeps import write_sweep
 from matrixgames.errors import InputError
-from matrixgames.games._tokens import TokenGame
+from matrixgames.game import Game
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._results import Evaluation, as_json, bounds_text, value_text
-from matrixgames.search._search import best_move, check_limit
+from matrixgames.search._search import best_move, check_game, check_limit
 
 _NODES_BEFORE_SPLITTING = 10_000_000
-_CSV_COLUMNS = (
-    *("rows", "columns", "first_tokens", "second_tokens"),
-    *("decimal", "value", "lower", "upper", "proven", "move", "nodes"),
-)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sweep(Displayed):
     """Each game's `Evaluation`, in the order given."""
 
-    evaluations: Mapping[TokenGame, Evaluation]
+    evaluations: Mapping[Any, Evaluation]
 
     def _tables(self) -> Iterable[Table]:
         rows = [
@@ -42,32 +35,11 @@ class Sweep(Displayed):
 
     def write(self, path: PathLike) -> None:
         """Save as `.csv` or `.json`."""
-        if sweep_format(path) == ".json":
-            write_text(path, json.dumps(sweep_as_json(self), indent=2) + "\n")
-            return
-        text = io.StringIO()
-        writer = csv.DictWriter(text, _CSV_COLUMNS, extrasaction="ignore")
-        writer.writeheader()
-        for row, found in zip(sweep_as_json(self)["games"], self.evaluations.values(), strict=True):
-            first, second = row["tokens"]
-            extra = {"first_tokens": first, "second_tokens": second, "decimal": float(found.value)}
-            writer.writerow(row | extra)
-        write_text(path, text.getvalue())
-
-
-def sweep_format(path: PathLike) -> str:
-    extension = Path(path).suffix.lower()
-    if extension not in (".csv", ".json"):
-        raise InputError(f"cannot save a sweep as {path}: end the name in .csv or .json")
-    return extension
-
-
-def sweep_as_json(found: Sweep) -> dict[str, Any]:
-    return {"games": [describe_game(game) | as_json(e) for game, e in found.evaluations.items()]}
+        write_sweep(self.evaluations, path)
 
 
 def sweep(
-    games: Iterable[TokenGame],
+    games: Iterable[Game[Any, Any]],
     limit: Limit | None = None,
     book: bool = True,
     *,
@@ -81,13 +53,15 @@ def sweep(
     With an executor the games run side by side. Those that prove too large for one task are then
     split, one after another.
     """
-    listed = list(games) if isinstance(games, Iterable) else [None]
-    if not all(isinstance(game, TokenGame) for game in listed):
-        raise InputError("sweep takes a list of games, each a TokenGame")
-    pending = list(dict.fromkeys(game for game in listed if game))
-    limit, found = check_limit(limit), dict[TokenGame, Evaluation]()
+    listed = list(games) if isinstance(games, Iterable) else None
+    if listed is None or not all(isinstance(game, Hashable) for game in listed):
+        raise InputError("sweep takes a list of games, each of them hashable")
+    pending = list(dict.fromkeys(listed))
+    for game in pending:
+        check_game(game)
+    limit, found = check_limit(limit), dict[Game[Any, Any], Evaluation]()
 
-    unfinished: dict[TokenGame, Evaluation] = {}
+    unfinished: dict[Game[Any, Any], Evaluation] = {}
 
     def so_far() -> Sweep:
         known = unfinished | found
@@ -100,14 +74,14 @@ def sweep(
                 Progress(message=message, done=len(found), total=len(pending), partial=partial)
             )
 
-    def report_step(game: TokenGame, step: Progress) -> None:
+    def report_step(game: Game[Any, Any], step: Progress) -> None:
         unfinished[game] = step.partial
         report(f"{game}: {step.message}")
 
-    spent: dict[TokenGame, int] = {}
+    spent: dict[Game[Any, Any], int] = {}
     if executor is not None:
         trial = Limit(nodes=_NODES_BEFORE_SPLITTING) if limit == NO_LIMIT else limit
-        limits = {game: trial if _can_split(game) else limit for game in pending}
+        limits = {game: trial if specialist(game, "searcher") else limit for game in pending}
         for finished in _side_by_side(limits, book, memory, executor):
             for game, evaluation in finished:
                 spent[game] = evaluation.nodes
@@ -124,20 +98,18 @@ def sweep(
     return so_far()
 
 
-def _can_split(game: TokenGame) -> bool:
-    return type(game) is TokenGame
-
-
-def _solve_on_worker(game: TokenGame, limit: Limit, book: bool, memory: int | None) -> Evaluation:
+def _solve_on_worker(
+    game: Game[Any, Any], limit: Limit, book: bool, memory: int | None
+) -> Evaluation:
     return best_move(game, None, limit, book, threads=1, memory=memory)
 
 
 def _side_by_side(
-    limits: dict[TokenGame, Limit], book: bool, memory: int | None, executor: Executor
-) -> Iterator[list[tuple[TokenGame, Evaluation]]]:
+    limits: dict[Game[Any, Any], Limit], book: bool, memory: int | None, executor: Executor
+) -> Iterator[list[tuple[Game[Any, Any], Evaluation]]]:
     """The games that have finished, several times a second."""
     check_executor(executor)
-    running: dict[Future[Evaluation], TokenGame] = {}
+    running: dict[Future[Evaluation], Game[Any, Any]] = {}
     try:
         for game, limit in limits.items():
             running[submit(executor, _solve_on_worker, game, limit, book, memory)] = game

@@ -45,6 +45,33 @@ class Analysis(Displayed, tuple[Evaluation, ...]):
         yield Table(rows, ("move", "value", "proven bounds"))
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReviewedMove:
+    player: int
+    move: Any
+    before: Evaluation
+    """Of the position in which the move was made, with the best move."""
+    after: Evaluation
+    loss: Number
+    """What the mover gave up: exact if `proven`, and otherwise an estimate."""
+    proven: bool
+
+
+def price(player: int, move: Any, before: Evaluation, after: Evaluation) -> ReviewedMove:
+    loss = (after.value - before.value) if player else (before.value - after.value)
+    proven = before.proven and (after.proven or move == before.move)
+    if move == before.move or loss < 0:
+        loss = before.value - before.value if proven else 0  # a zero of the values' own type
+    return ReviewedMove(
+        player=player,
+        move=move,
+        before=before,
+        after=after,
+        loss=loss if proven else float(loss),
+        proven=proven,
+    )
+
+
 def ranked(evaluations: Iterable[Evaluation], player: int) -> Analysis:
     """Best first for `player`; among equals, the surest."""
     if player:
