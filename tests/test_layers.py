@@ -19,6 +19,7 @@ LAYERS = [
     "_runtime",
     "lp",
     "_model",
+    "_cells",
     "formats",
     "games",
     "_search",

@@ -70,7 +70,7 @@ def chain(
 
 def _read(file: str, **options: Any) -> Any:
     from matrixgames import formats
-    from matrixgames.formats._options import MAX_BYTES
+    from matrixgames._cells.options import MAX_BYTES
 
     typed = standard_input("the probabilities, a row a line", MAX_BYTES) if file == "-" else None
 

@@ -8,13 +8,13 @@ import numpy as np
 import typer
 
 from matrixgames import formats, lp
+from matrixgames._cells.options import MAX_BYTES
 from matrixgames._runtime.display import cell_text
 from matrixgames._runtime.files import check_writable, same_file
 from matrixgames._runtime.labels import SIDES, listing
 from matrixgames._runtime.numbers import to_float
 from matrixgames.cli._common import ExactFlag, JsonFlag, print_json, progress_line, standard_input
 from matrixgames.errors import InputError
-from matrixgames.formats._options import MAX_BYTES
 from matrixgames.formats._write import TABLE_EXTENSIONS
 
 _PROGRAM_EXTENSIONS = (".lp", ".mps")

@@ -8,13 +8,13 @@ from fractions import Fraction
 from typing import Any
 
 from matrixgames import formats, lp
+from matrixgames._cells.spelling import CellError, read_payoffs
 from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, action_name
 from matrixgames._runtime.numbers import Rational, spell
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.explorer._fields import FieldError, Fields, blame
 from matrixgames.explorer._numbers import shown
 from matrixgames.explorer._work import Channel, Document
-from matrixgames.formats._spelling import CellError, read_payoffs
 
 MAX_DIGITS = 300  # of a payoff, once all are over one denominator
 MAX_TOTAL_DIGITS = 40_000  # the same, times the number of payoffs

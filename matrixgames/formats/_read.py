@@ -1,33 +1,16 @@
 """One reader for every kind of payoff file. The content says which kind, not the name."""
 
-import os
 import re
-from pathlib import Path
 
+from matrixgames._cells.doubts import check_no_summaries
+from matrixgames._cells.layout import locate
+from matrixgames._cells.load import read_file, text_grid, unpack, without_comments
+from matrixgames._cells.options import LabelChoice, Options, check_size
 from matrixgames._runtime.files import PathLike
-from matrixgames.errors import InputError, TooLargeError
-from matrixgames.formats._binary import read_npy, read_workbook
-from matrixgames.formats._json import read_json
-from matrixgames.formats._layout import interpret
+from matrixgames.errors import InputError
 from matrixgames.formats._nfg import read_nfg
-from matrixgames.formats._notation import as_brackets, latex_grid
-from matrixgames.formats._options import MAX_BYTES, LabelChoice, Options
-from matrixgames.formats._text import decode, split, tidy
+from matrixgames.formats._npy import read_npy
 from matrixgames.lp import PayoffMatrix
-
-_REFUSED = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file; save it as .xlsx or .csv",
-    b"\x1f\x8b": "a compressed file; unpack it first",
-    b"%PDF": "a PDF file; copy the table into a text file",
-    b"{\\rtf": "rich text; save it as plain text",
-    b"MATLAB 5.0": "a MATLAB file; load it with scipy.io.loadmat, or save it as .csv",
-}
-_REFUSED_TEXT = {
-    "EFG ": "a Gambit game tree; export its strategic form as .nfg",
-    "%%MatrixMarket": "a Matrix Market file; load it with scipy.io.mmread and give it to lp.solve",
-}
-_LEADING_COMMENTS = re.compile(r"\A(?:\s*+(?:#|//).*+\n)*+")
-_JSON_START = re.compile(r'\s*(?:\[\s*[\[{\]"]|\{\s*["}]|\[[^\[\]]*+\];?\s*\Z)')
 
 
 def read(
@@ -43,22 +26,10 @@ def read(
 
     `labels` says which actions have labels: "none", "rows", "columns" or "both".
     """
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path must name a file, not be a {type(path).__name__}; see parse")
     options = Options(
         labels=labels, decimal=decimal, delimiter=delimiter, encoding=encoding, sheet=sheet
     )
-    try:
-        with Path(path).expanduser().open("rb") as file:
-            size = os.fstat(file.fileno()).st_size
-            data = b"" if size > MAX_BYTES else file.read(size or MAX_BYTES + 1)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    try:
-        _check_size(size)
-        return _parse(data, options)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
+    return read_file(path, lambda data: _parse(data, options))
 
 
 def parse(
@@ -79,34 +50,23 @@ def parse(
     return _parse(content, options)
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise TooLargeError(f"a payoff file can be at most {MAX_BYTES // 2**20} MB")
-
-
 def _parse(content: str | bytes, options: Options) -> PayoffMatrix:
-    _check_size(len(content))
-    if isinstance(content, bytes):
-        if content.startswith(b"\x93NUMPY"):
-            if options.labels not in ("auto", "none"):
-                raise InputError(
-                    "an .npy file holds payoffs alone; leave out --labels (labels=...)"
-                )
-            return read_npy(content)
-        if content.startswith(b"PK\x03\x04"):
-            return interpret(read_workbook(content, options.sheet), options)
-        for start, kind in _REFUSED.items():
-            if content.startswith(start):
-                raise InputError(f"this is {kind}")
-        content = decode(content, options.encoding)
-    text = tidy(content)
-    for opening, kind in _REFUSED_TEXT.items():
-        if text.startswith(opening):
-            raise InputError(f"this is {kind}")
-    bare = _LEADING_COMMENTS.sub(lambda match: "\n" * match[0].count("\n"), text, count=1)
-    if re.match(r"\s*NFG\s+\d+\s+[A-Z]\s", bare):
-        return read_nfg(bare)
-    bare = bare if options.delimiter else as_brackets(bare)
-    if _JSON_START.match(bare):
-        return read_json(bare, options)
-    return interpret(latex_grid(text) or split(text, options), options)
+    check_size(len(content))
+    if isinstance(content, bytes) and content.startswith(b"\x93NUMPY"):
+        if options.labels not in ("auto", "none"):
+            raise InputError("an .npy file holds payoffs alone; leave out --labels (labels=...)")
+        return read_npy(content)
+    grid = unpack(content, options)
+    if isinstance(grid, str):
+        if re.match(r"\s*NFG\s+\d+\s+[A-Z]\s", bare := without_comments(grid)):
+            return read_nfg(bare)
+        grid = text_grid(grid, options)
+    layout = locate(grid, options)
+    matrix = PayoffMatrix(
+        layout.numbers(options.decimal),
+        row_labels=layout.row_labels,
+        column_labels=layout.column_labels,
+    )
+    if options.labels == "auto" and not (grid.labels or grid.choice):
+        check_no_summaries(matrix.entries, matrix.row_labels, matrix.column_labels)
+    return matrix

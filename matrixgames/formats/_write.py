@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from matrixgames._cells.json_tables import FORMAT_NAME, VERSION
 from matrixgames._runtime.arrays import TableLike, dense, rational_rows
 from matrixgames._runtime.display import cell_text
 from matrixgames._runtime.files import PathLike, write_text
 from matrixgames._runtime.labels import COLUMN, ROW, action_name
 from matrixgames._runtime.numbers import Rational, spell
 from matrixgames.errors import InputError
-from matrixgames.formats._json import FORMAT_NAME, VERSION
 from matrixgames.lp import PayoffMatrix
 
 Rows = list[list[Rational]]

@@ -72,7 +72,7 @@ class UrRecord:
 
 
 def record_text(data: bytes) -> str:
-    from matrixgames.formats._text import decode
+    from matrixgames._cells.text import decode
 
     _check_size(len(data))
     try:

@@ -207,9 +207,9 @@ def test_limits(content):
 
 @pytest.mark.parametrize("form", ["{}", "[{}]"])
 def test_a_long_line_is_refused_before_it_is_split(form, monkeypatch):
-    monkeypatch.setattr("matrixgames.formats._options.MAX_CELLS", 1000)
-    monkeypatch.setattr("matrixgames.formats._text._cells", None)
-    monkeypatch.setattr("matrixgames.formats._notation.MachineNumber", None)
+    monkeypatch.setattr("matrixgames._cells.options.MAX_CELLS", 1000)
+    monkeypatch.setattr("matrixgames._cells.delimited._cells", None)
+    monkeypatch.setattr("matrixgames._cells.notation.MachineNumber", None)
     with pytest.raises(TooLargeError):
         formats.parse(form.format("1 " * 5000))
 

@@ -4,13 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from matrixgames._cells.options import LabelChoice
+from matrixgames._cells.spelling import CellError, read_payoffs
 from matrixgames._runtime.display import row_name
 from matrixgames.errors import InputError
-from matrixgames.formats._spelling import CellError, read_payoffs
+
+Labels: TypeAlias = Sequence[str] | None
 
 _MANY_CELLS = 10_000
 _ONLY_PLAIN = re.compile(r"[0-9eE.+-]*")
@@ -33,6 +36,10 @@ class Grid:
     """A rule marks the first row as a header, as in Markdown."""
     margin: int = 0
     """Empty columns that were cut from the left."""
+    labels: tuple[Labels, Labels] | None = None
+    """Those of the rows and columns, where the file keeps them apart from the cells."""
+    choice: LabelChoice | None = None
+    """Which sides of the cells are labels, where the file's format settles that."""
 
     def line(self, row: Row) -> str:
         return f"{self.line_word} {row.number}"
@@ -41,32 +48,50 @@ class Grid:
         column = self.margin + index
         return f"{self.line(row)}, column {row_name(column) if self.lettered else column + 1}"
 
-    def payoffs(self, rows: Sequence[Row], first: int, width: int, decimal: str | None) -> Any:
-        """The numbers from column `first` on, in rows that must be full and `width` long."""
+
+@dataclass(frozen=True)
+class Layout:
+    """The part of a grid that holds numbers: `rows`, from column `first` to before `width`."""
+
+    grid: Grid
+    rows: Sequence[Row]
+    first: int
+    width: int
+    row_labels: Labels = None
+    column_labels: Labels = None
+
+    def numbers(self, decimal: str | None, blank: str = "") -> Any:
+        """Exact, in a list for each row. An empty cell is refused, or read as the text `blank`."""
+        grid, rows, first, width = self.grid, self.rows, self.first, self.width
+        if blank:
+            padded = (row.cells + [""] * (width - len(row.cells)) for row in rows)
+            filled = ([cell or blank for cell in cells] for cells in padded)
+            rows = [Row(row.number, cells) for row, cells in zip(rows, filled, strict=True)]
         for row in rows:
-            self._check_full(row, first, width)
+            self._check_full(row)
         body = [row.cells[first:] for row in rows]
-        if len(body) * (width - first) > _MANY_CELLS and decimal != "," and self.delimiter != ";":
+        if len(body) * (width - first) > _MANY_CELLS and decimal != "," and grid.delimiter != ";":
             floats = _faithful_floats(body)
             if floats is not None:
                 return floats
         try:
             texts = dict.fromkeys(chain.from_iterable(body))
-            values = read_payoffs(texts, decimal, self.delimiter)
+            values = read_payoffs(texts, decimal, grid.delimiter)
         except CellError as error:
             row = next(row for row in rows if error.text in row.cells[first:])
-            where = self.place(row, row.cells.index(error.text, first))
+            where = grid.place(row, row.cells.index(error.text, first))
             raise type(error.problem)(f"{where} {error.problem}") from None
         return [[values[text] for text in line] for line in body]
 
-    def _check_full(self, row: Row, first: int, width: int) -> None:
+    def _check_full(self, row: Row) -> None:
+        grid, first, width = self.grid, self.first, self.width
         if "" in row.cells[first:width]:
-            raise InputError(f"{self.place(row, row.cells.index('', first))} is empty")
+            raise InputError(f"{grid.place(row, row.cells.index('', first))} is empty")
         if len(row.cells) != width:
             problem = "is missing" if len(row.cells) < width else "is one too many"
             raise InputError(
-                f"{self.place(row, min(width, len(row.cells)))} {problem}: the table has "
-                f"{width} columns and this {self.line_word} has {len(row.cells)}"
+                f"{grid.place(row, min(width, len(row.cells)))} {problem}: the table has "
+                f"{width} columns and this {grid.line_word} has {len(row.cells)}"
             )
 
 

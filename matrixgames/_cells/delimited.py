@@ -1,24 +1,17 @@
-"""Text as a grid of cells: its encoding, its comments, its delimiter."""
+"""Lines of text as a grid of cells: the delimiter, comments and Markdown."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice, pairwise
 
+from matrixgames._cells.grid import Grid, Row
+from matrixgames._cells.options import Options, check_cell_count, check_word_count, option
+from matrixgames._cells.spelling import CURRENCY, is_number, is_payoff, is_text
 from matrixgames.errors import InputError
-from matrixgames.formats._grid import Grid, Row
-from matrixgames.formats._options import Options, check_cell_count, check_word_count, option
-from matrixgames.formats._spelling import CURRENCY, is_number, is_payoff, is_text
 
 _DELIMITERS = "\t;|, "
 _SAMPLE_LINES, _SAMPLE_WIDTH = 100, 2000
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _BRACKETED = r"\([^()\n\t|]{0,200}+\)"
 _WORD = re.compile(
@@ -30,44 +23,7 @@ _NUMBERED_TITLE = re.compile(
     r"(exercise|problem|question|example|homework|task|table|game|matrix) \d[\d.]*",
     re.IGNORECASE,
 )
-_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _SPACE_NOT_IN_NUMBER = re.compile(r"(?<!\d)\u00a0|\u00a0(?!\d{3}(?!\d)|[^\w\s(+−-])")
-
-
-def decode(data: bytes, encoding: str | None) -> str:
-    encoding = encoding or next((e for mark, e in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    start = data[:200].rstrip(b"\0")
-    if encoding is None and start.count(0) > len(start) // 4:
-        encoding = "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
-    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
-        try:
-            return data.decode(attempt)
-        except UnicodeError:
-            continue
-        except LookupError:
-            raise InputError(f"there is no text encoding called {encoding!r}") from None
-    raise InputError(
-        f"this is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}; "
-        "name its encoding with --encoding (encoding=...)"
-    )
-
-
-def tidy(text: str) -> str:
-    """One kind of line end, and none of the marks that some editors put around a file."""
-    text = re.sub(r"\r\r?\n?|[\u2028\u0085\f]", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
-    if re.search(r"[\0-\x08]", text):
-        raise InputError("this is not a table: it holds binary data")
-    text = text if text.isascii() else re.sub("[│┃║]", "|", text)
-    fences = list(islice(_FENCE.finditer(text), 3)) if "```" in text else []
-    if len(fences) == 2:  # a Markdown code block; the line numbers stay
-        start, end = fences[0].end(), fences[1].start()
-        if re.search(r"\d", text[start:end]) and not _holds_a_row(text[:start] + text[end:]):
-            return "\n" * text.count("\n", 0, start) + text[start:end]
-    return text
-
-
-def _holds_a_row(text: str) -> bool:
-    return any(re.search(r"\d\W*$", line[-50:]) for line in text.split("\n") if "```" not in line)
 
 
 def split(text: str, options: Options) -> Grid:

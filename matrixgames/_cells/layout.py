@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from matrixgames._cells.doubts import check_labels, check_one_column, doubt
+from matrixgames._cells.grid import Grid, Layout, Row
+from matrixgames._cells.options import Options, option
+from matrixgames._cells.spelling import is_payoff, is_text
 from matrixgames.errors import InputError
-from matrixgames.formats._doubts import check_labels, check_no_summaries, check_one_column, doubt
-from matrixgames.formats._grid import Grid, Row
-from matrixgames.formats._options import Options, option
-from matrixgames.formats._spelling import is_payoff, is_text
-from matrixgames.lp import PayoffMatrix
 
 _CORNER_WORD = re.compile(
     r"[^\\]+\\[^\\]+|#|id|no\.?|index|rows?|names?|labels?|strateg(y|ies)|actions?|states?|from"
@@ -23,9 +22,11 @@ _QUANTITY_WORD = re.compile(
 _GUARDED = re.compile(r"'(?='*[=+@-])")
 
 
-def interpret(grid: Grid, options: Options) -> PayoffMatrix:
+def locate(grid: Grid, options: Options) -> Layout:
+    if grid.labels is not None:
+        return Layout(grid, grid.rows, 0, max(len(row.cells) for row in grid.rows), *grid.labels)
     rows = _trimmed(grid)
-    choice = options.labels
+    choice = grid.choice or options.labels
     header: Row | None
     corner_row = next((i for i, row in enumerate(rows[:50]) if _is_named_corner(row, rows)), None)
     if (
@@ -47,7 +48,7 @@ def interpret(grid: Grid, options: Options) -> PayoffMatrix:
         else:
             header, has_row_labels = _labels_among_numbers(grid, body)
             body = body[1:] if header else body
-    return _matrix(grid, header, body, int(has_row_labels), options)
+    return _layout(grid, header, body, int(has_row_labels), options)
 
 
 def _trimmed(grid: Grid) -> list[Row]:
@@ -285,9 +286,9 @@ def _plain_numbers(cells: list[str]) -> list[float]:
     return [float(cell) for cell in cells if re.fullmatch(r"-?\d{1,300}(\.\d*)?", cell)]
 
 
-def _matrix(
+def _layout(
     grid: Grid, header: Row | None, body: list[Row], first: int, options: Options
-) -> PayoffMatrix:
+) -> Layout:
     width = max(_width(body), len(header.cells) if header else 0)
     if not body or width <= first:
         raise InputError("there are labels in it but no payoffs")
@@ -295,16 +296,11 @@ def _matrix(
         raise InputError(f"{grid.place(header, len(header.cells))} has no label")
     if width - first == 1 and not (options.delimiter or options.decimal):
         check_one_column(grid, body)
-    if options.labels == "auto":
+    if options.labels == "auto" and not grid.choice:
         check_labels(grid, header, body, bool(first))
-    matrix = PayoffMatrix(
-        grid.payoffs(body, first, width, options.decimal),
-        row_labels=[_label(row.cells[0]) for row in body] if first else None,
-        column_labels=map(_label, header.cells[first - width :]) if header else None,
-    )
-    if options.labels == "auto":
-        check_no_summaries(matrix)
-    return matrix
+    row_labels = [_label(row.cells[0]) for row in body] if first else None
+    column_labels = [_label(cell) for cell in header.cells[first - width :]] if header else None
+    return Layout(grid, body, first, width, row_labels, column_labels)
 
 
 def _label(cell: str) -> str:

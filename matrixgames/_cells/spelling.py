@@ -7,9 +7,9 @@ from collections.abc import Collection
 from fractions import Fraction
 from typing import NamedTuple
 
+from matrixgames._cells.options import option
 from matrixgames._runtime.numbers import MAX_DIGITS, Rational, parse_rational
 from matrixgames.errors import InputError, TooLargeError
-from matrixgames.formats._options import option
 
 
 class MachineNumber(str):

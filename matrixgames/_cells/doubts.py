@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from matrixgames._cells.grid import Grid, Labels, Row
+from matrixgames._cells.options import option
+from matrixgames._cells.spelling import is_number, pair_parts
 from matrixgames.errors import InputError
-from matrixgames.formats._grid import Grid, Row
-from matrixgames.formats._options import option
-from matrixgames.formats._spelling import is_number, pair_parts
-from matrixgames.lp import PayoffMatrix
 
 _SUMMARY = re.compile(
     r"(?:(?:grand|row|col|column)\.?[ _]?)?(?:(?P<sum>totals?|sum)|(?P<mean>mean|average|avg)"
@@ -89,12 +88,9 @@ def check_one_column(grid: Grid, body: list[Row]) -> None:
         )
 
 
-def check_no_summaries(matrix: PayoffMatrix) -> None:
+def check_no_summaries(entries: Any, row_labels: Labels, column_labels: Labels) -> None:
     """A last row or column such as "Total" or "Row min" that agrees with the others."""
-    for side, labels, lines in (
-        ("row", matrix.row_labels, matrix.entries),
-        ("column", matrix.column_labels, matrix.entries.T),
-    ):
+    for side, labels, lines in (("row", row_labels, entries), ("column", column_labels, entries.T)):
         for end in (-1, -2):  # a table may have both a minimum and a maximum
             named = labels and len(labels) + end > 1 and _SUMMARY.fullmatch(labels[end])
             if named and _summarises(named.lastgroup, lines[:end], lines[end]):

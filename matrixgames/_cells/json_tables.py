@@ -5,13 +5,11 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from matrixgames._cells.grid import Grid, Row
+from matrixgames._cells.notation import bracketed_rows
+from matrixgames._cells.options import Options, check_cell_count
+from matrixgames._cells.spelling import MachineNumber, is_payoff, is_text
 from matrixgames.errors import InputError
-from matrixgames.formats._grid import Grid, Row
-from matrixgames.formats._layout import interpret
-from matrixgames.formats._notation import bracketed_rows
-from matrixgames.formats._options import Options, check_cell_count
-from matrixgames.formats._spelling import MachineNumber, is_payoff, is_text
-from matrixgames.lp import PayoffMatrix
 
 FORMAT_NAME, VERSION = "matrixgames-payoffs", 1
 
@@ -19,7 +17,7 @@ _TABLE_KEYS = ("payoffs", "matrix", "data")
 _LABEL_KEYS = (("row_labels", "rows", "index"), ("column_labels", "columns"))
 
 
-def read_json(text: str, options: Options) -> PayoffMatrix:
+def json_grid(text: str, options: Options) -> Grid:
     check_cell_count(text.count(",") // 2)
     try:
         document = json.loads(
@@ -47,21 +45,19 @@ def read_json(text: str, options: Options) -> PayoffMatrix:
     grid = _grid(document, 1)
     has_words = any(map(is_text, grid.rows[0].cells))
     if labels == [None, None] and (has_words or options.labels != "auto"):
-        return interpret(grid, options)
-    width = max(len(row.cells) for row in grid.rows)
-    payoffs = replace(grid, delimiter=",").payoffs(grid.rows, 0, width, options.decimal)
-    return PayoffMatrix(payoffs, row_labels=_names(labels[0]), column_labels=_names(labels[1]))
+        return grid
+    return replace(grid, delimiter=",", labels=(_names(labels[0]), _names(labels[1])))
 
 
-def _from_records(records: list[dict[str, Any]], options: Options) -> PayoffMatrix:
+def _from_records(records: list[dict[str, Any]], options: Options) -> Grid:
     keys = list(dict.fromkeys(key for record in records for key in record))
     check_cell_count(len(keys) * len(records))
     grid = _grid([keys, *([record.get(key) for key in keys] for record in records)], 0)
     if any(map(is_payoff, keys)):  # keys are labels, even where they look like payoffs
         are_named = keys[0] in ("", "index") or is_text(grid.rows[1].cells[0])
         both = are_named if options.labels == "auto" else options.labels in ("rows", "both")
-        options = replace(options, labels="both" if both else "columns")
-    return interpret(grid, options)
+        grid.choice = "both" if both else "columns"
+    return grid
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

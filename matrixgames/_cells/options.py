@@ -42,6 +42,11 @@ def option(name: str, value: str) -> str:
     return f"--{name} {value if value.isalpha() else repr(value)} ({name}={value!r})"
 
 
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise TooLargeError(f"a file can be at most {MAX_BYTES // 2**20} MB")
+
+
 def check_cell_count(count: int) -> None:
     if count > MAX_CELLS:
         raise TooLargeError(

@@ -2,10 +2,10 @@
 
 import re
 
+from matrixgames._cells.grid import Grid, Row
+from matrixgames._cells.options import check_cell_count, check_word_count
+from matrixgames._cells.spelling import MachineNumber, is_number, is_text
 from matrixgames.errors import InputError
-from matrixgames.formats._grid import Grid, Row
-from matrixgames.formats._options import check_cell_count, check_word_count
-from matrixgames.formats._spelling import MachineNumber, is_number, is_text
 
 _ASSIGNMENT = re.compile(
     r"\s*+(?:[A-Za-z_]\w*+ *+:?=\s*+)?(?P<call>(?:\w++\.)?(?:array|[mM]atrix|tensor)\(\s*+)?"

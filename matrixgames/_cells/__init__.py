@@ -1,0 +1,1 @@
+"""Saved or pasted tables as grids of text cells, with their labels and numbers."""

@@ -1,0 +1,68 @@
+"""The tokens of Gambit's .nfg and .efg files."""
+
+import re
+from collections.abc import Iterator
+
+from matrixgames._runtime.numbers import Rational, parse_rational
+from matrixgames.errors import InputError
+
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}"]|[^\s{}",]++', re.DOTALL)
+
+
+class Tokens:
+    def __init__(self, text: str) -> None:
+        self._text, self._matches = text, _TOKEN.finditer(text)
+        self._position, self.next = 0, ""
+        self.take()
+
+    def take(self) -> str:
+        taken, match = self.next, next(self._matches, None)
+        self.next = match[0] if match else ""
+        self._position = match.start() if match else len(self._text.rstrip())
+        return taken
+
+    def place(self) -> str:
+        line_start = self._text.rfind("\n", 0, self._position) + 1
+        line = self._text.count("\n", 0, line_start) + 1
+        return f"line {line}, column {self._position - line_start + 1}"
+
+    def unexpected(self, wanted: str) -> InputError:
+        found = repr(self.next[:30]) if self.next else "the end of the file"
+        return InputError(f"{self.place()}: expected {wanted}, found {found}")
+
+    def expect(self, *allowed: str) -> None:
+        if self.next not in allowed:
+            raise self.unexpected(
+                " or ".join(repr(token) if token else "no more" for token in allowed)
+            )
+        self.take()
+
+    def at_string(self) -> bool:
+        return len(self.next) > 1 and self.next[0] == '"'
+
+    def string(self) -> str:
+        if not self.at_string():
+            raise self.unexpected("a name in quotes")
+        return re.sub(r'\\(["\\])', r"\1", self.take()[1:-1])
+
+    def number(self) -> Rational:
+        if not self.next:
+            raise self.unexpected("a payoff")
+        try:
+            number = parse_rational(self.next)
+        except InputError as error:
+            raise type(error)(f"{self.place()} {error}") from None
+        self.take()
+        return number
+
+    def whole(self, wanted: str, allowed: range) -> int:
+        if not re.fullmatch(r"\d{1,18}", self.next) or int(self.next) not in allowed:
+            raise self.unexpected(wanted)
+        return int(self.take())
+
+    def braced(self) -> Iterator[None]:
+        """Yields once for each item between braces; the caller takes the item."""
+        self.expect("{")
+        while self.next != "}":
+            yield
+        self.take()
