@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from matrixgames._model.policy import draw
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table, named
 from matrixgames._runtime.ticks import check_progress
@@ -14,7 +15,6 @@ from matrixgames.errors import InputError, SolverError, TooLargeError
 from matrixgames.games._chess_board import ChessState
 from matrixgames.games._gladiators import Gladiators, GladiatorState
 from matrixgames.games._monte_carlo_chess import MonteCarloChess
-from matrixgames.markov._simulate import draw
 from matrixgames.progress import Progress, ProgressCallback
 
 Fights: TypeAlias = MonteCarloChess | Gladiators

@@ -19,7 +19,7 @@ from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Value, to_fraction
 from matrixgames.errors import InputError
 from matrixgames.games._home_row_ludo import HomeRowLudo, HomeRowState, Row, arrangements, throws
-from matrixgames.markov._absorption import Absorption
+from matrixgames.markov import Absorption, Chain
 
 _TURN_SCALE = 36
 """A turn has at most two throws, so its chances are whole numbers over this."""
@@ -57,8 +57,6 @@ def home_row_odds(
 
 
 def _visits(game: HomeRowLudo, state: HomeRowState, exact: bool) -> Mapping[Any, Value]:
-    from matrixgames.markov._chain import Chain
-
     return Chain.from_game(game).absorption(exact=exact, start=state).expected_visits
 
 

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, TypeAlias
 
+import numpy as np
 from flint import fmpq, fmpq_mat
+from numpy.typing import NDArray
 
-from matrixgames._model.components import Components
-from matrixgames._model.graph import Flags, Indices
+from matrixgames._model.components import components, in_closed_component
+from matrixgames._model.graph import Indices
 from matrixgames._runtime.ticks import Tick
 
 Rational: TypeAlias = Any
+Rationals: TypeAlias = NDArray[Any]
 Equations: TypeAlias = dict[int, dict[int, Rational]]
 
-ZERO, ONE = fmpq(0), fmpq(1)
+ZERO = fmpq(0)
 
 _DENSE_FILL = 60
 """Once eliminating any unknown would touch more cells, FLINT's dense solver is faster."""
@@ -82,68 +85,58 @@ def _solve_dense(rows: Equations, values: list[Rational] | dict[int, Rational]) 
 
 
 class ExactSystem:
-    """The exact twin of `LinearSystem`."""
+    """`LinearSystem`, on arrays of rationals."""
 
-    def __init__(
-        self,
-        edge_starts: Indices,
-        targets: Indices,
-        chances: list[Rational],
-        components: Components,
-        closed: Flags,
-    ) -> None:
+    def __init__(self, edge_starts: Indices, targets: Indices, chances: list[Rational]) -> None:
         self._starts, self._targets, self._chances = edge_starts.tolist(), targets.tolist(), chances
-        self._labels = components.labels.tolist()
-        order, is_closed = components.order.tolist(), closed.tolist()
-        self._open_components = [
-            order[begin:end]
-            for begin, end in pairwise(components.starts.tolist())
-            if not is_closed[order[begin]]
+        self.components = order, starts, labels = components(edge_starts, targets)
+        self.closed = in_closed_component(edge_starts, targets, labels)
+        self._labels, states = labels.tolist(), order.tolist()
+        self._transient = [
+            states[begin:end]
+            for begin, end in pairwise(starts.tolist())
+            if not self.closed[states[begin]]
         ]
 
-    def edges(self, state: int) -> Iterator[tuple[int, Rational]]:
+    def _edges(self, state: int) -> Iterator[tuple[int, Rational]]:
         begin, end = self._starts[state], self._starts[state + 1]
         return zip(self._targets[begin:end], self._chances[begin:end], strict=True)
 
-    def totals(self, rewards: list[Rational], tick: Tick) -> list[Rational]:
-        values, labels, done = list(rewards), self._labels, 0
-        for members in self._open_components:
-            rows: Equations = {state: {} for state in members}
-            for state, row in rows.items():
-                for target, chance in self.edges(state):
-                    if labels[target] != labels[state]:
-                        values[state] += chance * values[target]
-                    else:
-                        row[target] = row[target] + chance if target in row else chance
-            solve_equations(rows, values, tick, done)
-            done += len(members)
-        return values
+    def totals(self, rewards: Rationals, tick: Tick) -> Rationals:
+        return self._solve(rewards.tolist(), tick, forward=False)
 
-    def visits(self, start: int, tick: Tick) -> list[Rational]:
+    def visits(self, entries: Rationals, tick: Tick) -> Rationals:
+        return self._solve(entries.tolist(), tick, forward=True)
+
+    def _solve(self, values: list[Rational], tick: Tick, *, forward: bool) -> Rationals:
         labels, done = self._labels, 0
-        values = [ZERO] * len(labels)
-        values[start] = ONE
-        for members in reversed(self._open_components):
-            if not any(values[state] for state in members):
+        for members in reversed(self._transient) if forward else self._transient:
+            if forward and not any(values[state] for state in members):
                 continue
             rows: Equations = {state: {} for state in members}
             exits = []
             for state in members:
-                for target, chance in self.edges(state):
-                    if labels[target] != labels[state]:
+                for target, chance in self._edges(state):
+                    if labels[target] == labels[state]:
+                        row, column = (rows[target], state) if forward else (rows[state], target)
+                        row[column] = row[column] + chance if column in row else chance
+                    elif forward:
                         exits.append((state, target, chance))
                     else:
-                        row = rows[target]
-                        row[state] = row[state] + chance if state in row else chance
+                        values[state] += chance * values[target]
             solve_equations(rows, values, tick, done)
             done += len(members)
             for state, target, chance in exits:
                 values[target] += chance * values[state]
-        return values
+        return np.fromiter(values, object)
 
-    def step_forward(self, mass: dict[int, Rational]) -> dict[int, Rational]:
-        later: dict[int, Rational] = {}
-        for state, share in mass.items():
-            for target, chance in self.edges(state):
-                later[target] = later.get(target, ZERO) + chance * share
-        return later
+    def distributions(self, mass: Rationals) -> Iterator[Rationals]:
+        held = {state: mass[state] for state in np.flatnonzero(mass).tolist()}
+        while held:
+            yield mass
+            later: dict[int, Rational] = {}
+            for state, share in held.items():
+                for target, chance in self._edges(state):
+                    later[target] = later.get(target, ZERO) + chance * share
+            held, mass = later, np.full(len(mass), ZERO)
+            mass[list(held)] = list(held.values())

@@ -7,7 +7,13 @@ from typing import Any
 import numpy as np
 
 from matrixgames._model.components import components, in_closed_component
-from matrixgames._model.elimination import SMALL_COMPONENT, Layout, solve_band, solve_small
+from matrixgames._model.elimination import (
+    SMALL_COMPONENT,
+    Layout,
+    solve_band,
+    solve_small,
+    step_forward,
+)
 from matrixgames._model.graph import Flags, Floats, Indices, gather, run_numbers
 from matrixgames._runtime.machine import available_memory
 from matrixgames._runtime.ticks import Tick, no_tick, shifted
@@ -54,6 +60,12 @@ class LinearSystem:
     def visits(self, entries: Floats, tick: Tick = no_tick) -> Floats:
         """The expected visits to each state; for a closed one, the chance of stopping there."""
         return self._solve(entries, self.components.total - 1, -1, tick, forward=True)
+
+    def distributions(self, mass: Floats) -> Iterator[Floats]:
+        """Where the probability mass is after 0, 1, ... steps, until all has left by an ending."""
+        while mass.any():
+            yield mass
+            mass = step_forward(*self.layout[:3], mass)
 
     def _solve(
         self, given: Floats | Flags, component: int, stop: int, tick: Tick, *, forward: bool

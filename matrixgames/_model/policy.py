@@ -1,5 +1,6 @@
 """The ways to say how players choose."""
 
+import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -54,6 +55,16 @@ def checked_outcomes(outcomes: object, state: object, what: str = "in") -> list[
     if abs(total - 1) > SUM_SLACK + len(checked) * 2.0**-52:
         raise bad_sum(f"{total:.15g}", f"{what} state {named(state)}")
     return checked  # type: ignore[return-value]
+
+
+def draw(outcomes: Sequence[tuple[Any, Given]], rng: random.Random) -> Any:
+    """Only `random()` is used, whose sequence for a seed is the same in every Python."""
+    left = rng.random() if len(outcomes) > 1 else 0.0
+    for outcome, chance in outcomes[:-1]:
+        left -= float(chance)
+        if left < 0:
+            return outcome
+    return outcomes[-1][0]
 
 
 class Steps:

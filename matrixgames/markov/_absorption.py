@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from matrixgames._model.limits import MAX_LENGTH
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.number_text import number_cells
 from matrixgames._runtime.numbers import Value
 from matrixgames.errors import TooLargeError
 
@@ -21,20 +22,6 @@ MOST_ROWS = 20
 
 _MOST_CELLS = 50_000_000
 _NEGLIGIBLE_TAIL = 1e-9
-_LONGEST_FRACTION_BITS = 160
-
-
-def number_cells(number: Value, exact: bool) -> list[object]:
-    """For a table: an exact number goes beside its decimal, if it is short enough to read."""
-    if not exact:
-        return [number]
-    if not isinstance(number, Fraction):
-        return [number, ""]
-    bits = max(abs(number.numerator), number.denominator).bit_length()
-    decimal = float(number) if abs(number) < 1e308 else "over 1e308"
-    if bits > _LONGEST_FRACTION_BITS:
-        return [decimal, f"(a fraction of about {round(bits * 0.30103):,} digits)"]
-    return [decimal, number]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,13 +21,12 @@ from matrixgames.errors import InputError
 from matrixgames.game import Game, Probability
 from matrixgames.games._home_row_ludo import HomeRowLudo
 from matrixgames.markov._absorption import Absorption
-from matrixgames.markov._analysis import ExactAnalysis, FloatAnalysis, Payoffs
+from matrixgames.markov._analysis import Analysis, Payoffs
 from matrixgames.markov._dot import dot_text
 from matrixgames.markov._simulate import Simulation, simulate_graph
 from matrixgames.progress import ProgressCallback
 
 Result = TypeVar("Result")
-Analysis: TypeAlias = FloatAnalysis | ExactAnalysis
 _THE_START: Any = type("TheStart", (), {"__repr__": lambda _: "<the start>"})()
 
 
@@ -171,7 +170,7 @@ class Chain:
 
     def to_dot(self, *, path: PathLike | None = None) -> str:
         """The state graph in Graphviz's DOT language, also saved to `path` if one is given."""
-        text = dot_text(self._graph, self._start)
+        text = dot_text(self._graph, self._start, self.transitions)
         if path is not None:
             write_text(path, text)
         return text
@@ -191,10 +190,9 @@ class Chain:
         total = 2 * len(self._graph)  # a job passes over the states twice at most
         tick = ticker(progress, "solving exactly" if exact else "solving", total)
         tick(0)
-        if bool(exact) not in self._analyses:
-            kind = ExactAnalysis if exact else FloatAnalysis
-            self._analyses[bool(exact)] = kind(self._graph, self._payoffs, self._players)
-        result = job(self._analyses[bool(exact)], tick)
+        if (exact := bool(exact)) not in self._analyses:
+            self._analyses[exact] = Analysis(self._graph, self._payoffs, self._players, exact)
+        result = job(self._analyses[exact], tick)
         tick(total)
         return result
 

@@ -1,42 +1,27 @@
-"""A chain's edges with their labels, and the state graph in Graphviz's DOT language."""
+"""The state graph in Graphviz's DOT language."""
 
-from matrixgames._model.graph import Graph, run_numbers
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from matrixgames._model.graph import Graph
 from matrixgames._runtime.display import cell_text
-from matrixgames._runtime.numbers import as_simple_fraction
+from matrixgames._runtime.number_text import chance_label
 from matrixgames.errors import TooLargeError
 
 MAX_DOT_STATES = 100_000
 
 
-def labelled_edges(graph: Graph) -> dict[tuple[int, int], str]:
-    """One edge for each pair of states, with a short fraction or a decimal."""
-    chances: dict[tuple[int, int], float] = {}
-    pairs = zip(run_numbers(graph.edge_starts()).tolist(), graph.targets.tolist(), strict=True)
-    for pair, chance in zip(pairs, graph.chances.tolist(), strict=True):
-        chances[pair] = chances.get(pair, 0) + chance
-    return {pair: _label(chance) for pair, chance in chances.items()}
-
-
-def _label(chance: float) -> str:
-    fraction = as_simple_fraction(chance)
-    return str(fraction) if fraction.denominator < 100 else f"{chance:.6g}"
-
-
-def _quoted(state: object) -> str:
-    text = cell_text(str(state)).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
-    return f'"{text}"'
-
-
-def dot_text(graph: Graph, start: int) -> str:
+def dot_text(graph: Graph, start: int, transitions: Callable[[Any], Mapping[Any, Any]]) -> str:
     if len(graph) > MAX_DOT_STATES:
         raise TooLargeError(
             f"DOT export takes at most {MAX_DOT_STATES:,} states; this chain has {len(graph):,}"
         )
-    endings = set(graph.endings().tolist())
-    lines = ["digraph chain {", "  rankdir=LR;"]
+    nodes, arrows = [], []
     for number, state in enumerate(graph.states):
-        style = ", peripheries=2" * (number in endings) + ", style=bold" * (number == start)
-        lines.append(f"  {number} [label={_quoted(state)}{style}];")
-    for (source, target), label in labelled_edges(graph).items():
-        lines.append(f'  {source} -> {target} [label="{label}"];')
-    return "\n".join([*lines, "}\n"])
+        chances = transitions(state)
+        text = cell_text(str(state)).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+        style = ", peripheries=2" * (not chances) + ", style=bold" * (number == start)
+        nodes.append(f'  {number} [label="{text}"{style}];')
+        for after, chance in chances.items():
+            arrows.append(f'  {number} -> {graph.number(after)} [label="{chance_label(chance)}"];')
+    return "\n".join(["digraph chain {", "  rankdir=LR;", *nodes, *arrows, "}\n"])

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 from matrixgames._model.graph import Graph
 from matrixgames._model.listing import check_game, check_start
 from matrixgames._model.numbers import checked_payoffs, float_payoff, payoff_columns
-from matrixgames._model.policy import Mixture, Players, Policy, Steps, checked_outcomes
+from matrixgames._model.policy import Mixture, Players, Policy, Steps, checked_outcomes, draw
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.numbers import Given
@@ -112,16 +112,6 @@ def _one_move(decision: Any, rng: random.Random) -> Any:
     if decision.weights is None:
         return decision.moves[int(rng.random() * len(decision.moves))]
     return draw(list(zip(decision.moves, decision.weights, strict=True)), rng)
-
-
-def draw(outcomes: Sequence[tuple[Any, Given]], rng: random.Random) -> Any:
-    """Only `random()` is used, whose sequence for a seed is the same in every Python."""
-    left = rng.random() if len(outcomes) > 1 else 0.0
-    for outcome, chance in outcomes[:-1]:
-        left -= float(chance)
-        if left < 0:
-            return outcome
-    return outcomes[-1][0]
 
 
 def simulate_graph(

@@ -15,14 +15,14 @@ def walks(
     graph: Graph, start: int, games: int, max_steps: int, rng: np.random.Generator
 ) -> Iterator[tuple[Indices, Indices]]:
     """Batches of the states where games stopped, with their lengths."""
-    edges = graph.edge_starts(), graph.targets
-    closed = in_closed_component(*edges, components(*edges).labels)
+    adjacency = graph.edge_starts(), graph.targets
+    closed = in_closed_component(*adjacency, components(*adjacency).labels)
     stops, lengths = np.empty(_BATCH, np.int64), np.empty(_BATCH, np.int64)
     state, steps = start, 0
     while games:
         draws = rng.random(min(_BATCH, 64 * games + 4096))
         count, state, steps = _walk(
-            *edges,
+            *adjacency,
             graph.chances,
             closed,
             start,

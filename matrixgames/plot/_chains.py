@@ -10,10 +10,9 @@ import numpy as np
 from matrixgames._model.graph import Floats
 from matrixgames._runtime.display import cell_text, named
 from matrixgames._runtime.files import PathLike
+from matrixgames._runtime.number_text import chance_label
 from matrixgames.errors import InputError, TooLargeError
-from matrixgames.markov._absorption import Absorption
-from matrixgames.markov._chain import Chain
-from matrixgames.markov._dot import labelled_edges
+from matrixgames.markov import Absorption, Chain
 from matrixgames.plot._figure import COLOURS, finish, literal, new_figure
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ MAX_GRAPH_STATES = 40
 _TAIL_LEFT_OUT = 1e-3
 _MOST_BARS = 60
 _NODE_RADIUS = 0.42
-_EDGE_LENGTH = 2.3
+_ARROW_LENGTH = 2.3
 _BEND = 0.16
 # Endings that are named after a colour are drawn in it.
 _OWN_COLOURS = {
@@ -94,38 +93,43 @@ def state_graph(chain: Chain, *, path: PathLike | None = None) -> "Figure":
             f"a picture holds at most {MAX_GRAPH_STATES} states, and this chain has "
             f"{len(chain.states):,}; export it as DOT (a .dot file, or Chain.to_dot)"
         )
-    edges = labelled_edges(chain._graph)
-    places = _layout(len(chain.states), list(edges), chain._start)
+    numbers = {state: number for number, state in enumerate(chain.states)}
+    arrows = {
+        (source, numbers[after]): chance_label(chance)
+        for state, source in numbers.items()
+        for after, chance in chain.transitions(state).items()
+    }
+    places = _layout(len(chain.states), list(arrows), numbers[chain.start])
     low, high = places.min(axis=0) - 1.1, places.max(axis=0) + 1.1
     figure = new_figure(*(high - low))
     from matplotlib.patches import Circle
 
     axes = figure.add_subplot(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     axes.set_axis_off()
-    endings = set(chain._graph.endings().tolist())
-    for number, (state, (x, y)) in enumerate(zip(chain.states, places, strict=True)):
-        fill = "#FBDCC4" if number in endings else "#CFE6F5" if number == chain._start else "white"
+    endings = set(chain.endings)
+    for state, (x, y) in zip(chain.states, places, strict=True):
+        fill = "#FBDCC4" if state in endings else "#CFE6F5" if state == chain.start else "white"
         axes.add_patch(Circle((x, y), _NODE_RADIUS, facecolor=fill, edgecolor="#333333", zorder=3))
         lines = islice(textwrap.wrap(_shortened(state), 10), 4)
         text = "\n".join(map(literal, lines))
         axes.text(x, y, text, ha="center", va="center", fontsize=8, zorder=4)
     labelled: list[Floats] = []
-    for (source, target), label in edges.items():
-        curve = _loop(places, source, edges) if source == target else _arc(places, source, target)
-        _draw_edge(axes, curve, label, places, labelled)
+    for (source, target), label in arrows.items():
+        curve = _loop(places, source, arrows) if source == target else _arc(places, source, target)
+        _draw_arrow(axes, curve, label, places, labelled)
     return finish(figure, path)
 
 
-def _layout(size: int, edges: list[tuple[int, int]], start: int) -> Floats:
-    """Places whose distances match those along the edges (stress majorisation), start at left."""
+def _layout(size: int, arrows: list[tuple[int, int]], start: int) -> Floats:
+    """Places whose distances match those along the arrows (stress majorisation), start at left."""
     from scipy.sparse.csgraph import shortest_path
 
     links = np.zeros((size, size))
-    for edge in edges:
-        links[edge] = 1
+    for arrow in arrows:
+        links[arrow] = 1
     hops = shortest_path(links, directed=False)
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 1
-    wanted = hops * _EDGE_LENGTH
+    wanted = hops * _ARROW_LENGTH
     weights = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=hops > 0)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
     trials = np.random.default_rng(0).normal(size=(8, size, 2))
@@ -154,9 +158,9 @@ def _arc(places: Floats, source: int, target: int) -> Floats:
     return np.asarray(curve[_distances(curve, places[[source, target]]) > _NODE_RADIUS])
 
 
-def _loop(places: Floats, state: int, edges: dict[tuple[int, int], str]) -> Floats:
-    """A ring on the side furthest from the state's other edges."""
-    neighbours = [other for edge in edges if state in edge for other in edge if other != state]
+def _loop(places: Floats, state: int, arrows: dict[tuple[int, int], str]) -> Floats:
+    """A ring on the side furthest from the state's other arrows."""
+    neighbours = [other for arrow in arrows if state in arrow for other in arrow if other != state]
     towards = places[neighbours] - places[state]
     angles = np.linspace(0, 2 * math.pi, 120)
     ring = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -171,7 +175,7 @@ def _distances(points: Floats, others: Floats) -> Floats:
     return np.asarray(gaps.min(axis=1, initial=np.inf))
 
 
-def _draw_edge(
+def _draw_arrow(
     axes: Any, curve: Floats, label: str, places: Floats, labelled: list[Floats]
 ) -> None:
     if len(curve) < 5:  # the two states touch

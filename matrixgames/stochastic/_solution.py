@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, Generic, TypeAlias
 
 from matrixgames._runtime.display import Displayed, Table, bound_text, cell_text
+from matrixgames._runtime.number_text import number_cells
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Move, State
 
@@ -16,8 +17,6 @@ Value: TypeAlias = float | Fraction
 
 def _readable(value: Value) -> object:
     """A fraction too long to read, or for Python to print, goes by its decimal."""
-    from matrixgames.markov._absorption import number_cells
-
     if isinstance(value, float):
         return value
     decimal, exactly = number_cells(value, True)
