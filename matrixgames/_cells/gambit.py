@@ -1,12 +1,48 @@
-"""The tokens of Gambit's .nfg and .efg files."""
+"""The tokens and labels of Gambit's .nfg and .efg files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from urllib.parse import parse_qsl, urlencode
 
 from matrixgames._runtime.numbers import Rational, parse_rational
+from matrixgames._runtime.transliteration import to_ascii
 from matrixgames.errors import InputError
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}"]|[^\s{}",]++', re.DOTALL)
+_ORIGINALS = "matrixgames labels: "
+
+
+class SafeLabels:
+    """Labels as Gambit takes them: ASCII, single inner spaces, no backslash.
+
+    Labels that differ stay different. The file's comment keeps the original of each changed one.
+    """
+
+    def __init__(self, labels: Iterable[str]) -> None:
+        plain = {label: " ".join(to_ascii(label).replace("\\", "/").split()) for label in labels}
+        self._changed: dict[str, str] = {}
+        taken, copies = set(plain), dict.fromkeys(plain.values(), 1)
+        for label, stem in plain.items():
+            if stem != label:
+                written = stem
+                while written in taken or not written:
+                    copies[stem] += 1
+                    written = f"{stem}_{copies[stem]}"
+                taken.add(written)
+                self._changed[label] = written
+
+    def quoted(self, label: str) -> str:
+        return '"' + self._changed.get(label, label).replace('"', '\\"') + '"'
+
+    def comment(self) -> str:
+        """In quotes; empty if no label was changed."""
+        pairs = [(written, label) for label, written in self._changed.items()]
+        return f'"{_ORIGINALS}{urlencode(pairs, errors="replace")}"' if pairs else '""'
+
+
+def original_labels(comment: str) -> dict[str, str]:
+    """What `SafeLabels` was given, by what it wrote."""
+    return dict(parse_qsl(comment.partition(_ORIGINALS)[2]))
 
 
 class Tokens:

@@ -5,6 +5,7 @@ import re
 from matrixgames._cells.grid import Grid, Row
 from matrixgames._cells.options import check_cell_count, check_word_count
 from matrixgames._cells.spelling import MachineNumber, is_number, is_text
+from matrixgames._runtime.latex import without_escapes
 from matrixgames.errors import InputError
 
 _ASSIGNMENT = re.compile(
@@ -33,8 +34,7 @@ _LATEX_SPELLINGS = (
     (r"(?<=\d)(?=\\[dt]?frac)", " "),
     (r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2"),
     (r" ?\\times ?10\^\{(-?\d+)\}", r"e\1"),
-    (r"\\(?:text|math)(?:bf|it|rm)?\{([^{}]*)\}|(?<!\w)\{(.)\}|\{(,)\}", r"\1\2\3"),
-    (r"\\([&%$#_{}])", r"\1"),
+    (r"\\(?:text|math)(?:bf|it|rm)?\{([^{}]*)\}|(?<![\w\\])\{([^\\])\}|\{(,)\}", r"\1\2\3"),
 )
 
 
@@ -121,4 +121,5 @@ def _without_latex(cell: str) -> str:
     if re.search(r"[\\${~]", cell):
         for pattern, plain in _LATEX_SPELLINGS:
             cell = re.sub(pattern, plain, cell)
+        cell = without_escapes(cell)
     return " ".join(cell.split())

@@ -1,5 +1,6 @@
 """matrixgames solve: a payoff table from a file or standard input."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,13 +16,14 @@ from matrixgames._runtime.labels import SIDES, listing
 from matrixgames._runtime.numbers import to_float
 from matrixgames.cli._common import ExactFlag, JsonFlag, print_json, progress_line, standard_input
 from matrixgames.errors import InputError
-from matrixgames.formats._write import TABLE_EXTENSIONS
-
-_PROGRAM_EXTENSIONS = (".lp", ".mps")
 
 app = typer.Typer()
 
 _LABELS_SHOWN = 12
+_WRITERS: dict[str, Callable[[lp.PayoffMatrix, Path], None]] = {
+    **dict.fromkeys((".csv", ".json", ".nfg", ".tex"), formats.write),
+    **dict.fromkeys((".lp", ".mps"), lp.export),
+}
 
 
 def _setting(help_text: str, metavar: str) -> Any:
@@ -80,9 +82,7 @@ def solve(
     else:
         print(_what_was_read(matrix), explanation or solution, sep="\n\n")
     if output:
-        (lp.export if output.suffix.lower() in _PROGRAM_EXTENSIONS else formats.write)(
-            matrix, output
-        )
+        _WRITERS[output.suffix.lower()](matrix, output)
     if plot or envelope:
         from matrixgames import plot as figures
 
@@ -102,8 +102,8 @@ def _check_targets(
         image_format(path)
     if same_file(plot, envelope):
         raise InputError(f"--plot and --envelope both name {plot}; each needs a file of its own")
-    if output and output.suffix.lower() not in (*TABLE_EXTENSIONS, *_PROGRAM_EXTENSIONS):
-        endings = ", ".join((*TABLE_EXTENSIONS, *_PROGRAM_EXTENSIONS))
+    if output and output.suffix.lower() not in _WRITERS:
+        endings = ", ".join(_WRITERS)
         raise InputError(f"cannot save the game as {output}: end the name in one of {endings}")
     if same_file(output, file):
         raise InputError(f"--output would overwrite {file}, the file being read")

@@ -1,6 +1,6 @@
 """Gambit's strategic-game files, in the payoff form and in the outcome form."""
 
-from matrixgames._cells.gambit import Tokens
+from matrixgames._cells.gambit import Tokens, original_labels
 from matrixgames._cells.options import check_cell_count
 from matrixgames._runtime.numbers import Rational
 from matrixgames.errors import InputError
@@ -19,10 +19,12 @@ def read_nfg(text: str) -> PayoffMatrix:
     sides = [_strategies(tokens) for _ in tokens.braced()]
     if len(sides) != 2 or not all(count for count, _ in sides):
         raise InputError("the file must list at least one strategy for each of its two players")
-    (rows, row_labels), (columns, column_labels) = sides
+    (rows, _), (columns, _) = sides
     check_cell_count(rows * columns)
-    if tokens.at_string():
-        tokens.string()
+    originals = original_labels(tokens.string() if tokens.at_string() else "")
+    row_labels, column_labels = (
+        labels and [originals.get(label, label) for label in labels] for _, labels in sides
+    )
     if tokens.next == "{":
         outcomes = [(0, 0), *(_outcome(tokens) for _ in tokens.braced())]
         wanted = f"an outcome's number, from 0 to {len(outcomes) - 1}"

@@ -2,42 +2,30 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 
+from matrixgames._cells.gambit import SafeLabels
 from matrixgames._cells.json_tables import FORMAT_NAME, VERSION
 from matrixgames._runtime.arrays import TableLike, dense, rational_rows
 from matrixgames._runtime.display import cell_text
 from matrixgames._runtime.files import PathLike, write_text
 from matrixgames._runtime.labels import COLUMN, ROW, action_name
+from matrixgames._runtime.latex import latex_number, latex_text
 from matrixgames._runtime.numbers import Rational, spell
 from matrixgames.errors import InputError
 from matrixgames.lp import PayoffMatrix
 
 Rows = list[list[Rational]]
 
-TABLE_EXTENSIONS = (".csv", ".json", ".nfg", ".tex")
-
-_LATEX_ESCAPES = str.maketrans(
-    {mark: "\\" + mark for mark in "&%$#_{}"}
-    | {mark: "{" + mark + "}" for mark in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
-
 
 def write(payoffs: TableLike, path: PathLike) -> None:
     """Save a table in the format that the name ends in: .csv, .json, .nfg or .tex."""
-    text = render(payoffs, format_of(path))
+    text = render(payoffs, _format_of(path))
     # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
-    write_text(path, "\ufeff" + text if format_of(path) == "csv" and not text.isascii() else text)
+    write_text(path, "\ufeff" + text if _format_of(path) == "csv" and not text.isascii() else text)
 
 
 def render(payoffs: TableLike, format: str) -> str:
@@ -48,9 +36,9 @@ def render(payoffs: TableLike, format: str) -> str:
     return "\n".join(_WRITERS[format](matrix, rational_rows(dense(matrix.entries)))) + "\n"
 
 
-def format_of(path: PathLike) -> str:
+def _format_of(path: PathLike) -> str:
     extension = Path(path).suffix.lower()
-    if extension not in TABLE_EXTENSIONS:
+    if extension not in (".csv", ".json", ".nfg", ".tex"):
         raise InputError(
             f"cannot save a table as {path}: end the name in .csv, .json, .nfg or .tex"
         )
@@ -58,7 +46,7 @@ def format_of(path: PathLike) -> str:
 
 
 def _names(matrix: PayoffMatrix, player: int) -> list[str]:
-    labels = matrix._labels(player)
+    labels = matrix.column_labels if player else matrix.row_labels
     return [action_name(labels, player, index) for index in range(matrix.shape[player])]
 
 
@@ -99,27 +87,20 @@ def _json(matrix: PayoffMatrix, rows: Rows) -> list[str]:
 
 
 def _nfg(matrix: PayoffMatrix, rows: Rows) -> list[str]:
-    def quoted(labels: Sequence[str]) -> str:
-        escaped = (re.sub(r'(["\\])', r"\\\1", cell_text(label)) for label in labels)
-        return "{ " + " ".join(f'"{label}"' for label in escaped) + " }"
-
-    sides = "{} {}".format(*matrix.shape)
+    sides, comment = "{} {}".format(*matrix.shape), ""
     if matrix.row_labels or matrix.column_labels:
-        sides = f"{quoted(_names(matrix, ROW))} {quoted(_names(matrix, COLUMN))}"
+        names = _names(matrix, ROW), _names(matrix, COLUMN)
+        labels = SafeLabels(chain(*names))
+        sides = " ".join("{ " + " ".join(map(labels.quoted, side)) + " }" for side in names)
+        comment = labels.comment()
     columns = ("  ".join(f"{p} {-p}" for p in column) for column in zip(*rows, strict=True))
-    return [f'NFG 1 R "" {{ "Row" "Column" }} {{ {sides} }}', "", *columns]
+    return [f'NFG 1 R "" {{ "Row" "Column" }} {{ {sides} }}', comment, *columns]
 
 
 def _latex(matrix: PayoffMatrix, rows: Rows) -> list[str]:
-    def number(payoff: Rational) -> str:
-        text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", spell(payoff))
-        return "$" + re.sub(r"e(-?\d+)", r" \\times 10^{\1}", text) + "$"
-
-    row_names, column_names = (
-        [cell_text(name).translate(_LATEX_ESCAPES) for name in _names(matrix, player)]
-        for player in (ROW, COLUMN)
-    )
-    body = ([name, *map(number, row)] for name, row in zip(row_names, rows, strict=True))
+    row_names, column_names = ([*map(latex_text, _names(matrix, side))] for side in (ROW, COLUMN))
+    payoffs = ([f"${latex_number(payoff)}$" for payoff in row] for row in rows)
+    body = ([name, *row] for name, row in zip(row_names, payoffs, strict=True))
     return [
         rf"\begin{{tabular}}{{l|{'r' * len(column_names)}}}",
         " & ".join(["", *column_names]) + r" \\ \hline",

@@ -1,4 +1,7 @@
 import contextlib
+import io
+import shutil
+import subprocess
 from fractions import Fraction
 
 import pytest
@@ -63,6 +66,40 @@ def test_labels_stay_text():
     assert '"\'=1+1",1/3' in formats.render(matrix, "csv")
     latex = formats.render(matrix, "latex")
     assert r"\textbackslash{}input\{x\} \& 5\%" in latex and r"$\frac{1}{3}$" in latex
+
+
+AWKWARD = [
+    *("two  spaces", "two spaces", " outer ", "end\\", "a\\\\b", 'say "hi"', "tab\there", " "),
+    *("Café", "Cafe", "α", "alpha", "−1", "x₁ ≥ 2", "Жук", "中文", "Wałęsa", "🎲", "[1]", "*a_b^"),
+]
+
+
+def test_gambit_reads_any_label():
+    gambit = pytest.importorskip("pygambit")
+    matrix = lp.PayoffMatrix([[1, "-1/3"]] * 20, row_labels=AWKWARD, column_labels=["α", "β"])
+    text = formats.render(matrix, "nfg")
+    assert text.isascii() and formats.parse(text).row_labels == tuple(AWKWARD)
+    game = gambit.read_nfg(io.StringIO(text))
+    assert game.to_arrays()[0].tolist() == matrix.to_fractions()
+    assert '"alpha_2" "beta"' in game.to_nfg() and '"Walesa"' in game.to_nfg()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_pdflatex_sets_any_label(tmp_path):
+    marks = [*range(0x460), *range(0x2000, 0x2270), *range(0x2660, 0x2668)]
+    labels = [*AWKWARD, *("a" + chr(mark) for mark in marks)]
+    table = formats.render(lp.PayoffMatrix([[1e-30]] * len(labels), row_labels=labels), "latex")
+    document = r"\documentclass{article}\begin{document}\setbox0\hbox{%s}\end{document}"
+    (tmp_path / "game.tex").write_text(document % table, encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "game.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert run.returncode == 0, run.stdout[-500:]
+
+
+def test_latex_labels_are_read_back():
+    labels = ("α", "x₁ ≥ 2", "Жук 中文", "Wałęsa", "a_b^{c} ~ 5% & $", "p|q")
+    table = formats.render(lp.PayoffMatrix([[1, 2]] * 6, row_labels=labels), "latex")
+    assert formats.parse(table).row_labels == labels
 
 
 def test_the_name_chooses_the_format(tmp_path):
