@@ -21,6 +21,7 @@ LAYERS = [
     "_model",
     "_cells",
     "formats",
+    "_token_board",
     "games",
     "_search",
     "search",

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from matrixgames._runtime.budget import NO_LIMIT
 from matrixgames._search.results import line_text
+from matrixgames._token_board.state import TokenState
 from matrixgames._tokens.book import BOOK_FILE, LIVE_NODES, Book, read_books, write_books
 from matrixgames._tokens.book_checks import is_live, unanswered
 from matrixgames._tokens.engine.terms import fraction, holding
 from matrixgames._tokens.study import TokenStudy
 from matrixgames._tokens.symmetry import distinct_moves
-from matrixgames.games._tokens import TokenGame, TokenState
+from matrixgames.games import TokenGame
 
 _MEMORY = 4 << 30
 

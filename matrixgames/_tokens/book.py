@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames._runtime.files import atomic_write
+from matrixgames._token_board.state import Grid, TokenState
 from matrixgames._tokens import claims
 from matrixgames._tokens.inquiry import Claim, Inquiry
+from matrixgames._tokens.states import state_of
 from matrixgames._tokens.symmetry import canonical
 from matrixgames.errors import StorageError
-from matrixgames.games._tokens import Grid, TokenGame, TokenState, state_of
+from matrixgames.games import TokenGame
 
 BOOK_FILE = Path(__file__).with_name("book.json.gz")
 FORMAT, VERSION = "matrixgames-token-book", 1

@@ -6,12 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
+from matrixgames._token_board.state import Grid, TokenState, empty_squares, is_finished
 from matrixgames._tokens.book import LIVE_NODES, Book
 from matrixgames._tokens.engine.engine import Engine
 from matrixgames._tokens.engine.terms import fraction, holding
 from matrixgames._tokens.inquiry import Claim, Inquiry
 from matrixgames._tokens.symmetry import canonical, distinct_moves
-from matrixgames.games._tokens import Grid, TokenGame, TokenState, empty_squares, is_finished
+from matrixgames.games import TokenGame
 from matrixgames.progress import Progress, ProgressCallback
 
 _SAMPLED_FROM_MOVE = 3  # claims about earlier positions take up to minutes each

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from matrixgames._runtime.files import PathLike, atomic_write
+from matrixgames._token_board.state import TokenState
 from matrixgames._tokens import claims
 from matrixgames._tokens.inquiry import Claim, Inquiry
+from matrixgames._tokens.states import state_of
 from matrixgames.errors import StorageError
-from matrixgames.games._tokens import TokenState, state_of
 
 if TYPE_CHECKING:
     from matrixgames._tokens.engine.engine import Engine

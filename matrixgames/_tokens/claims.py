@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
+from matrixgames._token_board.notation import as_move
+from matrixgames._token_board.state import Grid
 from matrixgames._tokens.engine.terms import fraction
 from matrixgames._tokens.inquiry import Claim
-from matrixgames.games._tokens import Grid, TokenGame, as_move
+from matrixgames.games import TokenGame
 
 
 def describe_game(game: TokenGame) -> dict[str, Any]:

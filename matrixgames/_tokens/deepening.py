@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from matrixgames._runtime.budget import Budget
+from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
 from matrixgames._tokens.book import LIVE_NODES
 from matrixgames._tokens.engine.terms import FULL_WIDTH, Verdict, holding
 from matrixgames._tokens.guessing import Effort, rising_efforts
 from matrixgames._tokens.inquiry import Inquiry, Prover
-from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares
+from matrixgames.games import TokenGame
 
 if TYPE_CHECKING:
     from matrixgames._tokens.study import TokenStudy

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from matrixgames._runtime.budget import Budget
+from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
 from matrixgames._tokens.engine.terms import FULL_WIDTH, at_least, holding
 from matrixgames._tokens.inquiry import Inquiry, simplest_score
-from matrixgames.games._tokens import TokenMove, TokenState, empty_squares
 
 if TYPE_CHECKING:
     from matrixgames._tokens.engine.engine import Engine

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from matrixgames._runtime.budget import Budget
+from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
 from matrixgames._tokens.engine.terms import STRIDE, Verdict, above, at_least, fraction
-from matrixgames.games._tokens import TokenMove, TokenState, empty_squares
 
 _SMALL_POSITION = 8  # empty squares; so few that any threshold is as cheap as the best
 _CLOSE = 0.06

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from matrixgames._token_board.notation import allowed_move, split_moves
 from matrixgames._tokens.claims import describe_game
+from matrixgames._tokens.states import check_state
 from matrixgames._tokens.study import TokenStudy as searcher
-from matrixgames.games._tokens import TokenGame, allowed_move, check_state, split_moves
+from matrixgames.games import TokenGame
 
 __all__ = ["allowed_move", "describe_game", "game_columns", "read_state", "searcher", "split_moves"]
 

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
 from matrixgames._search.executors import check_executor, finished_soon, result_of, submit
+from matrixgames._token_board.state import TokenMove, TokenState, empty_squares, is_finished
 from matrixgames._tokens.engine.terms import Verdict, holding
 from matrixgames._tokens.inquiry import Inquiry
-from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares, is_finished
+from matrixgames.games import TokenGame
 
 TASK_NODES = 2_000_000
 _NEVER_SPLIT = 5  # empty squares

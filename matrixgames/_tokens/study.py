@@ -12,6 +12,7 @@ from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.machine import available_cores
 from matrixgames._search.results import Analysis, Evaluation, bounds_text, ranked
+from matrixgames._token_board.state import TokenMove, TokenState, empty_squares, is_finished
 from matrixgames._tokens.book import Book, shipped_book
 from matrixgames._tokens.checkpoint import Checkpoint
 from matrixgames._tokens.deepening import deepen, hold_value, look_ahead
@@ -20,14 +21,7 @@ from matrixgames._tokens.guessing import GLANCE, Effort, Guess, guess
 from matrixgames._tokens.inquiry import Claim, Inquiry, Prover
 from matrixgames._tokens.splitting import Splitter
 from matrixgames._tokens.symmetry import mirrored, representatives
-from matrixgames.games._tokens import (
-    TokenGame,
-    TokenMove,
-    TokenState,
-    after_move,
-    empty_squares,
-    is_finished,
-)
+from matrixgames.games import TokenGame
 from matrixgames.progress import Progress, ProgressCallback
 
 if TYPE_CHECKING:
@@ -140,7 +134,7 @@ class TokenStudy:
 
     def analyze(self, state: TokenState) -> Analysis:
         twins = representatives(self.game, state)
-        after = {twin: self.inquiry(after_move(state, twin)) for twin in twins.values()}
+        after = {twin: self.inquiry(self.game.play(state, twin)) for twin in twins.values()}
         children = list(after.values())
 
         def analysis() -> Analysis:
@@ -212,12 +206,12 @@ class TokenStudy:
                 known.test(self.prover, holding(value, known.state.turn), self.budget)
             known.accept(Claim(value, value, None))
             assert known.move is not None
-            known = self.inquiry(after_move(known.state, known.move))
+            known = self.inquiry(self.game.play(known.state, known.move))
 
     def _line(self, known: Inquiry) -> Iterator[TokenMove]:
         while known.proven and known.move:
             yield known.move
-            known = self.inquiry(after_move(known.state, known.move))
+            known = self.inquiry(self.game.play(known.state, known.move))
 
     def _evaluation(self, known: Inquiry, after: TokenMove | None = None) -> Evaluation:
         """Of a position, or of the move `after` which it stands."""

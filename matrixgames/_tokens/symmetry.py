@@ -3,7 +3,8 @@
 from itertools import permutations
 from typing import NamedTuple
 
-from matrixgames.games._tokens import Grid, TokenGame, TokenMove, TokenState
+from matrixgames._token_board.state import Grid, TokenMove, TokenState
+from matrixgames.games import TokenGame
 
 
 class Arrangement(NamedTuple):

@@ -12,6 +12,7 @@ from matrixgames._runtime.files import check_writable
 from matrixgames._runtime.machine import available_cores
 from matrixgames._search.results import as_json
 from matrixgames._search.sweeps import sweep_as_json, sweep_format
+from matrixgames._token_board.state import TokenState
 from matrixgames._tokens.claims import describe_game
 from matrixgames.cli import _tokens_options as options
 from matrixgames.cli import _tokens_text as text
@@ -25,7 +26,7 @@ from matrixgames.cli._common import (
 )
 from matrixgames.cli._tokens_play import play
 from matrixgames.errors import SolverError
-from matrixgames.games._tokens import TokenGame, TokenState
+from matrixgames.games import TokenGame
 from matrixgames.progress import Progress
 
 Result = TypeVar("Result")

@@ -14,9 +14,10 @@ import typer
 
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.imports import require
+from matrixgames._token_board.limits import MAX_SIDE, MAX_TOKENS
 from matrixgames.cli._common import note
 from matrixgames.errors import InputError
-from matrixgames.games._tokens import MAX_SIDE, MAX_TOKENS, TokenGame
+from matrixgames.games import TokenGame
 
 Grid = Annotated[str, typer.Option(metavar="RxC", help="Rows and columns.")]
 Tokens = Annotated[str, typer.Option(metavar="N|N,M", help="Tokens a side, or each player's.")]

@@ -14,6 +14,8 @@ from matrixgames import search
 from matrixgames._runtime.display import cell_text, column_name, row_name
 from matrixgames._search.players import simple_move, threads_for
 from matrixgames._search.results import line_text, value_text
+from matrixgames._token_board.notation import as_move, split_moves
+from matrixgames._token_board.state import PLAYER_NAMES, TokenMove, TokenState, is_finished
 from matrixgames._tokens.claims import describe_game
 from matrixgames._tokens.symmetry import distinct_moves
 from matrixgames.cli import _tokens_options as options
@@ -28,15 +30,7 @@ from matrixgames.cli._common import (
     progress_line,
 )
 from matrixgames.errors import InputError
-from matrixgames.games._tokens import (
-    PLAYER_NAMES,
-    TokenGame,
-    TokenMove,
-    TokenState,
-    as_move,
-    is_finished,
-    split_moves,
-)
+from matrixgames.games import TokenGame
 
 Found = TypeVar("Found")
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from matrixgames._runtime.display import Table, column_name, row_name
-from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, grid_table, is_finished
+from matrixgames._token_board.state import TokenMove, TokenState, grid_table, is_finished
+from matrixgames.games import TokenGame
 from matrixgames.search import Analysis, Evaluation
 
 VIEWPOINT = "Values are player one's."

@@ -9,12 +9,12 @@ from typing import Any
 from matrixgames import search
 from matrixgames._search.players import simple_move
 from matrixgames._search.results import price
+from matrixgames._token_board.state import TokenState, is_finished
 from matrixgames.explorer._fields import FieldError, Fields
 from matrixgames.explorer._numbers import shown
 from matrixgames.explorer._tokens import Played, read_played
 from matrixgames.explorer._warm_up import wait_for_engine
 from matrixgames.explorer._work import Channel, Document
-from matrixgames.games._tokens import TokenState, is_finished
 from matrixgames.progress import Progress
 from matrixgames.search import Analysis, Evaluation, Limit
 

@@ -5,19 +5,13 @@ from dataclasses import dataclass
 
 from matrixgames import lp
 from matrixgames._runtime.display import column_name, row_name
+from matrixgames._token_board.limits import MAX_SIDE, MAX_TOKENS
+from matrixgames._token_board.notation import as_move, split_moves
+from matrixgames._token_board.state import TokenMove, TokenState, is_finished
 from matrixgames.explorer._fields import FieldError, Fields, blame
 from matrixgames.explorer._numbers import shown
 from matrixgames.explorer._work import Channel, Document
-from matrixgames.games._tokens import (
-    MAX_SIDE,
-    MAX_TOKENS,
-    TokenGame,
-    TokenMove,
-    TokenState,
-    as_move,
-    is_finished,
-    split_moves,
-)
+from matrixgames.games import TokenGame
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from matrixgames._runtime.imports import lazy_exports
 
 if TYPE_CHECKING:
+    from matrixgames._token_board.state import TokenMove, TokenState
     from matrixgames.games._chess_board import ChessState
     from matrixgames.games._gladiators import Gladiators, GladiatorState
     from matrixgames.games._home_row_ludo import HomeRowLudo, HomeRowState
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from matrixgames.games._monte_carlo_chess import MonteCarloChess
     from matrixgames.games._moose_hunt import MooseHunt, MooseState
     from matrixgames.games._race import Advance
-    from matrixgames.games._tokens import TokenGame, TokenMove, TokenState
+    from matrixgames.games._tokens import TokenGame
     from matrixgames.games._ur import Ur, UrState
     from matrixgames.games._ur_count import UrCount
     from matrixgames.games._ur_record import UrRecord
@@ -49,7 +50,8 @@ if not TYPE_CHECKING:
             "._monte_carlo_chess": ["MonteCarloChess"],
             "._moose_hunt": ["MooseHunt", "MooseState"],
             "._race": ["Advance"],
-            "._tokens": ["TokenGame", "TokenMove", "TokenState"],
+            "._tokens": ["TokenGame"],
+            ".._token_board.state": ["TokenMove", "TokenState"],
             "._ur": ["Ur", "UrState"],
             "._ur_count": ["UrCount"],
             "._ur_record": ["UrRecord"],

@@ -1,79 +1,20 @@
 """The token game of Joost Ronkes Agerbeek."""
 
-import operator
-import re
 import reprlib
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING
 
 from matrixgames._runtime.checks import whole_number
-from matrixgames._runtime.display import Table, column_name, row_name
-from matrixgames.errors import IllegalMoveError, InputError, MalformedMoveError
+from matrixgames._runtime.display import column_name, row_name
+from matrixgames._token_board.limits import MAX_SIDE, MAX_TOKENS
+from matrixgames._token_board.notation import allowed_move, as_move, split_moves, variant_name
+from matrixgames._token_board.state import PLAYER_NAMES, TokenMove, TokenState, is_finished
+from matrixgames.errors import IllegalMoveError, InputError
 
 if TYPE_CHECKING:
     from matrixgames import lp
-
-# Up to these limits the engine's arithmetic is exact; see search/_engine/simplex.py.
-MAX_SIDE = 6
-MAX_TOKENS = 64
-
-PLAYER_NAMES = ("player one", "player two")
-_COLUMN_NUMERALS = {column_name(index): index for index in range(39)}
-_MOVE = re.compile(r"([A-Z])\s*[-‐–—−]?\s*([IVX]{1,7}|[0-9]{1,9})\s*[:= ]\s*(-?[0-9]{1,9})")
-_SPACE_INSIDE_MOVE = re.compile(r" ?([-‐–—−:=]) ?")
-
-Grid = tuple[tuple[int, ...], ...]
-
-
-class TokenMove(NamedTuple):
-    """`amount` tokens on a square; rows and columns count from 0."""
-
-    row: int
-    column: int
-    amount: int
-
-    def __str__(self) -> str:
-        return f"{row_name(self.row)}-{column_name(self.column)}:{self.amount}"
-
-
-class TokenState(NamedTuple):
-    """Player one's tokens are positive in `grid` and player two's negative."""
-
-    grid: Grid
-    hands: tuple[int, int]
-    turn: int
-
-    def __str__(self) -> str:
-        cells = [[f"{cell:+}" if cell else "." for cell in line] for line in self.grid]
-        return f"{grid_table(cells)}\n{caption(self)}"
-
-    def _repr_svg_(self) -> str:
-        from matrixgames.games._tokens_drawing import draw
-
-        return draw(self.grid, caption(self))
-
-
-def grid_table(cells: Sequence[Sequence[object]], title: str = "") -> Table:
-    """Anything laid out like the grid, with its row letters and column numerals."""
-    header = ["", *(f"{column_name(column):>3}" for column in range(len(cells[0])))]
-    return Table([[row_name(row), *line] for row, line in enumerate(cells)], header, title)
-
-
-def empty_squares(state: TokenState) -> int:
-    return sum([line.count(0) for line in state.grid])
-
-
-def is_finished(state: TokenState) -> bool:
-    return not any(state.hands) or all(map(all, state.grid))
-
-
-def caption(state: TokenState) -> str:
-    if is_finished(state):
-        return "Placing is over."
-    return f"In hand: {state.hands[0]} and {state.hands[1]}; {PLAYER_NAMES[state.turn]} to move."
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -161,7 +102,7 @@ class TokenGame:
         move = as_move(move)
         if reason := self._objection(state, move):
             raise IllegalMoveError(reason)
-        return after_move(state, move)
+        return _placed(state, move)
 
     def _after(self, state: TokenState, move: TokenMove | str) -> TokenState:
         """As `play`, but by the `moves` and `outcomes` that a subclass may have changed."""
@@ -190,28 +131,7 @@ class TokenGame:
         return None
 
 
-def variant_name(game: TokenGame) -> str:
-    """A subclass's name, with the public attributes that it adds; "" for the usual game."""
-    if type(game) is TokenGame:
-        return ""
-    added = [
-        f"{name}={reprlib.repr(value)}"
-        for name, value in vars(game).items()
-        if name not in ("rows", "columns", "tokens") and not name.startswith("_")
-    ]
-    return type(game).__name__ + (f"({', '.join(added)})" if added else "")
-
-
-def allowed_move(game: TokenGame, state: TokenState, move: TokenMove | str) -> TokenMove:
-    """The one among `game.moves` that is meant. A subclass may have fewer moves, or more."""
-    moves: list[TokenMove | str] = list(game.moves(state))
-    if move not in moves and (move := as_move(move)) not in moves:
-        game.play(state, move)  # says why, if the usual rules forbid it
-        raise IllegalMoveError(f"the rules of {type(game).__name__} do not allow {move} here")
-    return cast(TokenMove, moves[moves.index(move)])
-
-
-def after_move(state: TokenState, move: TokenMove) -> TokenState:
+def _placed(state: TokenState, move: TokenMove) -> TokenState:
     """The state after a move that is known to be legal."""
     (row, column, amount), (grid, (first, second), mover) = move, state
     line = list(grid[row])
@@ -219,55 +139,3 @@ def after_move(state: TokenState, move: TokenMove) -> TokenState:
     first, second = (first, second - amount) if mover else (first - amount, second)
     turn = 1 - mover if first and second else int(first == 0)
     return TokenState((*grid[:row], tuple(line), *grid[row + 1 :]), (first, second), turn)
-
-
-def split_moves(moves: str | Iterable[TokenMove | str]) -> list[TokenMove | str]:
-    """The moves of a record, which spaces, commas or semicolons separate."""
-    if isinstance(moves, str):
-        tidy = _SPACE_INSIDE_MOVE.sub(r"\1", " ".join(moves.replace("\ufeff", "").split()))
-        return [move for move in re.split(r"[ ,;]+", tidy) if move]
-    if not isinstance(moves, Iterable):
-        raise MalformedMoveError(f"{reprlib.repr(moves)} is neither text nor a list of moves")
-    return list(moves)
-
-
-def as_move(move: object) -> TokenMove:
-    """Read "B-III:4", "b3:4", "b3 4" and the like, or a (row, column, amount) triple."""
-    if isinstance(move, tuple) and len(move) == 3 and all(hasattr(n, "__index__") for n in move):
-        return TokenMove(*map(int, move))
-    if isinstance(move, str) and (
-        spelled := _MOVE.fullmatch(unicodedata.normalize("NFKC", " ".join(move.split())).upper())
-    ):
-        letter, numeral, amount = spelled.groups()
-        column = int(numeral) - 1 if numeral.isdigit() else _COLUMN_NUMERALS.get(numeral, -1)
-        if column < 0:
-            raise MalformedMoveError(f"no such column: {numeral} (columns count from I or 1)")
-        return TokenMove(ord(letter) - ord("A"), column, int(amount))
-    raise MalformedMoveError(
-        f"{reprlib.repr(move)} is not a move: write row, column and amount, as in B-III:4 or b3:4"
-    )
-
-
-def check_state(game: TokenGame, state: object) -> TokenState:
-    """Refuse anything that play of this game cannot have led to."""
-    if not isinstance(state, TokenState):
-        raise InputError(f"{reprlib.repr(state)} is not a state: make one with game.position(...)")
-    found = state_of(game, state.grid)
-    if tuple(state.hands) != found.hands or (any(found.hands) and state.turn != found.turn):
-        raise InputError(f"this state does not belong to the game {game}")
-    return found
-
-
-def state_of(game: TokenGame, rows: Sequence[Sequence[int]]) -> TokenState:
-    """The state with this grid, from which the hands and the turn follow."""
-    try:
-        grid = tuple(tuple(map(operator.index, line)) for line in rows)
-    except TypeError:
-        raise InputError("a grid holds whole numbers of tokens") from None
-    first = [cell for line in grid for cell in line if cell > 0]
-    second = [-cell for line in grid for cell in line if cell < 0]
-    hands = game.tokens[0] - sum(first), game.tokens[1] - sum(second)
-    turn = len(first) - len(second) if all(hands) else int(hands[0] == 0)
-    if list(map(len, grid)) != [game.columns] * game.rows or min(hands) < 0 or turn not in (0, 1):
-        raise InputError(f"this state does not belong to the game {game}")
-    return TokenState(grid, hands, turn)

@@ -4,8 +4,10 @@ import itertools
 from typing import TYPE_CHECKING
 
 from matrixgames._runtime.files import PathLike
+from matrixgames._token_board.notation import variant_name
+from matrixgames._token_board.state import PLAYER_NAMES
 from matrixgames.errors import InputError
-from matrixgames.games._tokens import PLAYER_NAMES, TokenGame, variant_name
+from matrixgames.games import TokenGame
 from matrixgames.plot._figure import COLOURS, finish, new_figure
 from matrixgames.search import Evaluation, Sweep
 

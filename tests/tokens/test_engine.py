@@ -8,8 +8,8 @@ from fractions import Fraction
 import pytest
 
 from matrixgames import lp, search
+from matrixgames._token_board.state import empty_squares
 from matrixgames.games import TokenGame, TokenState
-from matrixgames.games._tokens import empty_squares
 from tests.tokens.positions import (
     KNOWN,
     MIDGAME,

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from matrixgames import InputError, search
+from matrixgames._token_board.state import empty_squares
 from matrixgames.games import TokenGame
-from matrixgames.games._tokens import empty_squares
 from matrixgames.search import Limit
 from tests.tokens.positions import MIDGAME, known_positions, random_position
 

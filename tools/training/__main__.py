@@ -21,7 +21,7 @@ from matrixgames._tokens.engine.engine import Engine
 from matrixgames._tokens.engine.storage import WEIGHTS_FILE, new_worker
 from matrixgames._tokens.engine.worker import UNITS, WEIGHT_ROWS
 from matrixgames._tokens.inquiry import Inquiry
-from matrixgames.games._tokens import TokenGame
+from matrixgames.games import TokenGame
 from tools.training.episodes import play_episode
 from tools.training.gradient import SLOPES, accumulate_slopes
 

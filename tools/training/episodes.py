@@ -8,17 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
+from matrixgames._token_board.limits import MAX_SIDE, MAX_TOKENS
+from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
 from matrixgames._tokens.engine import table
 from matrixgames._tokens.engine.engine import Engine
 from matrixgames._tokens.engine.terms import above, at_least
-from matrixgames.games._tokens import (
-    MAX_SIDE,
-    MAX_TOKENS,
-    TokenGame,
-    TokenMove,
-    TokenState,
-    empty_squares,
-)
+from matrixgames.games import TokenGame
 from tools.training.gradient import SAMPLE
 from tools.training.labels import relabel
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matrixgames._runtime.budget import SECONDS_BETWEEN_REPORTS, Budget
+from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
 from matrixgames._tokens.engine.alphabeta import SIGNAL_WORDS, STOP, run_test
 from matrixgames._tokens.engine.endgame import GAVE_UP, run_endgame
 from matrixgames._tokens.engine.storage import Entries, Table, new_worker, shipped_weights
@@ -17,7 +18,7 @@ from matrixgames._tokens.engine.table import import_entries
 from matrixgames._tokens.engine.terms import DEFAULT_MEMORY, FULL_WIDTH, Verdict
 from matrixgames._tokens.engine.worker import SQUARES
 from matrixgames.errors import TooLargeError
-from matrixgames.games._tokens import TokenGame, TokenMove, TokenState, empty_squares
+from matrixgames.games import TokenGame
 
 _NODES_BEFORE_THREADS = 10_000  # a few milliseconds, so Ctrl-C need not wait
 _ENDGAME_MEMORY = 1 << 15

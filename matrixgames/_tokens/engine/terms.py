@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import inf, nextafter
 from typing import NamedTuple
 
-from matrixgames.games._tokens import TokenMove
+from matrixgames._token_board.state import TokenMove
 
 FULL_WIDTH = 255  # the width of a search that tries every move
 MAX_DENOMINATOR = 27_000_000

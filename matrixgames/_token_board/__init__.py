@@ -1,0 +1,1 @@
+"""The token game's positions and notation: what its rules, engine and front ends share."""
