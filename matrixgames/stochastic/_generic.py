@@ -21,8 +21,9 @@ from matrixgames.errors import InputError, SolverError
 from matrixgames.game import Game
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._answers import ExactAnswers, FloatAnswers, GraphSolution
-from matrixgames.stochastic._intervals import bound_values, float_above, new_arena, widest_gap
+from matrixgames.stochastic._intervals import bound_values, float_above, unbounded, widest_gap
 from matrixgames.stochastic._solution import Solution
+from matrixgames.stochastic._ties import break_ties, tied_moves
 
 _EXACT_RESCUE_STATES = 200_000
 _EXACT_RESCUE_COMPONENT = 3000
@@ -44,13 +45,13 @@ def solve_generic(
     if path is not None and not os.path.lexists(Path(path).expanduser()):
         check_writable(path)
     graph, owners = _explore(game, max_states, progress)
-    payoffs = _first_players_payoffs(game, graph, owners)
+    payoffs, par = _first_players_payoffs(game, graph, owners)
 
     def solved() -> FloatAnswers | ExactAnswers:
         parts = components(graph.edge_starts(), graph.targets)
         if exact:
-            return _solve_exactly(graph, owners, payoffs, parts, progress)
-        return _solve_in_floats(graph, owners, payoffs, parts, tolerance, progress)
+            return _solve_exactly(graph, owners, payoffs, par, parts, progress)
+        return _solve_in_floats(graph, owners, payoffs, par, parts, tolerance, progress)
 
     if path is None:
         return GraphSolution(game, graph, owners, solved())
@@ -83,11 +84,14 @@ def _explore(
     return graph, owners
 
 
-def _first_players_payoffs(game: Game[Any, Any], graph: Graph, owners: Indices) -> dict[int, Given]:
+def _first_players_payoffs(
+    game: Game[Any, Any], graph: Graph, owners: Indices
+) -> tuple[dict[int, Given], Given]:
+    """Also the value at which neither side is ahead. A lone player always is."""
     table = ending_payoffs(graph, game.payoffs)
     examples = {payoffs: graph.states[number] for number, payoffs in reversed(table.items())}
     if not examples:
-        return {}
+        return {}, 0
     first, first_state = examples.popitem()
     if len(first) > 2:
         raise InputError(
@@ -107,13 +111,15 @@ def _first_players_payoffs(game: Game[Any, Any], graph: Graph, owners: Indices) 
                 f"the game is not constant-sum: the payoffs sum to {sum(first)} in state "
                 f"{named(first_state)} and to {sum(payoffs)} in state {named(state)}"
             )
-    return {number: payoffs[0] for number, payoffs in table.items()}
+    par = sum(map(as_decimal, first)) / 2 if len(first) == 2 else -math.inf
+    return {number: payoffs[0] for number, payoffs in table.items()}, par
 
 
 def _solve_in_floats(
     graph: Graph,
     owners: Indices,
     payoffs: dict[int, Given],
+    par: Given,
     parts: Components,
     tolerance: float,
     progress: ProgressCallback | None,
@@ -124,17 +130,24 @@ def _solve_in_floats(
             f"floats near the payoff {largest:g} are {math.ulp(largest):.2g} apart, so "
             f"tolerance={tolerance:g} cannot be met; give a larger tolerance, or exact=True"
         )
-    arena = new_arena(graph, owners, _as_spelled(payoffs))
-    bound_values(arena, parts, tolerance, progress)
-    ceilings, choices = arena.ceilings, arena.choices
-    if not widest_gap(arena) <= tolerance:
-        tangle = np.diff(parts.starts).max()
-        if len(graph) > _EXACT_RESCUE_STATES or tangle > _EXACT_RESCUE_COMPONENT:
+    bounded = unbounded(graph, owners, _as_spelled(payoffs))
+    is_fixed = bound_values(bounded, parts, tolerance, progress)
+    ceilings, choices = bounded.ceilings, bounded.choices
+    if widest_gap(bounded) <= tolerance:
+        tied = np.empty(len(graph.first_edge) - 1, np.bool_)
+        tied_moves(bounded, ~is_fixed, tied)
+        leads = (-ceilings[:, 1] > float(par)).astype(np.int8) - (ceilings[:, 0] < float(par))
+        break_ties(bounded, parts, tied, leads, progress)
+    else:
+        largest_component = np.diff(parts.starts).max()
+        if len(graph) > _EXACT_RESCUE_STATES or largest_component > _EXACT_RESCUE_COMPONENT:
             raise SolverError(
-                f"floats prove the values to within {bound_text(widest_gap(arena))} only, not "
+                f"floats prove the values to within {bound_text(widest_gap(bounded))} only, not "
                 f"{tolerance:g}; give a larger tolerance, or exact=True"
             )
-        answers = _refine_exactly(graph, owners, payoffs, parts, choices, _scaled_chances, progress)
+        answers = _refine_exactly(
+            graph, owners, payoffs, par, parts, choices, _scaled_chances, progress
+        )
         values = map(answers.value, range(len(graph)))
         ceilings = np.array([(float_above(value), float_above(-value)) for value in values])
         choices = answers.choices
@@ -169,6 +182,7 @@ def _solve_exactly(
     graph: Graph,
     owners: Indices,
     payoffs: dict[int, Given],
+    par: Given,
     parts: Components,
     progress: ProgressCallback | None,
 ) -> ExactAnswers:
@@ -177,16 +191,17 @@ def _solve_exactly(
         # Floats find moves to start from.
         largest = Fraction(_largest(payoffs)) or 1
         scaled = {each: float(Fraction(each) / largest) for each in set(payoffs.values())}
-        arena = new_arena(graph, owners, {n: scaled[each] for n, each in payoffs.items()})
-        bound_values(arena, parts, 1e-10, progress)
-        choices = arena.choices
-    return _refine_exactly(graph, owners, payoffs, parts, choices, exact_chances, progress)
+        bounded = unbounded(graph, owners, {n: scaled[each] for n, each in payoffs.items()})
+        bound_values(bounded, parts, 1e-10, progress)
+        choices = bounded.choices
+    return _refine_exactly(graph, owners, payoffs, par, parts, choices, exact_chances, progress)
 
 
 def _refine_exactly(
     graph: Graph,
     owners: Indices,
     payoffs: dict[int, Given],
+    par: Given,
     parts: Components,
     choices: Indices,
     read_chances: Callable[[Graph], list[Any]],
@@ -197,4 +212,10 @@ def _refine_exactly(
     exact_payoffs = {number: to_flint(payoff) for number, payoff in payoffs.items()}
     solver = ExactSolver(graph, read_chances(graph), owners, exact_payoffs, choices)
     solver.solve(parts, progress)
+    signs = {n: (value > 0) - (value < 0) for n, value in enumerate(solver.values)}
+    bounded = unbounded(graph, owners, signs)._replace(choices=np.array(solver.choices))
+    even = None if par == -math.inf else to_flint(par)
+    leads = [1 if even is None else (value > even) - (value < even) for value in solver.values]
+    break_ties(bounded, parts, np.array(solver.tied, np.bool_), np.array(leads, np.int8), progress)
+    solver.choices = bounded.choices.tolist()
     return ExactAnswers(solver)

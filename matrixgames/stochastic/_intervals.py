@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from matrixgames._model.components import Components
-from matrixgames._model.graph import Graph, Indices
+from matrixgames._model.graph import Flags, Graph, Indices
 from matrixgames._runtime.numbers import Given
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.stochastic._strategies import tighten
-from matrixgames.stochastic._sweeps import STUCK, UNFINISHED, Arena, narrow, settle
+from matrixgames.stochastic._sweeps import STUCK, UNFINISHED, BoundedGame, narrow, settle
 
 _SWEEPS_IN_A_ROUND = 16
 _WORK_IN_A_CALL = 30_000_000
@@ -18,13 +18,13 @@ _PATIENCE = 1500
 """Sweeps that may still be needed before linear algebra is the faster way."""
 
 
-def new_arena(graph: Graph, owners: Indices, payoffs: Mapping[int, Given]) -> Arena:
+def unbounded(graph: Graph, owners: Indices, payoffs: Mapping[int, Given]) -> BoundedGame:
     ceilings = np.full((len(graph), 2), np.inf)
     rounded = {payoff: (float_above(payoff), float_above(-payoff)) for payoff in payoffs.values()}
     if payoffs:
         ceilings[list(payoffs)] = [rounded[payoff] for payoff in payoffs.values()]
     arrays = graph.first_move, graph.first_edge, graph.targets, graph.chances
-    return Arena(*arrays, owners, ceilings, graph.first_move[:-1].copy())
+    return BoundedGame(*arrays, owners, ceilings, graph.first_move[:-1].copy())
 
 
 def float_above(number: Given) -> float:
@@ -32,44 +32,54 @@ def float_above(number: Given) -> float:
     return nearest if nearest >= number else math.nextafter(nearest, math.inf)
 
 
-def widest_gap(arena: Arena, members: Indices | slice = slice(None)) -> float:
-    return float((arena.ceilings[members, 0] + arena.ceilings[members, 1]).max())
+def widest_gap(bounded: BoundedGame, members: Indices | slice = slice(None)) -> float:
+    return float((bounded.ceilings[members, 0] + bounded.ceilings[members, 1]).max())
 
 
 def bound_values(
-    arena: Arena, parts: Components, tolerance: float, progress: ProgressCallback | None
-) -> None:
-    """Lower the ceilings until each pair is within `tolerance`, or floats can do no more."""
-    size, component = len(arena.owners), 0
+    bounded: BoundedGame, parts: Components, tolerance: float, progress: ProgressCallback | None
+) -> Flags:
+    """Lower the ceilings until each pair is within `tolerance`, or floats can do no more.
+
+    Returns the states whose bounds are proven for the recorded moves only.
+    """
+    size, component = len(bounded.owners), 0
     allowance = tolerance / (4 * max(1, int(np.count_nonzero(np.diff(parts.starts) > 1))))
-    hopes = np.full(size, np.inf)
+    best_exits, is_fixed = np.full(size, np.inf), np.zeros(size, np.bool_)
 
     def tick() -> None:
         if progress:
             progress(Progress(message="solving", done=int(parts.starts[component]), total=size))
 
     while component < parts.total:
-        component, ending, goal = settle(arena, *parts, component, allowance, hopes)
+        component, ending, goal = settle(
+            bounded, *parts, component, allowance, tolerance / 4, best_exits
+        )
         members = parts.members(component)
-        edges = arena.first_edge[arena.first_move[members + 1]]
-        edges = int((edges - arena.first_edge[arena.first_move[members]]).sum())
+        edges = bounded.first_edge[bounded.first_move[members + 1]]
+        edges = int((edges - bounded.first_edge[bounded.first_move[members]]).sum())
         sweeps = max(_SWEEPS_IN_A_ROUND, min(100, _WORK_IN_A_CALL // (edges + 1)))
         slow_rounds = 0
         while ending == UNFINISHED and slow_rounds < 3:
             tick()
-            before = _total_gap(arena, members)
-            ending, _ = narrow(arena, members, goal, sweeps, hopes)
+            before = _total_gap(bounded, members)
+            ending, _ = narrow(bounded, members, goal, sweeps, best_exits)
             shrinkage = (
-                (_total_gap(arena, members) / before) ** (_PATIENCE / sweeps) if before else 0
+                (_total_gap(bounded, members) / before) ** (_PATIENCE / sweeps) if before else 0
             )
-            slow_rounds += widest_gap(arena, members) * shrinkage > goal
-        if ending == UNFINISHED or (ending == STUCK and widest_gap(arena, members) > tolerance / 2):
-            tighten(arena, members, goal, tick)
+            slow_rounds += widest_gap(bounded, members) * shrinkage > goal
+        if ending == UNFINISHED or (
+            ending == STUCK and widest_gap(bounded, members) > tolerance / 2
+        ):
+            tighten(bounded, members, goal, tick)
+            is_fixed[members] = True
         component += 1
         tick()
-    if widest_gap(arena) > tolerance:  # the roundings of a long game can add up
-        tighten(arena, np.flatnonzero(np.diff(arena.first_move)), tolerance, tick)
+    if widest_gap(bounded) > tolerance:  # the roundings of a long game can add up
+        tighten(bounded, np.flatnonzero(np.diff(bounded.first_move)), tolerance, tick)
+        is_fixed[:] = True
+    return is_fixed
 
 
-def _total_gap(arena: Arena, members: Indices) -> float:
-    return float(arena.ceilings[members].sum(axis=1).sum())
+def _total_gap(bounded: BoundedGame, members: Indices) -> float:
+    return float(bounded.ceilings[members].sum(axis=1).sum())

@@ -29,6 +29,8 @@ class ExactSolver:
         self._owners: list[int] = owners.tolist()
         self.values = [payoffs.get(state, ZERO) for state in range(len(graph))]
         self.choices: list[int] = choices.tolist()
+        self.tied = [False] * (len(self._first_edge) - 1)
+        """The moves that keep their state's value."""
 
     def solve(self, parts: Components, progress: ProgressCallback | None) -> None:
         order = parts.order.tolist()
@@ -167,6 +169,9 @@ class ExactSolver:
         """The optimality equations hold, and neither player's choices let the other stall with
         profit. Each player's choices then guarantee the values."""
         gains = self._gains(members)
+        for state in members:
+            for move, gain in gains[state].items():
+                self.tied[move] = not gain
         wrong = [
             state
             for state in members

@@ -40,8 +40,8 @@ def keep(
     """The solution at `path`, if it is of these very rules and close enough; else a new one."""
     keys = np.frombuffer(b"".join(map(state_key, graph.states)), f"S{KEY_BYTES}")
     order = np.argsort(keys)
-    if len(twins := np.flatnonzero(keys[order[1:]] == keys[order[:-1]])):
-        pair = " and ".join(named(graph.states[n]) for n in order[twins[0] : twins[0] + 2])
+    if len(clashes := np.flatnonzero(keys[order[1:]] == keys[order[:-1]])):
+        pair = " and ".join(named(graph.states[n]) for n in order[clashes[0] : clashes[0] + 2])
         raise InputError(f"the states {pair} differ, but would be stored alike")
     texts: dict[str, int] = {}
     names = [

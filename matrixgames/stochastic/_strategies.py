@@ -4,26 +4,23 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matrixgames._model.graph import Flags, Floats, Indices, gather, run_numbers
-from matrixgames.stochastic._best_reply import SLACK_A_STEP, Moves, best_reply
-from matrixgames.stochastic._sweeps import ULP, Arena
+from matrixgames._model.graph import Flags, Floats, Indices
+from matrixgames.stochastic._best_reply import SLACK_A_STEP, best_reply
+from matrixgames.stochastic._moves import Moves, subgame
+from matrixgames.stochastic._sweeps import ULP, BoundedGame
 
 _MOST_ROUNDS = 300
 _TIE = 1e-12
 
 
-def tighten(arena: Arena, members: Indices, goal: float, tick: Callable[[], None]) -> None:
+def tighten(bounded: BoundedGame, members: Indices, goal: float, tick: Callable[[], None]) -> None:
     """Replace the members' ceilings and moves by better ones, where such can be proven."""
-    moves, first_move = gather(arena.first_move, members)
-    edges, first_edge = gather(arena.first_edge, moves)
-    reached = arena.targets[edges]
-    nodes = np.concatenate([members, np.setdiff1d(reached, members)])
-    ranks = np.argsort(nodes)
-    targets = ranks[np.searchsorted(nodes, reached, sorter=ranks)].astype(np.int32)
-    game = Moves(run_numbers(first_move), first_edge, targets, arena.chances[edges])
-    shift = arena.first_move[members] - first_move[:-1]
-    choices, owners = arena.choices[members] - shift, arena.owners[members]
-    sides = [_Defence(game, owners != n, choices, arena.ceilings[nodes, n], tick) for n in (0, 1)]
+    game, nodes, _ = subgame(bounded, members)
+    shift = bounded.first_move[members] - np.searchsorted(game.sources, np.arange(len(members)))
+    choices, owners = bounded.choices[members] - shift, bounded.owners[members]
+    sides = [
+        _Defender(game, owners != n, choices, bounded.ceilings[nodes, n], tick) for n in (0, 1)
+    ]
     with np.errstate(all="ignore"):
         for done in range(1, _MOST_ROUNDS):
             changed = [side.improve() for side in sides]
@@ -34,11 +31,11 @@ def tighten(arena: Arena, members: Indices, goal: float, tick: Callable[[], None
             if not any(changed):
                 break
     for number, side in enumerate(sides):
-        arena.ceilings[members, number] = side.ceilings[: len(members)]
-        arena.choices[members[side.defends]] = (side.choices + shift)[side.defends]
+        bounded.ceilings[members, number] = side.ceilings[: len(members)]
+        bounded.choices[members[side.defends]] = (side.choices + shift)[side.defends]
 
 
-class _Defence:
+class _Defender:
     """The player who wants one side's ceilings low. `choices` always achieve `ceilings`."""
 
     def __init__(
@@ -94,7 +91,7 @@ class _Defence:
         stalling = self._game.best(stays.astype(np.float64))
         return self._adopt(np.where(switches & stays[stalling], stalling, choices))
 
-    def learn_from(self, other: "_Defence") -> bool:
+    def learn_from(self, other: "_Defender") -> bool:
         """Try the best reply to the opponent. It is often right where switching needs an age."""
         _, escapes = other._ways_out()
         return self._adopt(np.where(escapes < 0, self._game.best(other._drift), escapes))
@@ -110,5 +107,5 @@ class _Defence:
         lives = np.zeros(len(self._values), np.int64)
         own_ties = np.maximum(np.bincount(game.sources[ties], minlength=size), 1)
         lives[:size] = np.where(self.defends, own_ties, 1) * self._attackers_lead()
-        stays, escapes = game.peel(ties, lives)
+        stays, escapes = game.attract(ties, lives)
         return stays, escapes[:size]

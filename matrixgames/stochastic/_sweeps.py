@@ -15,7 +15,7 @@ from matrixgames._runtime.jit import kernel
 ULP = 2.0**-52
 SETTLED, STUCK, UNFINISHED = 0, 1, 2
 
-_WORK_BETWEEN_RETURNS = 30_000_000
+WORK_BETWEEN_RETURNS = 30_000_000
 _WORK_FOR_A_COMPONENT = 1_000_000
 _SWEEPS_BETWEEN_STALL_CHECKS = 4
 _MOST_STALL_SWEEPS = 24
@@ -23,7 +23,9 @@ _SLOW = 0.85
 """A sweep that leaves more than this share of the gap may be held up by stalling."""
 
 
-class Arena(NamedTuple):
+class BoundedGame(NamedTuple):
+    """A listed game, with what is proven of it so far."""
+
     first_move: Indices
     first_edge: Indices
     targets: Indices
@@ -42,7 +44,7 @@ def _rounded_up(base: float, rise: float, spread: float, slack: float, weight: f
 
 
 @kernel(inline="always")
-def _move_ceilings(
+def move_ceilings(
     targets: Indices, chances: Floats, ceilings: Floats, state: int, begin: int, end: int
 ) -> tuple[float, float]:
     """Both ceilings of a move that is repeated until it leaves the state.
@@ -75,16 +77,16 @@ def _move_ceilings(
 
 
 @kernel(_nrt=False)  # without reference counting, which would cost as much as the sums
-def _sweep(arena: Arena, members: Indices) -> tuple[float, bool]:
+def _sweep(bounded: BoundedGame, members: Indices) -> tuple[float, bool]:
     """One Gauss-Seidel pass. Returns the widest gap left, and whether any ceiling fell."""
-    first_move, first_edge, targets, chances, owners, ceilings, choices = arena
+    first_move, first_edge, targets, chances, owners, ceilings, choices = bounded
     widest, fell = 0.0, False
     for member in members:
         state, mover = np.uint32(member), np.uint8(owners[member])  # unsigned indices are faster
         most, least, choice = -np.inf, np.inf, 0
         for move in range(first_move[state], first_move[state + 1]):
             begin, end = first_edge[np.uint64(move)], first_edge[np.uint64(move + 1)]
-            own, other = _move_ceilings(targets, chances, ceilings, member, begin, end)
+            own, other = move_ceilings(targets, chances, ceilings, member, begin, end)
             if mover == 1:
                 own, other = other, own
             most = max(most, own)
@@ -98,55 +100,72 @@ def _sweep(arena: Arena, members: Indices) -> tuple[float, bool]:
     return widest, fell
 
 
-@kernel
-def _discount_stalling(
-    arena: Arena, members: Indices, side: int, hopes: Floats
-) -> tuple[bool, int]:
-    """Lower ceilings that only prop each other up. Returns whether any fell, and the sweeps made.
+@kernel(_nrt=False)
+def _cover_ties(bounded: BoundedGame, state: int, widest: float) -> None:
+    """Loosen the mover's bound until every move that may be the best secures it, as long as the gap
+    stays within `widest`. No other state may rest on this one's ceilings yet."""
+    first_move, first_edge, targets, chances, owners, ceilings, _ = bounded
+    mover = owners[state]
+    secured = -ceilings[state, 1 - mover]
+    for move in range(first_move[state], first_move[state + 1]):
+        begin, end = first_edge[move], first_edge[move + 1]
+        own, other = move_ceilings(targets, chances, ceilings, state, begin, end)
+        if mover == 1:
+            own, other = other, own
+        if own >= secured and ceilings[state, mover] + other <= widest:
+            ceilings[state, 1 - mover] = max(ceilings[state, 1 - mover], other)
 
-    To get more than 0 a player must get out. So each hope starts at 0 and rises only along a path
-    from an exit, and no higher than the ceiling of any move on that path. What is left once nothing
-    rises is a ceiling too. Outside the component, `hopes` is infinite.
+
+@kernel
+def _deflate(
+    bounded: BoundedGame, members: Indices, side: int, best_exits: Floats
+) -> tuple[bool, int]:
+    """Lower ceilings that prop each other up in an end component. Returns whether any fell, and
+    the sweeps made.
+
+    To get more than 0 a player must get out. So each state's best exit starts at 0 and rises only
+    along a path from an exit, no higher than the ceiling of any move on that path. Once nothing
+    rises, it is a ceiling too. Outside the component, `best_exits` is infinite.
     """
-    first_move, first_edge, targets, chances, owners, ceilings, choices = arena
+    first_move, first_edge, targets, chances, owners, ceilings, choices = bounded
     size = len(members)
     moves = np.empty(size, np.int64)
     for state in members:
-        hopes[state] = min(0.0, ceilings[state, side])
+        best_exits[state] = min(0.0, ceilings[state, side])
     rose, sweeps = True, 0
     while rose and sweeps < _MOST_STALL_SWEEPS:
         rose, sweeps = False, sweeps + 1
         for step in range(size):
             place = step if sweeps % 2 else size - 1 - step
             state = members[place]
-            is_hoping = owners[state] == side
-            best = -np.inf if is_hoping else np.inf
+            is_attacker = owners[state] == side
+            best = -np.inf if is_attacker else np.inf
             for move in range(first_move[state], first_move[state + 1]):
                 begin, end = first_edge[move], first_edge[move + 1]
-                hope = -np.inf
+                offer = -np.inf
                 for edge in range(begin, end):
-                    hope = max(hope, hopes[targets[edge]])
-                both = _move_ceilings(targets, chances, ceilings, state, begin, end)
-                hope = min(hope, both[1] if side else both[0])
-                if hope > best if is_hoping else hope < best:
-                    best, moves[place] = hope, move
+                    offer = max(offer, best_exits[targets[edge]])
+                both = move_ceilings(targets, chances, ceilings, state, begin, end)
+                offer = min(offer, both[1] if side else both[0])
+                if offer > best if is_attacker else offer < best:
+                    best, moves[place] = offer, move
             best = min(best, ceilings[state, side])
-            if best > hopes[state]:
-                hopes[state], rose = best, True
+            if best > best_exits[state]:
+                best_exits[state], rose = best, True
     fell = False
     for place in range(size):
         state = members[place]
-        if not rose and hopes[state] < ceilings[state, side]:
-            ceilings[state, side], fell = hopes[state], True
+        if not rose and best_exits[state] < ceilings[state, side]:
+            ceilings[state, side], fell = best_exits[state], True
             if owners[state] != side:
                 choices[state] = moves[place]
-        hopes[state] = np.inf
+        best_exits[state] = np.inf
     return fell, sweeps
 
 
 @kernel
 def narrow(
-    arena: Arena, members: Indices, goal: float, sweeps: int, hopes: Floats
+    bounded: BoundedGame, members: Indices, goal: float, sweeps: int, best_exits: Floats
 ) -> tuple[int, int]:
     """Sweep until no gap is wider than `goal`. Returns how that ended, and the sweeps made."""
     made, wait = 0, _SWEEPS_BETWEEN_STALL_CHECKS
@@ -154,7 +173,7 @@ def narrow(
         widest, earlier, fell = np.inf, np.inf, True
         for _ in range(min(wait, sweeps - made)):
             earlier, made = widest, made + 1
-            widest, fell = _sweep(arena, members)
+            widest, fell = _sweep(bounded, members)
             if widest <= goal:
                 return SETTLED, made
             if not fell:
@@ -162,7 +181,7 @@ def narrow(
         if widest > _SLOW * earlier or not fell:
             helped, cost = False, 0
             for side in range(2):
-                lowered, spent = _discount_stalling(arena, members, side, hopes)
+                lowered, spent = _deflate(bounded, members, side, best_exits)
                 helped, cost = helped or lowered, cost + spent
             if not (helped or fell):
                 return STUCK, made
@@ -173,19 +192,20 @@ def narrow(
 
 @kernel
 def settle(
-    arena: Arena,
+    bounded: BoundedGame,
     order: Indices,
     starts: Indices,
     labels: Indices,
     first: int,
     allowance: float,
-    hopes: Floats,
+    widest_for_ties: float,
+    best_exits: Floats,
 ) -> tuple[int, int, float]:
     """Solve components from `first` on, each to within `allowance` of its exits' widest gap.
 
     Returns early with the last component that it worked on, how that ended, and its goal.
     """
-    first_move, first_edge, targets, _, _, ceilings, _ = arena
+    first_move, first_edge, targets, _, _, ceilings, _ = bounded
     work = 0
     for component in range(first, len(starts) - 1):
         members = order[starts[component] : starts[component + 1]]
@@ -203,8 +223,12 @@ def settle(
         for state in members:
             ceilings[state, 0], ceilings[state, 1] = top0, top1
         goal = inherited + allowance if len(members) > 1 else np.inf
-        ending, sweeps = narrow(arena, members, goal, 1 + _WORK_FOR_A_COMPONENT // edges, hopes)
+        ending, sweeps = narrow(
+            bounded, members, goal, 1 + _WORK_FOR_A_COMPONENT // edges, best_exits
+        )
+        if len(members) == 1:
+            _cover_ties(bounded, members[0], widest_for_ties)
         work += sweeps * edges
-        if ending != SETTLED or work > _WORK_BETWEEN_RETURNS:
+        if ending != SETTLED or work > WORK_BETWEEN_RETURNS:
             return component, ending, goal
     return len(starts) - 2, SETTLED, 0.0

@@ -31,8 +31,8 @@ def floats_only(monkeypatch):
 def no_sweeps(monkeypatch):
     """Leave all the work to strategy iteration."""
 
-    def settle(arena, order, starts, *_):
-        arena.ceilings[np.diff(arena.first_move) > 0] = 10
+    def settle(bounded, order, starts, *_):
+        bounded.ceilings[np.diff(bounded.first_move) > 0] = 10
         return len(starts) - 2, 0, 0.0
 
     monkeypatch.setattr(_intervals, "settle", settle)
@@ -134,7 +134,7 @@ def test_slow_mixing_does_not_end_the_work_early(floats_only):
     assert played.never_ends == 0 and played.payoffs[0] == pytest.approx(0.25, abs=1e-9)
 
 
-def test_a_tangle_that_is_rarely_left(floats_only, monkeypatch):
+def test_a_large_component_that_is_rarely_left(floats_only, monkeypatch):
     """Payoffs of both signs cancel, which is hard on an iterative solver."""
     for limit in ("_CHEAP_BAND_WIDTH", "_CHEAP_BAND_WORK", "_MOST_BAND_WORK", "_MOST_FACTOR_WIDTH"):
         monkeypatch.setattr(_linear, limit, 0)
