@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from matrixgames._runtime.container import DamagedError, MappedFile, Writer
 from matrixgames._runtime.files import PathLike, atomic_write
+from matrixgames._runtime.numbers import Value
 from matrixgames._tables.cost import require_disk
 from matrixgames._tables.games import layout_of
 from matrixgames._tables.layout import Floats, Stage
@@ -24,7 +25,7 @@ from matrixgames._tables.store import (
 from matrixgames.errors import StorageError
 from matrixgames.game import Game, Move, State
 from matrixgames.games._race import ROLL
-from matrixgames.stochastic._solution import Solution, Value
+from matrixgames.stochastic import Solution
 
 LEVELS = 65535  # a chance of 1, in 16 bits
 _CHUNK = 1 << 16

@@ -13,7 +13,7 @@ from matrixgames.games._race import RaceMove
 from matrixgames.games._ur import UrState
 from matrixgames.games._ur_drawing import PLAYERS
 from matrixgames.games._ur_record import UrRecord, play_turn
-from matrixgames.stochastic._solution import Solution
+from matrixgames.stochastic import Solution
 
 
 @dataclass(frozen=True, kw_only=True)

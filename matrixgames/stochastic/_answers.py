@@ -10,10 +10,10 @@ import numpy as np
 from matrixgames._model.graph import Floats, Graph, Indices
 from matrixgames._model.listing import listed_moves
 from matrixgames._runtime.display import named
-from matrixgames._runtime.numbers import to_fraction
+from matrixgames._runtime.numbers import Value, to_fraction
 from matrixgames.errors import InputError
 from matrixgames.game import Game
-from matrixgames.stochastic._solution import Solution, Value
+from matrixgames.stochastic._solution import Solution
 
 if TYPE_CHECKING:
     from matrixgames.stochastic._rational import ExactSolver

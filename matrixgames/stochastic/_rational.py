@@ -183,5 +183,5 @@ class ExactSolver:
             ties |= {state: [self.choices[state]] for state in ties if self._owners[state] != loser}
             wrong += self._trap(ties, holder=loser)[0]
         if wrong:
-            state = named(self._graph.states[wrong[0]])
-            raise SolverError(f"the exact values fail the optimality check in state {state}")
+            place = named(self._graph.states[wrong[0]])
+            raise SolverError(f"the exact values fail the optimality check in state {place}")

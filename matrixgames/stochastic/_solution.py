@@ -4,15 +4,13 @@ import math
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from fractions import Fraction
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic
 
 from matrixgames._runtime.display import Displayed, Table, bound_text, cell_text
 from matrixgames._runtime.number_text import number_cells
+from matrixgames._runtime.numbers import Value
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Move, State
-
-Value: TypeAlias = float | Fraction
 
 
 def _readable(value: Value) -> object:

@@ -15,12 +15,12 @@ from matrixgames._model.listing import listed_moves
 from matrixgames._runtime.container import DamagedError, Writer, read_container
 from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike, atomic_write
-from matrixgames._runtime.numbers import Given
+from matrixgames._runtime.numbers import Given, Value
 from matrixgames.errors import InputError, StorageError
 from matrixgames.game import Game
 from matrixgames.stochastic._answers import ExactAnswers, FloatAnswers, GraphSolution, ranking
 from matrixgames.stochastic._keys import KEY_BYTES, move_text, read_move, state_key
-from matrixgames.stochastic._solution import Solution, Value
+from matrixgames.stochastic._solution import Solution
 
 KIND = "states"
 VERSION = 1
