@@ -13,7 +13,7 @@ from matrixgames.errors import (
     StorageError,
     TooLargeError,
 )
-from matrixgames.game import Game
+from matrixgames.game import BOTH, Game
 from matrixgames.progress import Progress
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "BOTH",
     "Game",
     "IllegalMoveError",
     "InputError",

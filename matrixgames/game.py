@@ -4,7 +4,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Protocol, TypeAlias, TypeVar, runtime_checkable
 
-__all__ = ["Game"]
+__all__ = ["BOTH", "Game"]
+
+BOTH = -2
+"""What `player` gives where both players choose at once."""
 
 Number: TypeAlias = int | float | Fraction
 Probability: TypeAlias = Number
@@ -19,6 +22,12 @@ class Game(Protocol[State, Move]):
     States are immutable and hashable. A dice roll is a move with several outcomes, and a state
     with one move is no choice. Turns need not alternate. Every value that a solver reports is
     the first player's, whoever is to move.
+
+    Three additions are optional. A solver either heeds one or says which solver does.
+
+    - `move_payoff(state, move)`: what the first player gains, and the second loses, by this move.
+    - `information_set(state, player)`: all that this player knows here, as a hashable value.
+    - `player` may give `BOTH`. Then `moves` lists every pair (first's choice, second's choice).
     """
 
     def initial_state(self) -> State:

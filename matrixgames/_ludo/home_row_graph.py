@@ -94,7 +94,7 @@ def home_row_graph(game: HomeRowLudo, max_states: int) -> Graph:
         first_move=np.minimum(np.arange(len(states) + 1), states.unfinished),
         first_edge=offsets(np.concatenate(counts)),
         targets=np.concatenate(targets),
-        chances=all_codes / 6,
+        floats=np.arange(7) / 6,
         spellings=[Fraction(count, 6) for count in range(7)],
         codes=all_codes,
     )

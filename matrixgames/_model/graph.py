@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from matrixgames._runtime.display import named
+from matrixgames._runtime.numbers import Given
 from matrixgames.errors import InputError
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -28,11 +30,18 @@ class Graph:
     first_move: Indices
     first_edge: Indices
     targets: Indices
-    chances: Floats
-    """Positive, and scaled so that each move's sum to 1."""
-    spellings: Sequence[Any] | NDArray[Any]
     codes: Indices
-    """Edge e's probability was given as `spellings[codes[e]]`."""
+    """Edge e's probability was given as `spellings[codes[e]]`, and is positive."""
+    spellings: Sequence[Any] | NDArray[Any]
+    floats: Floats
+    """Each spelling as a float."""
+
+    @cached_property
+    def chances(self) -> Floats:
+        """Each edge's probability, scaled so that each move's sum to 1."""
+        chances = self.floats[self.codes]
+        chances /= np.repeat(run_sums(chances, self.first_edge), np.diff(self.first_edge))
+        return chances
 
     def __len__(self) -> int:
         return len(self.first_move) - 1
@@ -56,11 +65,34 @@ class Graph:
         return self.states[int(np.searchsorted(self.first_move, move, side="right")) - 1]
 
 
+@dataclass(frozen=True, kw_only=True, eq=False)
+class GameGraph(Graph):
+    """With who chooses, and what is paid. Few payoffs are distinct, so each is kept once."""
+
+    players: Indices
+    """Of each state: 0, 1 or `BOTH`; and 0 where there is no choice."""
+    columns: Indices
+    """Where both choose: how many choices the second has. The moves then run row by row."""
+    payoff_codes: Indices
+    """The i-th of `endings()` pays `payoffs[payoff_codes[i]]`."""
+    payoffs: Sequence[tuple[Given, ...]]
+    move_payoff_codes: Indices
+    """Move m pays `move_payoffs[move_payoff_codes[m]]`. Empty if the game has no `move_payoff`."""
+    move_payoffs: Sequence[Given]
+
+
 def offsets(counts: Indices) -> Indices:
     """Where runs of these lengths begin, and where the last one ends."""
     starts = np.zeros(len(counts) + 1, np.int64)
     np.cumsum(counts, out=starts[1:])
     return starts
+
+
+def run_sums(items: Floats, starts: Indices) -> Floats:
+    filled = np.diff(starts) > 0
+    sums = np.zeros(len(filled))
+    sums[filled] = np.add.reduceat(items, starts[:-1][filled])
+    return sums
 
 
 def run_numbers(starts: Indices) -> Indices:

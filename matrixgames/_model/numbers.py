@@ -1,17 +1,15 @@
 """Probabilities and payoffs as users give them, checked, as floats and as exact numbers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
-from matrixgames._model.graph import LEAST_CHANCE, Floats, Graph, Indices
+from matrixgames._model.graph import LEAST_CHANCE, Graph
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_decimal, as_simple_fraction, plain_number
 from matrixgames.errors import InputError
 
-SUM_SLACK = 1e-12
+SUM_SLACK = 1e-9
 """How far from 1 the probabilities of a move may sum, for the rounding of floats."""
 
 
@@ -35,20 +33,9 @@ def bad_sum(total: object, where: str, advice: str = "") -> InputError:
     return InputError(f"the probabilities {where} sum to {total}, not 1{advice}")
 
 
-def scale_to_one(
-    chances: Floats, starts: Indices, slack: float, where: Callable[[int], str]
-) -> None:
-    """Divide each run of probabilities by its sum, which must be within `slack` of 1."""
-    counts = np.diff(starts)
-    totals = np.zeros(len(counts))
-    totals[counts > 0] = np.add.reduceat(chances, starts[:-1][counts > 0])
-    wrong = np.flatnonzero(~(np.abs(totals - 1) <= slack + counts * 2.0**-52))
-    if len(wrong):
-        raise bad_sum(f"{totals[wrong[0]]:.15g}", where(int(wrong[0])))
-    chances /= np.repeat(totals, counts)
-
-
 def exact_distribution(chances: Sequence[Any], where: Callable[[], str]) -> list[Fraction]:
+    if len(chances) == 1:
+        return [Fraction(1)]
     for reading in (as_simple_fraction, as_decimal):
         exact = [reading(chance) for chance in chances]
         if sum(exact) == 1:
@@ -75,37 +62,6 @@ def exact_chances(graph: Graph) -> list[Any]:
             known[pattern] = [fmpq(*chance.as_integer_ratio()) for chance in exact]
         chances += known[pattern]
     return chances
-
-
-def checked_payoffs(given: object, state: object, count: int | None) -> tuple[Given, ...]:
-    """What `payoffs(state)` returned. `count` is the number of players, if it is known yet."""
-    is_list = isinstance(given, Iterable) and not isinstance(given, Mapping | Set | bytes)
-    payoffs: tuple[Any, ...] = tuple(map(plain_number, given)) if is_list else ()  # type: ignore[call-overload]
-    if not payoffs or any(payoff is None for payoff in payoffs):
-        raise InputError(
-            f"the payoffs of state {named(state)} are {named(given)}; "
-            "they must be a sequence of finite numbers, one for each player"
-        )
-    if count not in (None, len(payoffs)):
-        raise InputError(
-            f"state {named(state)} has {len(payoffs)} payoffs, and other endings have {count}"
-        )
-    return payoffs
-
-
-def ending_payoffs(graph: Graph, payoffs: Callable[[Any], object]) -> dict[int, tuple[Given, ...]]:
-    table: dict[int, tuple[Given, ...]] = {}
-    checked: dict[object, tuple[Given, ...]] = {}
-    count = None
-    for number in graph.endings().tolist():
-        state = graph.states[number]
-        given = payoffs(state)
-        try:
-            table[number] = checked[given]
-        except (KeyError, TypeError):
-            table[number] = own = checked_payoffs(given, state, count)
-            checked[own], count = own, len(own)
-    return table
 
 
 def payoff_columns(payoffs: Mapping[Any, tuple[Given, ...]], players: int) -> list[Sequence[Given]]:

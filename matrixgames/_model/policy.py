@@ -7,8 +7,7 @@ from functools import lru_cache
 from types import GeneratorType
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
-from matrixgames._model.listing import bad_outcome, listed_moves, outcome_pairs
-from matrixgames._model.numbers import SUM_SLACK, bad_probability, bad_sum, probability
+from matrixgames._model.rules import POLICY, checked_outcomes, listed_moves, outcome_pairs
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_simple_fraction
 from matrixgames.errors import IllegalMoveError, InputError
@@ -30,31 +29,6 @@ class Mixture(NamedTuple):
     moves: Sequence[Any]
     weights: Sequence[Given] | None
     """None if all are equally likely."""
-
-
-def checked_outcomes(outcomes: object, state: object, what: str = "in") -> list[tuple[Any, Given]]:
-    """The possible outcomes, checked one by one. Enumeration has a faster way of its own."""
-    checked, total = [], 0.0
-    for outcome in outcome_pairs(outcomes, state):
-        try:
-            after, given = outcome
-            hash(after)
-        except (TypeError, ValueError):
-            raise bad_outcome(outcome, state) from None
-        if type(given) is Fraction:  # comparing Fractions is slow
-            size, chance = given.numerator, given
-            is_valid = 0 <= size <= given.denominator
-        else:
-            size = chance = probability(given)  # type: ignore[assignment]
-            is_valid = chance is not None
-        if not is_valid:
-            raise bad_probability(given, f"{what} state {named(state)}")
-        if size:
-            checked.append((after, chance))
-            total += float(chance)
-    if abs(total - 1) > SUM_SLACK + len(checked) * 2.0**-52:
-        raise bad_sum(f"{total:.15g}", f"{what} state {named(state)}")
-    return checked  # type: ignore[return-value]
 
 
 def draw(outcomes: Sequence[tuple[Any, Given]], rng: random.Random) -> Any:
@@ -81,11 +55,15 @@ class Steps:
             outcomes = list(outcomes)
         elif type(outcomes) is not list and outcomes is not None:
             outcomes = list(outcome_pairs(outcomes, state))
-        return (outcomes,) if outcomes else ()
+        return (tuple(outcomes),) if outcomes else ()
 
     @staticmethod
     def outcomes(_: Any, decision: Any) -> Any:
         return decision
+
+    @staticmethod
+    def check(state: Any, decision: Any) -> None:
+        checked_outcomes(decision, state)
 
 
 class Players:
@@ -119,6 +97,9 @@ class Players:
             moves = listed_moves(moves, state)
         return moves if len(moves) < 2 else (self._choose(state, moves),)
 
+    def check(self, state: Any, decision: Any) -> None:
+        checked_outcomes(self.outcomes(state, decision), state, decision)
+
     def outcomes(self, state: Any, decision: Any) -> Iterable[tuple[Any, Any]]:
         if type(decision) is not Mixture:
             return self._game.outcomes(state, decision)
@@ -126,7 +107,7 @@ class Players:
         return [
             (after, _product(weight, chance))
             for move, weight in zip(moves, weights or _even(len(moves)), strict=True)
-            for after, chance in checked_outcomes(self._game.outcomes(state, move), state)
+            for after, chance in checked_outcomes(self._game.outcomes(state, move), state, move)
         ]
 
 
@@ -178,7 +159,7 @@ def _legal(choice: Any, state: Any, moves: Sequence[Any]) -> Any:
     if choice in moves:
         return moves[moves.index(choice)]
     if isinstance(choice, Mapping):
-        pairs = checked_outcomes(choice, state, "of the policy in")
+        pairs = checked_outcomes(choice, state, POLICY)
         return Mixture([_legal(move, state, moves) for move, _ in pairs], [w for _, w in pairs])
     if isinstance(choice, list) and choice and all(move in moves for move in choice):
         return Mixture(choice, None)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from matrixgames._model.rules import moves_of
+from matrixgames._model.rules import Rules
 from matrixgames._runtime.budget import Limit
 from matrixgames._search.results import Analysis
 from matrixgames.game import Game
@@ -21,7 +21,7 @@ def simple_move(
 ) -> Any:
     """The move of the "random" or the "greedy" player. `analyze` is `search.analyze`."""
     if style == "random":
-        return rng.choice(moves_of(game, state))
+        return rng.choice(Rules(game).moves(state))
     moves = analyze(game, state, Limit(depth=1), book=False, threads=1)
     return rng.choice([found.move for found in moves if found.value == moves[0].value])
 

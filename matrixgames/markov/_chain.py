@@ -9,9 +9,11 @@ import numpy as np
 from matrixgames._ludo.home_row_graph import home_row_graph
 from matrixgames._model.graph import ByState, Graph, offsets, run_numbers
 from matrixgames._model.limits import MAX_STATES
-from matrixgames._model.listing import check_game, explore
-from matrixgames._model.numbers import ending_payoffs, exact_distribution
+from matrixgames._model.listing import list_states
+from matrixgames._model.numbers import exact_distribution
+from matrixgames._model.plain_lister import PlainLister, payoffs_of
 from matrixgames._model.policy import Players, Policy, Steps
+from matrixgames._model.rules import Rules
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike, write_text
@@ -52,9 +54,8 @@ class Chain:
         """`step(state)` gives (next state, probability) pairs, and none for an absorbing state."""
         max_states = whole_number("max_states", max_states, least=1)
         steps = Steps(step)
-        graph = explore(
-            start, steps.decision, steps.outcomes, max_states=max_states, progress=progress
-        )
+        lister = PlainLister(start, steps.decision, steps.outcomes, steps.check, max_states)
+        graph = list_states(lister, progress)
         return cls(_absorb_fixed_states(graph))
 
     @classmethod
@@ -87,16 +88,18 @@ class Chain:
         list of moves that are equally likely.
         """
         max_states = whole_number("max_states", max_states, least=1)
-        check_game(game)
+        rules = Rules(game)
         play = Players(game, policy)
         if type(game) is HomeRowLudo:
             graph = home_row_graph(game, max_states)
         else:
-            start = game.initial_state()
-            graph = explore(
-                start, play.decision, play.outcomes, max_states=max_states, progress=progress
+            lister = PlainLister(
+                rules.start(), play.decision, play.outcomes, play.check, max_states
             )
-        chain = cls(graph, payoffs=ending_payoffs(graph, game.payoffs))
+            graph = list_states(lister, progress)
+        endings = graph.endings().tolist()
+        paid = payoffs_of(rules, (graph.states[number] for number in endings))
+        chain = cls(graph, payoffs=dict(zip(endings, paid, strict=True)))
         chain._players = chain._players or play.count
         return chain
 
@@ -214,6 +217,5 @@ def _absorb_fixed_states(graph: Graph) -> Graph:
         first_move=offsets(leaves),
         first_edge=offsets(np.diff(graph.edge_starts())[leaves]),
         targets=graph.targets[kept],
-        chances=graph.chances[kept],
         codes=graph.codes[kept],
     )

@@ -68,7 +68,7 @@ def matrix_graph(table: Any, labels: Iterable[Hashable] | None) -> Graph:
         first_move=np.arange(size + 1),
         first_edge=offsets(np.bincount(rows, minlength=size)),
         targets=columns.astype(np.int32),
-        chances=chances / totals[rows],
+        floats=chances,
         spellings=spellings,
         codes=np.arange(len(chances)),
     )

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from matrixgames._model.graph import Graph
-from matrixgames._model.listing import check_game, check_start
-from matrixgames._model.numbers import checked_payoffs, float_payoff, payoff_columns
-from matrixgames._model.policy import Mixture, Players, Policy, Steps, checked_outcomes, draw
+from matrixgames._model.numbers import float_payoff, payoff_columns
+from matrixgames._model.plain_lister import payoffs_of
+from matrixgames._model.policy import Mixture, Players, Policy, Steps, draw
+from matrixgames._model.rules import Rules, checked_outcomes, hashable_state
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.numbers import Given
@@ -74,9 +75,9 @@ def simulate(
     if is_function and (start is _NO_START or policy is not None):
         raise InputError("a step function takes start=... and no policy")
     if not is_function:
-        check_game(game)
+        checked = Rules(rules)
         start = rules.initial_state() if start is _NO_START else start
-    check_start(start)
+    hashable_state(start)
     play = Steps(rules) if is_function else Players(rules, policy)
     rng = random.Random(seed)
     endings: Counter[Any] = Counter()
@@ -97,10 +98,7 @@ def simulate(
             state = draw(after, rng)
     payoffs: dict[Any, tuple[Given, ...]] | None = None
     if not is_function:
-        payoffs, players = {}, None
-        for ending in endings:
-            payoffs[ending] = checked_payoffs(rules.payoffs(ending), ending, players)
-            players = len(payoffs[ending])
+        payoffs = dict(zip(endings, payoffs_of(checked, endings), strict=True))
     return _summary(
         games, endings, lengths, payoffs, play.count if isinstance(play, Players) else 0
     )

@@ -7,16 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from matrixgames._model.rules import ConstantSum, moves_of, next_state, player_of
+from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
 from matrixgames._search.results import Analysis, Evaluation, ranked
 from matrixgames.errors import InputError, TooLargeError
-from matrixgames.game import Game, Number
+from matrixgames.game import Number
 from matrixgames.progress import Progress, ProgressCallback
 
 Evaluate: TypeAlias = Callable[[Any], Number]
 Line: TypeAlias = tuple[Any, ...]
 
+_NEEDS = "search takes games without chance; use stochastic.solve"
 _MOST_REMEMBERED = 1_000_000
 
 
@@ -24,7 +25,7 @@ class AlphaBeta:
     """Searches to a depth, where `at_horizon` stands in for the value."""
 
     def __init__(
-        self, game: Game[Any, Any], at_end: Evaluate, at_horizon: Evaluate, budget: Budget
+        self, game: ConstantSumRules, at_end: Evaluate, at_horizon: Evaluate, budget: Budget
     ) -> None:
         self.game, self.at_end, self.at_horizon, self.budget = game, at_end, at_horizon, budget
         self.reached_horizon = False
@@ -43,7 +44,7 @@ class AlphaBeta:
             return lower, line
         if upper <= alpha:
             return upper, line
-        moves = moves_of(self.game, state)
+        moves = self.game.moves(state)
         if not moves:
             return self.at_end(state), ()
         if depth == 0:
@@ -54,7 +55,9 @@ class AlphaBeta:
         best: Number = -sign * math.inf
         low, high, line = alpha, beta, ()
         for move in moves:
-            value, rest = self.search(next_state(self.game, state, move), depth - 1, low, high)
+            value, rest = self.search(
+                self.game.next_state(state, move, _NEEDS), depth - 1, low, high
+            )
             if not line or sign * value > sign * best:
                 best, line = value, (move, *rest)
                 low, high = (max(low, best), high) if sign > 0 else (low, min(high, best))
@@ -79,7 +82,7 @@ class AlphaBeta:
                 "give a Limit, or use stochastic.solve, which takes games with cycles"
             )
         self._path.add(key)
-        return 1 - 2 * player_of(self.game, key[0])
+        return 1 - 2 * self.game.player(key[0])
 
 
 class GenericStudy:
@@ -87,13 +90,13 @@ class GenericStudy:
 
     def __init__(
         self,
-        game: Game[Any, Any],
+        game: ConstantSumRules,
         limit: Limit,
         evaluate: Evaluate | None,
         progress: ProgressCallback | None,
     ) -> None:
         self._game, self._limit, self._progress = game, limit, progress
-        self._evaluate, self._payoff = evaluate, ConstantSum(game)
+        self._evaluate, self._payoff = evaluate, game.value
         self._budget = Budget(limit)
 
     def best_move(self, state: Any) -> Evaluation:
@@ -101,9 +104,9 @@ class GenericStudy:
 
     def analyze(self, state: Any) -> Analysis:
         def arrange(found: Sequence[Evaluation]) -> Analysis:
-            return ranked(found, player_of(self._game, state))
+            return ranked(found, self._game.player(state))
 
-        starts = [(move,) for move in moves_of(self._game, state)]
+        starts = [(move,) for move in self._game.moves(state)]
         return arrange(self._deepen(state, starts, arrange)) if starts else Analysis()
 
     def _estimate(self, state: Any) -> Number:
@@ -130,7 +133,9 @@ class GenericStudy:
         self, state: Any, starts: Sequence[Line], arrange: Callable[[list[Evaluation]], object]
     ) -> list[Evaluation]:
         """Evaluate the position after each start, a line of one move or none."""
-        states = [next_state(self._game, state, *start) if start else state for start in starts]
+        states = [
+            self._game.next_state(state, start[0], _NEEDS) if start else state for start in starts
+        ]
         found = [self._unsearched(*pair) for pair in zip(states, starts, strict=True)]
         if progress := self._progress:
             self._budget.report = lambda: progress(
@@ -146,7 +151,7 @@ class GenericStudy:
         return found
 
     def _unsearched(self, state: Any, start: Line) -> Evaluation:
-        moves = moves_of(self._game, state)
+        moves = self._game.moves(state)
         line = start or tuple(moves[:1])
         if not moves:
             value = self._payoff(state)
@@ -174,9 +179,7 @@ class GenericStudy:
             ) from None
         (lower, _), (upper, _) = bounds
         if lower == upper and line:
-            line = bounds[player_of(self._game, state)][1][
-                : 1 if estimator.reached_horizon else None
-            ]
+            line = bounds[self._game.player(state)][1][: 1 if estimator.reached_horizon else None]
         return self._evaluation(value, lower, upper, start + line)
 
     def _evaluation(self, value: Number, lower: Number, upper: Number, line: Line) -> Evaluation:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from matrixgames._model.registry import specialist
-from matrixgames._model.rules import moves_of, next_state, payoffs_of, player_of
+from matrixgames._model.rules import ConstantSumRules, Rules, as_pair
 from matrixgames._runtime.budget import Limit
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
@@ -18,7 +18,7 @@ from matrixgames._search.players import PLAYER_NAMES, simple_move, threads_for
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.game import Game, Number
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._search import analyze, best_move, check_game
+from matrixgames.search._search import analyze, best_move
 
 Player: TypeAlias = Callable[[Any], Any] | Limit | Literal["random", "greedy"]
 
@@ -70,7 +70,7 @@ def legal_move(game: Game[Any, Any], state: Any, move: Any) -> Any:
     """The game's own move that equals `move`."""
     if read := specialist(game, "allowed_move", inherited=True):
         return read(game, state, move)
-    moves = moves_of(game, state)
+    moves = Rules(game).moves(state)
     if move not in moves:
         raise IllegalMoveError(f"{reprlib.repr(move)} is not a move in {reprlib.repr(state)}")
     return moves[moves.index(move)]
@@ -92,18 +92,19 @@ def _play(
     rng: random.Random,
     seeded: bool,
 ) -> tuple[tuple[Any, ...], Sequence[Number]]:
+    rules = ConstantSumRules(game)
     state, record = game.initial_state(), list[Any]()
-    while moves_of(game, state):
+    while rules.moves(state):
         if len(record) == _LONGEST_GAME:
             raise InputError(f"a game did not end within {_LONGEST_GAME:,} moves")
-        seat = player_of(game, state)
+        seat = rules.player(state)
         player: Player = "random" if len(record) < random_moves else players[seat]
         try:
             record.append(choose_move(game, state, player, rng, seeded=seeded))
         except InputError as error:
             raise type(error)(f"{PLAYER_NAMES[seat]}, move {len(record) + 1}: {error}") from error
-        state = next_state(game, state, record[-1])
-    return tuple(record), payoffs_of(game, state)
+        state = rules.next_state(state, record[-1], "this takes games without chance")
+    return tuple(record), as_pair(rules.payoffs(state))
 
 
 def _mean(payoffs: Sequence[Number]) -> Estimate:
@@ -121,7 +122,7 @@ def _series(
     progress: ProgressCallback | None,
 ) -> list[tuple[Match, list[Number]]]:
     """Each pairing's match, with its second player's payoffs."""
-    check_game(game)
+    Rules(game)
     for player in itertools.chain(*pairings):
         _check_player(player)
     games = whole_number("games", games, least=1)

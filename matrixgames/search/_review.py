@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from matrixgames._model.registry import specialist
-from matrixgames._model.rules import next_state, player_of
+from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.budget import Limit
 from matrixgames._runtime.display import Displayed, Table, cell_text
 from matrixgames._search.results import Evaluation, ReviewedMove, price, value_text
@@ -13,7 +13,7 @@ from matrixgames.errors import InputError
 from matrixgames.game import Game
 from matrixgames.progress import Progress, ProgressCallback
 from matrixgames.search._matches import legal_move
-from matrixgames.search._search import best_move, check_game
+from matrixgames.search._search import best_move
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +42,7 @@ def review(
     progress: ProgressCallback | None = None,
 ) -> Review:
     """Price each of a game's moves against best play. `limit` is for each position."""
-    check_game(game)
+    rules = ConstantSumRules(game)
     states, played = [game.initial_state()], list[Any]()
     split = specialist(game, "split_moves", inherited=True)
     for move in split(moves) if split else moves:
@@ -50,9 +50,9 @@ def review(
             played.append(legal_move(game, states[-1], move))
         except InputError as error:
             raise type(error)(f"move {len(states)}: {error}") from None
-        states.append(next_state(game, states[-1], played[-1]))
+        states.append(rules.next_state(states[-1], played[-1], "this takes games without chance"))
 
-    players = [player_of(game, state) for state in states[:-1]]
+    players = [rules.player(state) for state in states[:-1]]
     found: list[Evaluation] = []
 
     def so_far() -> Review:

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from matrixgames._model.registry import specialist
-from matrixgames._model.rules import check_hashable
+from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.budget import NO_LIMIT, Limit
 from matrixgames._runtime.files import PathLike
 from matrixgames._search.results import Analysis, Evaluation
@@ -79,14 +79,6 @@ def check_limit(limit: object) -> Limit:
     return limit or NO_LIMIT
 
 
-def check_game(game: object) -> None:
-    if isinstance(game, type) or not isinstance(game, Game):
-        raise InputError(
-            f"{reprlib.repr(game)} is not a game: that is an object with the methods "
-            "initial_state, player, moves, outcomes and payoffs"
-        )
-
-
 def _prepare(
     game: Game[Any, Any],
     state: Any,
@@ -108,11 +100,12 @@ def _prepare(
         study = searcher(game, limit, book=book, progress=progress, **options)
         return study, game.initial_state() if state is None else state
 
-    check_game(game)
+    rules = ConstantSumRules(game)
+    rules.require_all_visible("search")
     for name in ("path", "executor"):
         if options[name] is not None:
             raise InputError(
                 f"{name} needs the compiled engine of a shipped game: no subclass, and no evaluate"
             )
-    state = check_hashable(game.initial_state() if state is None else state)
-    return GenericStudy(game, limit, evaluate, progress), state
+    state = rules.start(state)
+    return GenericStudy(rules, limit, evaluate, progress), state

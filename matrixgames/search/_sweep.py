@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from matrixgames._model.registry import specialist
+from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.budget import NO_LIMIT, Limit
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.files import PathLike
@@ -15,7 +16,7 @@ from matrixgames._search.sweeps import write_sweep
 from matrixgames.errors import InputError
 from matrixgames.game import Game
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._search import best_move, check_game, check_limit
+from matrixgames.search._search import best_move, check_limit
 
 _NODES_BEFORE_SPLITTING = 10_000_000
 
@@ -58,7 +59,7 @@ def sweep(
         raise InputError("sweep takes a list of games, each of them hashable")
     pending = list(dict.fromkeys(listed))
     for game in pending:
-        check_game(game)
+        ConstantSumRules(game)
     limit, found = check_limit(limit), dict[Game[Any, Any], Evaluation]()
 
     unfinished: dict[Game[Any, Any], Evaluation] = {}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from matrixgames._model.graph import Floats, Graph, Indices
-from matrixgames._model.listing import listed_moves
+from matrixgames._model.rules import listed_moves
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Value, to_fraction
 from matrixgames.errors import InputError

@@ -12,9 +12,10 @@ import numpy as np
 from matrixgames._chess.fairness import refuse_large_chess
 from matrixgames._model.components import Components, components
 from matrixgames._model.graph import Graph, Indices
-from matrixgames._model.listing import check_game, explore
-from matrixgames._model.numbers import ending_payoffs, exact_chances, float_payoff
-from matrixgames._runtime.display import bound_text, named
+from matrixgames._model.listing import game_lister, list_states
+from matrixgames._model.numbers import exact_chances, float_payoff
+from matrixgames._model.rules import ConstantSumRules
+from matrixgames._runtime.display import bound_text
 from matrixgames._runtime.files import PathLike, check_writable
 from matrixgames._runtime.numbers import Given, as_decimal, to_flint
 from matrixgames.errors import InputError, SolverError
@@ -27,8 +28,6 @@ from matrixgames.stochastic._ties import break_ties, tied_moves
 
 _EXACT_RESCUE_STATES = 200_000
 _EXACT_RESCUE_COMPONENT = 3000
-_CONSTANT_SUM_SLACK = Fraction(1, 10**12)
-_FOR_MORE_PLAYERS = "solve takes one or two players; for more, see markov.Chain.from_game"
 
 
 def solve_generic(
@@ -40,12 +39,15 @@ def solve_generic(
     max_states: int,
     progress: ProgressCallback | None,
 ) -> Solution[Any, Any]:
-    check_game(game)
+    rules = ConstantSumRules(game)
+    rules.require_all_visible("stochastic.solve")
     refuse_large_chess(game, max_states)
     if path is not None and not os.path.lexists(Path(path).expanduser()):
         check_writable(path)
-    graph, owners = _explore(game, max_states, progress)
-    payoffs, par = _first_players_payoffs(game, graph, owners)
+    graph = list_states(game_lister(rules, max_states=max_states), progress)
+    owners, endings = graph.players, zip(graph.endings().tolist(), graph.payoff_codes, strict=True)
+    payoffs = {number: graph.payoffs[code][0] for number, code in endings}
+    par = rules.par
 
     def solved() -> FloatAnswers | ExactAnswers:
         parts = components(graph.edge_starts(), graph.targets)
@@ -58,61 +60,6 @@ def solve_generic(
     from matrixgames.stochastic._stored import keep
 
     return keep(path, game, graph, owners, payoffs, 0 if exact else tolerance, solved)
-
-
-def _explore(
-    game: Game[Any, Any], max_states: int, progress: ProgressCallback | None
-) -> tuple[Graph, Indices]:
-    players = getattr(game, "players", None)
-    if isinstance(players, int) and players > 2:
-        raise InputError(f"the game has {players} players, and {_FOR_MORE_PLAYERS}")
-    graph = explore(
-        game.initial_state(), game.moves, game.outcomes, max_states=max_states, progress=progress
-    )
-    choosing = np.flatnonzero(np.diff(graph.first_move) > 1)
-    states = [graph.states[number] for number in choosing.tolist()]
-    movers = list(map(game.player, states))
-    if movers.count(0) + movers.count(1) < len(movers):
-        state, mover = next(
-            pair for pair in zip(states, movers, strict=True) if pair[1] not in (0, 1)
-        )
-        raise InputError(
-            f"the player in state {named(state)} is {named(mover)}, not 0 or 1; {_FOR_MORE_PLAYERS}"
-        )
-    owners = np.zeros(len(graph), np.int8)
-    owners[choosing] = movers
-    return graph, owners
-
-
-def _first_players_payoffs(
-    game: Game[Any, Any], graph: Graph, owners: Indices
-) -> tuple[dict[int, Given], Given]:
-    """Also the value at which neither side is ahead. A lone player always is."""
-    table = ending_payoffs(graph, game.payoffs)
-    examples = {payoffs: graph.states[number] for number, payoffs in reversed(table.items())}
-    if not examples:
-        return {}, 0
-    first, first_state = examples.popitem()
-    if len(first) > 2:
-        raise InputError(
-            f"state {named(first_state)} has {len(first)} payoffs; {_FOR_MORE_PLAYERS}"
-        )
-    if len(first) == 1 and owners.any():
-        raise InputError(
-            f"player 1 chooses in state {named(graph.states[int(owners.argmax())])}, "
-            f"but state {named(first_state)} has a payoff for player 0 only"
-        )
-    for payoffs, state in examples.items() if len(first) == 2 else ():
-        rounded = [abs(each) for each in (*first, *payoffs) if isinstance(each, float)]
-        slack = _CONSTANT_SUM_SLACK * Fraction(max(rounded, default=0))
-        excess = sum(Fraction(a) - Fraction(b) for a, b in zip(payoffs, first, strict=True))
-        if not -slack <= excess <= slack:
-            raise InputError(
-                f"the game is not constant-sum: the payoffs sum to {sum(first)} in state "
-                f"{named(first_state)} and to {sum(payoffs)} in state {named(state)}"
-            )
-    par = sum(map(as_decimal, first)) / 2 if len(first) == 2 else -math.inf
-    return {number: payoffs[0] for number, payoffs in table.items()}, par
 
 
 def _solve_in_floats(

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matrixgames._model.graph import Graph, Indices, gather, offsets, run_numbers
-from matrixgames._model.listing import listed_moves
+from matrixgames._model.rules import listed_moves
 from matrixgames._runtime.container import DamagedError, Writer, read_container
 from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike, atomic_write

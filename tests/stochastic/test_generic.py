@@ -10,7 +10,9 @@ import pytest
 from matrixgames import InputError, SolverError, StorageError, TooLargeError, markov, stochastic
 from matrixgames._model import linear as _linear
 from matrixgames._model.components import components
+from matrixgames._model.listing import game_lister, list_states
 from matrixgames._model.numbers import exact_chances
+from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.display import bound_text
 from matrixgames._runtime.numbers import to_flint
 from matrixgames.games import Gladiators, HomeRowLudo
@@ -64,7 +66,8 @@ def test_strategy_iteration_alone_against_brute_force(no_sweeps, floats_only):
 
 
 def exact_solver(game):
-    graph, owners = _generic._explore(game, 10**6, None)
+    graph = list_states(game_lister(ConstantSumRules(game), max_states=10**6), None)
+    owners = graph.players
     payoffs = {n: to_flint(game.endings[graph.states[n]]) for n in graph.endings().tolist()}
     solver = ExactSolver(graph, exact_chances(graph), owners, payoffs, graph.first_move[:-1])
     return graph, solver
@@ -246,7 +249,7 @@ def one_move(outcomes):
     [
         ([("a", -0.5), ("b", 1.5)], "of move 1 in state 'odd' is -0.5, which is negative"),
         ([("a", F(1, 2)), ("b", F(1, 3))], "of move 1 in state 'odd' sum to 0.8333"),
-        ([("a", 0.5), ("b", 0.4999999999)], "'odd' sum to 0.9999999999"),
+        ([("a", 0.5), ("b", 0.49999999)], "'odd' sum to 0.99999999"),
         ([], "'odd' sum to 0"),
         ([("a", float("nan"))], "'odd' is nan, which is not a number"),
         ([("a", "1")], "'odd' is '1', which is not a number"),
@@ -271,7 +274,7 @@ def test_exact_mode_needs_probabilities_that_sum_to_exactly_one():
     [
         ({"a": (1, 0), "b": (0, 0)}, "not constant-sum.*'a'.*'b'"),
         ({"a": (1, 0, 0), "b": (0, 1, 0)}, "3 payoffs"),
-        ({"a": (1, 0), "b": (0,)}, "'b' has 1 payoffs"),
+        ({"a": (1, 0), "b": (0,)}, "not constant-sum"),
         ({"a": 1, "b": 0}, "of state 'a' are 1"),
         ({"a": (float("inf"), 0), "b": (0, 1)}, "finite"),
     ],

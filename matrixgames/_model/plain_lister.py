@@ -1,0 +1,191 @@
+"""Expanding states by calling Python. The loop is lean: the rules' own time should rule."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from types import GeneratorType
+from typing import Any, Generic, NoReturn, TypeVar
+
+import numpy as np
+
+from matrixgames._model.graph import GameGraph, Graph, Indices, offsets, run_sums
+from matrixgames._model.limits import MOST_NUMBERED_STATES
+from matrixgames._model.numbers import SUM_SLACK, float_chance, probability
+from matrixgames._model.rules import (
+    ConstantSumRules,
+    Rules,
+    as_pair,
+    hashable_state,
+    listed_moves,
+    outcome_pairs,
+    place_of,
+)
+from matrixgames._runtime.display import named
+from matrixgames._runtime.numbers import Given
+from matrixgames.errors import InputError, TooLargeError
+from matrixgames.game import BOTH
+
+Item = TypeVar("Item")
+
+_USUAL_ITERABLES = frozenset({list, tuple, GeneratorType})
+
+
+class Catalogue(Generic[Item]):
+    """Gives each distinct number, or tuple of numbers, a code. 1 and 1.0 are distinct."""
+
+    def __init__(self) -> None:
+        self.items: list[Item] = []
+        self._codes: dict[object, int] = {}
+
+    def code(self, item: Any) -> int:
+        key: object = item
+        if type(item) is Fraction:  # hashing Fractions is slow
+            key = item.as_integer_ratio()
+        elif type(item) is tuple:
+            key = (item, *map(type, item))
+        elif type(item) is float:
+            key = (item,)
+        if (code := self._codes.setdefault(key, len(self.items))) == len(self.items):
+            self.items.append(item)
+        return code
+
+    def codes(self, items: Iterable[Item]) -> Indices:
+        return np.fromiter(map(self.code, items), np.int32)
+
+
+class PlainLister:
+    """`moves` and `outcomes` are unchecked. `check(state, move)` raises for faulty outcomes."""
+
+    block_size = 4096
+
+    def __init__(
+        self,
+        start: Any,
+        moves: Callable[[Any], Any],
+        outcomes: Callable[[Any, Any], Any],
+        check: Callable[[Any, Any], object],
+        max_states: int,
+    ) -> None:
+        self._moves, self._outcomes, self._check = moves, outcomes, check
+        self._max_states = min(max_states, MOST_NUMBERED_STATES)
+        self.states, self.numbers = [hashable_state(start)], {start: 0}
+        self._spellings = Catalogue[Given]()
+        self._floats = np.zeros(0)
+
+    def expand(self, numbers: Indices) -> Graph:
+        states = [self.states[number] for number in numbers.tolist()]
+        return self._edges(states, self._moves_of(states))
+
+    def _moves_of(self, states: list[Any]) -> list[Sequence[Any]]:
+        return [
+            moves if type(moves) is tuple or type(moves) is list else listed_moves(moves, state)
+            for state, moves in zip(states, map(self._copied_moves, states), strict=True)
+        ]
+
+    def _copied_moves(self, state: Any) -> Any:
+        """A game may hand out one list again and again, with other moves in it."""
+        moves = self._moves(state)
+        return tuple(moves) if type(moves) is list else moves
+
+    def _edges(self, states: list[Any], moves: list[Sequence[Any]]) -> Graph:
+        known, numbers, limit = self.states, self.numbers, self._max_states
+        outcomes_of, number_of = self._outcomes, numbers.get
+        edge_starts, targets, given = [0], list[int](), list[Any]()
+        for state, own_moves in zip(states, moves, strict=True):
+            for move in own_moves:
+                outcomes = outcomes_of(state, move)
+                if type(outcomes) not in _USUAL_ITERABLES:
+                    outcomes = outcome_pairs(outcomes, state, move)
+                for outcome in outcomes:
+                    try:
+                        after, chance = outcome
+                        number = number_of(after)
+                    except (TypeError, ValueError):
+                        self._refuse(state, move)
+                    if number is None:
+                        if not chance and chance == 0:
+                            continue
+                        number = numbers[after] = len(known)
+                        if number >= limit:
+                            raise too_many_states(after, limit)
+                        known.append(after)
+                    targets.append(number)
+                    given.append(chance)
+                edge_starts.append(len(targets))
+
+        first_move, starts = offsets(np.array([len(own) for own in moves])), np.array(edge_starts)
+        codes = self._codes(given)
+        chances = np.append(self._floats, np.nan)[codes]
+        for move in np.flatnonzero(~(np.abs(run_sums(chances, starts) - 1) <= SUM_SLACK)):
+            place = int(np.searchsorted(first_move, move, side="right")) - 1
+            self._refuse(states[place], moves[place][move - first_move[place]])
+        possible = chances > 0
+        return Graph(
+            states=known,
+            numbers=numbers,
+            first_move=first_move,
+            first_edge=offsets(possible)[starts],
+            targets=np.array(targets, np.int32)[possible],
+            codes=codes[possible],
+            spellings=self._spellings.items,
+            floats=self._floats,
+        )
+
+    def _codes(self, given: list[Any]) -> Indices:
+        """Of probabilities, and -1 for anything else. An object that recurs is read once."""
+        identities = np.fromiter(map(id, given), np.uintp, len(given))
+        _, examples, kinds = np.unique(identities, return_index=True, return_inverse=True)
+        chances = (probability(given[edge]) for edge in examples.tolist())
+        codes = [-1 if chance is None else self._spellings.code(chance) for chance in chances]
+        if new := self._spellings.items[len(self._floats) :]:
+            self._floats = np.append(self._floats, [float_chance(chance) for chance in new])
+        return np.array(codes, np.int32)[kinds]
+
+    def _refuse(self, state: Any, move: Any) -> NoReturn:
+        self._check(state, move)
+        raise InputError(f"the outcomes {place_of(state, move)} change from one call to the next")
+
+
+class GameLister(PlainLister):
+    def __init__(self, rules: ConstantSumRules, max_states: int) -> None:
+        game = rules.game
+        super().__init__(rules.start(), game.moves, game.outcomes, rules.outcomes, max_states)
+        self._rules = rules
+        self._payoffs, self._move_payoffs = Catalogue[tuple[Given, ...]](), Catalogue[Given]()
+
+    def expand(self, numbers: Indices) -> GameGraph:
+        rules, states = self._rules, [self.states[number] for number in numbers.tolist()]
+        moves = self._moves_of(states)
+        turns = list(zip(states, moves, strict=True))
+        players = np.array([rules.player(s) if len(own) > 1 else 0 for s, own in turns], np.int8)
+        columns = np.zeros(len(states), np.int16)
+        for place in np.flatnonzero(players == BOTH).tolist():
+            table = rules.table(*turns[place])
+            moves[place], columns[place] = table.moves, len(table.columns)
+        paying = zip(states, moves, strict=True) if rules.has_move_payoff else ()
+        return GameGraph(
+            **vars(self._edges(states, moves)),
+            players=players,
+            columns=columns,
+            payoff_codes=self._payoffs.codes(rules.payoffs(s) for s, own in turns if not own),
+            payoffs=self._payoffs.items,
+            move_payoff_codes=self._move_payoffs.codes(
+                rules.move_payoff(state, move) for state, own in paying for move in own
+            ),
+            move_payoffs=self._move_payoffs.items,
+        )
+
+
+def too_many_states(state: object, max_states: int) -> TooLargeError:
+    advice = "raise max_states, or estimate with markov.simulate"
+    if type(state).__hash__ is object.__hash__:
+        advice = f"{type(state).__name__} has no __eq__ and __hash__, so equal states count apart"
+    return TooLargeError(
+        f"there are more than max_states={max_states:,} states "
+        f"(the next is {named(state)}); {advice}"
+    )
+
+
+def payoffs_of(rules: Rules, endings: Iterable[Any]) -> list[tuple[Given, ...]]:
+    """All of one length: a lone payoff among pairs becomes a pair."""
+    payoffs = [rules.payoffs(state) for state in endings]
+    return list(map(as_pair, payoffs)) if len(set(map(len, payoffs))) > 1 else payoffs
