@@ -11,9 +11,11 @@ import numpy as np
 from numpy import uint64 as unsigned  # spares an index the test for a negative number
 from numpy.typing import NDArray
 
+from matrixgames._runtime.intrinsics import lowest_bit
 from matrixgames._runtime.jit import kernel
+from matrixgames._runtime.vectors import LINE, keep_lower
+from matrixgames._tables.kernels import OPTIONS
 from matrixgames._tables.layout import Floats
-from matrixgames._tables.vectors import LANES, OPTIONS, keep_lower, lowest_bit
 from matrixgames.games._ludo import SIX
 
 GROUP = 64  # the most arrangements in a group
@@ -74,7 +76,7 @@ def _add_turns(
             for move in range(begin, end):
                 after, square = rules.moves[unsigned(move), 0], rules.moves[unsigned(move), 1]
                 row = _row(rules, stage, after, home, other.shift)
-                for n in range(0, other.size, LANES):
+                for n in range(0, other.size, LINE):
                     keep_lower(scratch, BEST + n, values, row + column + n)
                 victims = rules.holders[unsigned(other.group), square]
                 while victims:

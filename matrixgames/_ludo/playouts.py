@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.intrinsics import count_bits, highest_bit, lowest_bit
 from matrixgames._runtime.jit import kernel
 from matrixgames._runtime.machine import available_cores
 from matrixgames._runtime.statistics import Estimate, estimate_share
 from matrixgames._runtime.threads import run_jobs
-from matrixgames._tables.vectors import count_bits, highest_bit, lowest_bit
 from matrixgames.errors import InputError
 from matrixgames.games._ludo import COLOURS, LAST, SIX, TRACK, Ludo
 from matrixgames.progress import Progress, ProgressCallback

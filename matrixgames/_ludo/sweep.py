@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from matrixgames._ludo import kernel as _ludo_kernel
 from matrixgames._ludo.kernel import GROUP, SCRATCH, Rules
 from matrixgames._ludo.layout import LudoLayout, Steps, opposite
+from matrixgames._runtime.vectors import aligned
 from matrixgames._tables.layout import Floats, Stage, Task
-from matrixgames._tables.vectors import aligned
 from matrixgames.games._ludo import SIX, TRACK, advances
 from matrixgames.games._race import moved, without
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from matrixgames._runtime.checks import positive_number, whole_number
+from matrixgames._runtime.ticks import Throttle
 
-SECONDS_BETWEEN_REPORTS = 0.1
 _NO_CEILING = 2**62
 
 
@@ -42,10 +42,9 @@ class Budget:
         limit = limit or NO_LIMIT
         self.nodes = 0
         self.report: Callable[[], object] = lambda: None
-        now = time.monotonic()
-        self._deadline = now + (limit.seconds or math.inf)
+        self._deadline = time.monotonic() + (limit.seconds or math.inf)
         self._ceiling = min(limit.nodes or _NO_CEILING, _NO_CEILING)
-        self._next_report = now + SECONDS_BETWEEN_REPORTS
+        self._throttle = Throttle()
 
     def seconds_left(self) -> float:
         return self._deadline - time.monotonic()
@@ -61,12 +60,9 @@ class Budget:
 
     def check(self) -> None:
         """Raise if the limit is reached; else report, if that is due."""
-        now = time.monotonic()
-        if now >= self._deadline or self.nodes >= self._ceiling:
+        if time.monotonic() >= self._deadline or self.nodes >= self._ceiling:
             raise OutOfBudgetError
-        if now >= self._next_report:
-            self.report()
-            self._next_report = time.monotonic() + SECONDS_BETWEEN_REPORTS
+        self._throttle(self.report)
 
     @contextmanager
     def at_most(self, nodes: int) -> Iterator[None]:

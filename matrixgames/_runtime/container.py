@@ -109,6 +109,13 @@ class MappedFile:
         if min(len(self.data), self.data.size()) < size:
             raise self.damaged("it is cut short")
 
+    def is_container(self) -> bool:
+        return SIGNATURE.startswith(self.data[: len(SIGNATURE)])
+
+    def close(self) -> None:
+        """Windows neither cuts nor replaces a mapped file. No view of it may be left."""
+        self.data.close()
+
     def damaged(self, how: str) -> DamagedError:
         return DamagedError(f"{os.fspath(self.path)} is damaged: {how}")
 
@@ -144,11 +151,11 @@ class StoredArray:
     def read(self) -> NDArray[Any]:
         """The whole array, checked, as a read-only view of the file."""
         self._file.require(self.end)
-        data = memoryview(self._file.data)
-        found = _checksums(data[self._start : self._stop], self.chain)
-        if found.tobytes() != data[self._stop : self.end]:
+        with memoryview(self._file.data) as data:  # an error must not keep the file mapped
+            found = _checksums(data[self._start : self._stop], self.chain)
+        if found.tobytes() != self._file.data[self._stop : self.end]:
             raise self._altered()
-        return np.frombuffer(data[self._start : self._stop], self.dtype)
+        return np.frombuffer(self._file.data, self.dtype, self._length, self._start)
 
     def _altered(self) -> DamagedError:
         return self._file.damaged(f"the checksum of {self.notes['name']!r} does not match")
@@ -157,9 +164,10 @@ class StoredArray:
 class Reader:
     """Reads the header at once, and then the arrays in order for as far as the file is sound."""
 
-    def __init__(self, path: PathLike) -> None:
-        self.file = MappedFile(path)
-        if not SIGNATURE.startswith(self.file.data[: len(SIGNATURE)]):
+    def __init__(self, source: PathLike | MappedFile) -> None:
+        self.file = source if isinstance(source, MappedFile) else MappedFile(source)
+        path = self.file.path
+        if not self.file.is_container():
             raise StorageError(f"{path} is not a matrixgames table")
         self.file.require(_START)
         if (version := self.file.data[_START - 1]) != VERSION:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast, overload
+from typing import Any, NoReturn, TypeVar, cast, overload
 
 from matrixgames.errors import SolverError
 
@@ -20,6 +20,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = "matrixgames"
 _ROOT = Path(__file__).parents[2]
+_MACHINE_CODE_ONLY = {"matrixgames._runtime.atomics", "matrixgames._runtime.vectors"}
+
+COMPILING: bool = not numba.config.DISABLE_JIT
+
+
+def needs_compiler(*_: Any, **__: Any) -> NoReturn:
+    raise SolverError(
+        "this solver runs only as machine code, and NUMBA_DISABLE_JIT turns Numba's compiler off: "
+        "unset it"
+    )
 
 
 @overload
@@ -31,9 +41,14 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
 
     Numba notices edits to a kernel's own file only, so the cache's name carries a hash of every
     source that the file imports. Division by zero follows IEEE rules instead of raising.
+
+    Under NUMBA_DISABLE_JIT=1 a kernel runs as Python, unless its file uses vectors or atomics.
     """
 
     def compile_lazily(plain: Function) -> Function:
+        if not COMPILING:
+            _, imports = _source_and_imports(plain.__module__)
+            return cast(Function, needs_compiler) if _MACHINE_CODE_ONLY & {*imports} else plain
         settings = {"nogil": True, "error_model": "numpy", **options}
         plain.__qualname__ += "_" + _fingerprint(plain.__module__)
         try:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from matrixgames._runtime.display import named
 from matrixgames.errors import InputError
@@ -12,7 +12,20 @@ from matrixgames.progress import Progress, ProgressCallback
 Tick: TypeAlias = Callable[[int], None]
 """Takes the number of states that are done."""
 
-_SECONDS_BETWEEN_REPORTS = 0.1
+SECONDS_BETWEEN_REPORTS = 0.1
+
+
+class Throttle:
+    """`throttle(action, *arguments)` acts only if `seconds` have passed since it last did."""
+
+    def __init__(self, seconds: float | None = None, *, at_once: bool = False) -> None:
+        self._seconds = SECONDS_BETWEEN_REPORTS if seconds is None else seconds
+        self._due = -math.inf if at_once else time.monotonic() + self._seconds
+
+    def __call__(self, action: Callable[..., object], *arguments: Any) -> None:
+        if time.monotonic() >= self._due:
+            action(*arguments)
+            self._due = time.monotonic() + self._seconds
 
 
 def no_tick(_: int) -> None:
@@ -29,15 +42,12 @@ def ticker(progress: ProgressCallback | None, message: str, total: int) -> Tick:
     check_progress(progress)
     if not progress:
         return no_tick
-    due = -math.inf
+    throttle = Throttle(at_once=True)
 
-    def tick(done: int) -> None:
-        nonlocal due
-        if done == total or time.monotonic() >= due:
-            progress(Progress(message=message, done=done, total=total))
-            due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+    def report(done: int) -> None:
+        progress(Progress(message=message, done=done, total=total))
 
-    return tick
+    return lambda done: report(done) if done == total else throttle(report, done)
 
 
 def shifted(tick: Tick, earlier: int) -> Tick:

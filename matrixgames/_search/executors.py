@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from matrixgames._runtime.budget import SECONDS_BETWEEN_REPORTS
+from matrixgames._runtime.ticks import SECONDS_BETWEEN_REPORTS
 from matrixgames.errors import InputError, MatrixGamesError, SolverError
 
 Result = TypeVar("Result")

@@ -9,6 +9,7 @@ import numpy as np
 from matrixgames._runtime.container import DamagedError
 from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.machine import available_cores
+from matrixgames._runtime.ticks import Throttle
 from matrixgames._tables.cost import (
     disk_needed,
     entries_needed,
@@ -35,7 +36,6 @@ from matrixgames.game import Game
 from matrixgames.progress import Progress, ProgressCallback
 
 LEAST_TOLERANCE = 1e-13
-_SECONDS_BETWEEN_REPORTS = 0.1
 
 
 def solve_table(
@@ -85,7 +85,7 @@ class _Build:
         self._errors: dict[Stage, float] = {}
         self._done = self._kept = 0.0  # entries: all that are done, and those taken from a file
         self._total = sum(stage.size for stage in layout.stages)
-        self._began = self._reported = time.monotonic()
+        self._began, self._throttle = time.monotonic(), Throttle()
 
     def run(self) -> MemoryTable:
         self._allocate()
@@ -150,8 +150,7 @@ class _Build:
 
         def tick(share: float) -> None:
             self._done = before + share * stage.size
-            if time.monotonic() - self._reported >= _SECONDS_BETWEEN_REPORTS:
-                self._report(name + self._time_left())
+            self._throttle(lambda: self._report(name + self._time_left()))
 
         self._report(name + self._time_left())
         allowance = self._budget(stage) - inherited - ROUNDING
@@ -170,6 +169,5 @@ class _Build:
         return f", {time_text(elapsed * (self._total - self._done) / solved)} left"
 
     def _report(self, message: str) -> None:
-        self._reported = time.monotonic()
         if self._progress is not None:
             self._progress(Progress(message=message, done=self._done, total=self._total))

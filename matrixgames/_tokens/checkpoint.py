@@ -1,18 +1,19 @@
 """A long solve's file: the bounds so far, and the table's costliest proofs.
 
-Layout: the line `MAGIC`, a line of JSON, the table entries as little-endian 64-bit words, and the
-SHA-256 of all that.
+It is a container with one array, the table's entries. Version 1 had a layout of its own.
 """
 
 import hashlib
 import json
 import os
-import time
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from matrixgames._runtime.files import PathLike, atomic_write
+from matrixgames._runtime.container import MappedFile, Reader, write_container
+from matrixgames._runtime.files import PathLike
+from matrixgames._runtime.ticks import Throttle
 from matrixgames._token_board.state import TokenState
 from matrixgames._tokens import claims
 from matrixgames._tokens.inquiry import Claim, Inquiry
@@ -22,10 +23,10 @@ from matrixgames.errors import StorageError
 if TYPE_CHECKING:
     from matrixgames._tokens.engine.engine import Engine
 
-MAGIC, VERSION = b"matrixgames-token-checkpoint\n", 1
+KIND, VERSION = "token-checkpoint", 2
 SECONDS_BETWEEN_SAVES = 15.0
 
-_DIGEST_BYTES = 32
+_VERSION_1 = b"matrixgames-token-checkpoint\n"
 _LEAST_WORK = 9  # log2 of the nodes below which a proof is cheaper to redo than to keep
 _MOST_ENTRIES = 2_000_000
 
@@ -36,7 +37,7 @@ class Checkpoint:
     ) -> None:
         self._path, self._engine, self._known = Path(path).expanduser(), engine, known
         self._least_work = _LEAST_WORK
-        self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
+        self._throttle = Throttle(SECONDS_BETWEEN_SAVES)
 
     def resume(self, inquiry: Callable[[TokenState], Inquiry]) -> None:
         """Take in the file if there is one; else make it, so that a bad path fails early."""
@@ -60,29 +61,23 @@ class Checkpoint:
 
     def _read(self) -> tuple[dict[str, Any], bytes]:
         try:
-            if not self._path.is_file():
-                raise self._refusal("it is not a regular file")
-            with self._path.open("rb") as file:
-                if file.read(len(MAGIC)) != MAGIC:
-                    raise self._refusal("it is not a token-game checkpoint")
-                content = file.read()
-        except OSError as error:
-            raise self._refusal(error.strerror or str(error)) from error
-        body, digest = content[:-_DIGEST_BYTES], content[-_DIGEST_BYTES:]
-        if hashlib.sha256(MAGIC + body).digest() != digest:
-            raise self._refusal("it is damaged (its checksum does not match)")
-        line, _, words = body.partition(b"\n")
-        header: dict[str, Any] = json.loads(line)
-        if header.get("version") != VERSION:
-            raise self._refusal(f"its version, {header.get('version')}, needs a newer matrixgames")
-        return header, words
+            with closing(MappedFile(self._path)) as file:
+                if file.data[: len(_VERSION_1)] == _VERSION_1:
+                    return _read_version_1(file)
+                reader = Reader(file) if file.is_container() else None
+                if reader is None or reader.header.get("kind") != KIND:
+                    raise StorageError("it is not a token-game checkpoint")
+                if (version := reader.header.get("version")) != VERSION:
+                    raise StorageError(f"its version, {version}, needs a newer matrixgames")
+                return reader.header, b"".join(array.read().tobytes() for array in reader)
+        except StorageError as error:
+            raise self._refusal(str(error).replace(str(self._path), "it")) from error
 
     def _refusal(self, reason: str) -> StorageError:
         return StorageError(f"cannot resume from {self._path}: {reason}. The file is left as it is")
 
     def save_if_due(self) -> None:
-        if time.monotonic() >= self._due:
-            self.save()
+        self._throttle(self.save)
 
     def save(self) -> None:
         table = self._engine.table
@@ -92,9 +87,14 @@ class Checkpoint:
             (state.grid, Claim(known.lower, known.upper, known.move))
             for state, known in self._known.items()
         )
-        header = {"version": VERSION, **claims.describe_game(self._engine.game), "claims": rows}
-        content = MAGIC + json.dumps(header).encode() + b"\n" + entries.astype("<i8").tobytes()
-        with atomic_write(self._path) as file:
-            file.write(content)
-            file.write(hashlib.sha256(content).digest())
-        self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
+        header = {"kind": KIND, "version": VERSION, **claims.describe_game(self._engine.game)}
+        write_container(self._path, header | {"claims": rows}, {"entries": entries})
+
+
+def _read_version_1(file: MappedFile) -> tuple[dict[str, Any], bytes]:
+    """A line that names the format, a line of JSON, the entries, and the SHA-256 of all that."""
+    content, digest = file.data[:-32], file.data[-32:]
+    if hashlib.sha256(content).digest() != digest:
+        raise file.damaged("its checksum does not match")
+    _, header, words = content.split(b"\n", 2)
+    return json.loads(header), words

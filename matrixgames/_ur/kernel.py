@@ -11,16 +11,11 @@ import numpy as np
 from numpy import uint64 as unsigned  # spares an index the test for a negative number
 from numpy.typing import NDArray
 
+from matrixgames._runtime.intrinsics import count_bits, lowest_bit, prefetch
 from matrixgames._runtime.jit import kernel
+from matrixgames._runtime.vectors import LINE, keep_lower
+from matrixgames._tables.kernels import OPTIONS
 from matrixgames._tables.layout import Floats
-from matrixgames._tables.vectors import (
-    LANES,
-    OPTIONS,
-    count_bits,
-    keep_lower,
-    lowest_bit,
-    prefetch,
-)
 from matrixgames.games._ur_boards import HEAD
 
 ROLLS = 4
@@ -138,7 +133,7 @@ def _fetch(values: Floats, start: int, size: int) -> None:
     end = start + size
     while start < end:
         prefetch(values, start)
-        start += LANES
+        start += LINE
     prefetch(values, end - 1)
 
 
@@ -171,8 +166,8 @@ def _play(
             rows &= rows - 1
             at, origin = best + row * WIDTH, start + rows_after[unsigned(row)] * stride
             keep_lower(scratch, at, values, origin)
-            if columns > LANES:
-                keep_lower(scratch, at + LANES, values, origin + LANES)
+            if columns > LINE:
+                keep_lower(scratch, at + LINE, values, origin + LINE)
 
 
 @kernel(**OPTIONS, forceinline=True)

@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._runtime.vectors import aligned
 from matrixgames._tables.layout import Floats, Stage, Task
-from matrixgames._tables.vectors import aligned
 from matrixgames._ur import kernel as _ur_kernel
 from matrixgames._ur.kernel import (
     BEST,

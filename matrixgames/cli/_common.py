@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
@@ -11,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from matrixgames._runtime.ticks import Throttle
 from matrixgames.errors import InputError
 from matrixgames.progress import Progress, ProgressCallback
 
@@ -64,7 +64,8 @@ def ask(question: str) -> str | None:
 def progress_line() -> Iterator[ProgressCallback]:
     """A callback that draws a bar on a terminal, and elsewhere logs a line now and then."""
     if not sys.stderr.isatty():
-        yield _occasional_logger()
+        throttle = Throttle(_SECONDS_BETWEEN_LOG_LINES)
+        yield lambda report: throttle(_log, report)
         return
     from rich import progress as bars
     from rich.console import Console
@@ -86,13 +87,5 @@ def progress_line() -> Iterator[ProgressCallback]:
         )
 
 
-def _occasional_logger() -> ProgressCallback:
-    last = time.monotonic()
-
-    def log(report: Progress) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LOG_LINES:
-            last = time.monotonic()
-            note(report.message + (f" ({report.done / report.total:.0%})" if report.total else ""))
-
-    return log
+def _log(report: Progress) -> None:
+    note(report.message + (f" ({report.done / report.total:.0%})" if report.total else ""))

@@ -1,9 +1,9 @@
 """Solving a stack of games of one shape."""
 
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from matrixgames._runtime.arrays import dense
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.machine import available_cores
+from matrixgames._runtime.threads import run_jobs
 from matrixgames.errors import InputError
 from matrixgames.lp._matrix import checked_entries
 from matrixgames.lp._solve import ONE_CALL_CELLS, solve
@@ -59,8 +60,7 @@ def solve_many(
 
     left: Any = range(count)
     if not exact and isinstance(games, np.ndarray) and m * n <= ONE_CALL_CELLS:
-        for done in _solve_compiled(games, found, threads):
-            report(done)
+        _solve_compiled(games, found, threads, lambda share: report(round(share * count)))
         left = np.flatnonzero(gaps < 0)
     for done, g in enumerate(left, count - len(left) + 1):
         try:
@@ -72,13 +72,15 @@ def solve_many(
     return found
 
 
-def _solve_compiled(games: NDArray[Any], found: Solutions, threads: int) -> Iterator[int]:
-    """Yields how many games have been tried. Those left with a negative gap need `solve`."""
+def _solve_compiled(
+    games: NDArray[Any], found: Solutions, threads: int, tick: Callable[[float], None]
+) -> None:
+    """The games that are left with a negative gap need `solve`."""
     cells = games.shape[1] * games.shape[2]
     size = _CELLS_PER_CHUNK // cells
     answers = found.values, found.row_strategies, found.column_strategies, found.gaps
 
-    def solve_chunk(start: int) -> int:
+    def solve_chunk(start: int) -> None:
         chunk = np.require(games[start : start + size], np.float64, ("C", "A", "W"))
         values, x, y, gaps = (array[start : start + size] for array in answers)
         if cells <= _MOST_LANE_CELLS:
@@ -91,17 +93,9 @@ def _solve_compiled(games: NDArray[Any], found: Solutions, threads: int) -> Iter
             from matrixgames.lp._floats.kernels import solve_uncertified
 
             solve_uncertified(chunk, values, x, y, gaps)
-        return start + len(chunk)
 
-    starts = range(0, len(games), size)
-    if threads == 1 or len(starts) < 2:
-        yield from map(solve_chunk, starts)
-        return
-    pool = ThreadPoolExecutor(min(threads, len(starts)))
-    try:
-        yield from pool.map(solve_chunk, starts)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    run_jobs([partial(solve_chunk, start) for start in range(0, len(games), size)], threads, tick)
+    tick(1)
 
 
 def _checked_stack(stack: Any) -> tuple[Any, tuple[int, ...]]:

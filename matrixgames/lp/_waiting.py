@@ -1,16 +1,13 @@
 """Calling a solver that ignores Ctrl-C."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from threading import Thread
 from typing import TypeAlias, TypeVar
 
+from matrixgames._runtime.threads import run_threads
 from matrixgames.progress import Progress, ProgressCallback
 
 Report: TypeAlias = Callable[[str], None]
 Answer = TypeVar("Answer")
-
-_SECONDS_BETWEEN_REPORTS = 0.2
 
 
 def reporter(progress: ProgressCallback | None) -> Report:
@@ -31,22 +28,5 @@ def wait_for(
 
     Without `cancel`, interrupted work runs on in the background and its answer is dropped.
     """
-    outcome: Future[Answer] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    worker = Thread(target=run, daemon=True)
-    worker.start()
-    try:
-        while wait([outcome], _SECONDS_BETWEEN_REPORTS).not_done:
-            report(message)
-    except BaseException:
-        if cancel:
-            cancel()
-            worker.join(1)
-        raise
-    return outcome.result()
+    stop, patience = (cancel, 1) if cancel else (lambda: None, 0)
+    return run_threads([work], lambda: report(message), stop, patience=patience)[0]

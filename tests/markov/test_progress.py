@@ -16,7 +16,7 @@ class StopError(Exception):
 
 @pytest.fixture(autouse=True)
 def report_every_tick(monkeypatch):
-    monkeypatch.setattr(_ticks, "_SECONDS_BETWEEN_REPORTS", 0)
+    monkeypatch.setattr(_ticks, "SECONDS_BETWEEN_REPORTS", 0)
 
 
 def walk(size):

@@ -13,8 +13,12 @@ SAMPLE = Path(__file__).parents[1] / "data" / "formats" / "token-checkpoint-1.ch
 SAMPLE_GAME = TokenGame(tokens=(8, 6))
 
 
-def test_version_1_opens(tmp_path):
-    path = shutil.copy(SAMPLE, tmp_path)
+VERSIONS = pytest.mark.parametrize("sample", [SAMPLE, SAMPLE.with_stem("token-checkpoint-2")])
+
+
+@VERSIONS
+def test_every_version_opens(sample, tmp_path):
+    path = shutil.copy(sample, tmp_path)
     kept = search.best_move(SAMPLE_GAME, limit=search.Limit(nodes=1), path=path)
     assert -1 < kept.lower < kept.upper < 1
     assert search.best_move(SAMPLE_GAME, path=path).value == Fraction(1, 5)
@@ -26,10 +30,10 @@ def test_a_killed_solve_resumes_with_little_lost(tmp_path):
     script = f"""
 import time
 from matrixgames import games, search
-from matrixgames._runtime import budget as _limit
+from matrixgames._runtime import ticks
 from matrixgames._tokens import checkpoint
 checkpoint.SECONDS_BETWEEN_SAVES = 0
-_limit.SECONDS_BETWEEN_REPORTS = 0
+ticks.SECONDS_BETWEEN_REPORTS = 0
 def hang(report):
     if report.partial.nodes > {whole.nodes // 2}:
         print(flush=True)
@@ -64,8 +68,9 @@ def test_another_games_checkpoint_is_refused_by_name(tmp_path):
         lambda content: b"my thesis",
     ],
 )
-def test_a_damaged_checkpoint_is_refused_and_kept(damage, tmp_path):
-    path, content = tmp_path / "harmed", damage(SAMPLE.read_bytes())
+@VERSIONS
+def test_a_damaged_checkpoint_is_refused_and_kept(damage, sample, tmp_path):
+    path, content = tmp_path / "harmed", damage(sample.read_bytes())
     path.write_bytes(content)
     with pytest.raises(StorageError, match=r"harmed: it is (damaged|not a token)"):
         search.best_move(SAMPLE_GAME, path=path)

@@ -4,10 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._tokens.engine import network
-from matrixgames._tokens.engine.bounds import estimate
-from matrixgames._tokens.engine.network import POOL, amount_lane, counts_row, gate_row
-from matrixgames._tokens.engine.vectors import (
+from matrixgames._runtime.vectors import (
     Vector,
     load,
     store,
@@ -15,6 +12,9 @@ from matrixgames._tokens.engine.vectors import (
     where_positive,
     zeros_like,
 )
+from matrixgames._tokens.engine import network
+from matrixgames._tokens.engine.bounds import estimate
+from matrixgames._tokens.engine.network import POOL, amount_lane, counts_row, gate_row
 from matrixgames._tokens.engine.worker import (
     LANES,
     LINE_FEATURES,

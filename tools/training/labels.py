@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from matrixgames._runtime.vectors import load, store
 from matrixgames._tokens.engine.alphabeta import begin_test, search
 from matrixgames._tokens.engine.bounds import estimate
 from matrixgames._tokens.engine.ordering import bring_best_forward, list_rated_moves
 from matrixgames._tokens.engine.terms import FULL_WIDTH
-from matrixgames._tokens.engine.vectors import load, store
 from matrixgames._tokens.engine.worker import (
     NO_MOVE,
     entry_point,

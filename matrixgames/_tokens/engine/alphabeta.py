@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._runtime.atomics import atomic_load, atomic_store
+from matrixgames._runtime.intrinsics import lowest_bit
+from matrixgames._runtime.vectors import load, store
 from matrixgames._tokens.engine.bounds import estimate, guarantee, score_leaf
-from matrixgames._tokens.engine.memory import lowest_bit, read, write
 from matrixgames._tokens.engine.ordering import (
     bring_best_forward,
     list_last_moves,
@@ -18,7 +20,6 @@ from matrixgames._tokens.engine.ordering import (
 )
 from matrixgames._tokens.engine.table import UNBOUNDED, probe, remember, scramble
 from matrixgames._tokens.engine.terms import FULL_WIDTH
-from matrixgames._tokens.engine.vectors import load, store
 from matrixgames._tokens.engine.worker import (
     NO_MOVE,
     Worker,
@@ -92,7 +93,7 @@ def search(worker: Worker, mover: int, width: int) -> float:
     expanded, so that it has a move.
     """
     worker.nodes += 1
-    if worker.nodes > worker.node_limit or read(worker.signals, STOP):
+    if worker.nodes > worker.node_limit or atomic_load(worker.signals, STOP):
         worker.stopped = True
         return 0.0
     empties, hands = worker.empties, worker.hands
@@ -159,16 +160,16 @@ def search(worker: Worker, mover: int, width: int) -> float:
         if shared:
             mark = scramble(frame.hash + move) | 1
             slot = _BUSY + (mark >> 40) % _BUSY_SLOTS
-            if 1 < index <= fresh and read(worker.signals, slot) == mark:
+            if 1 < index <= fresh and atomic_load(worker.signals, slot) == mark:
                 frame.moves[postponed] = move
                 postponed += 1
                 continue
-            write(worker.signals, slot, mark)
+            atomic_store(worker.signals, slot, mark)
         make_move(worker, mover, move)
         best = max(best, sign * search(worker, 1 - mover, width))
         undo_move(worker, mover, move)
         if shared:
-            write(worker.signals, slot, 0)
+            atomic_store(worker.signals, slot, 0)
         if worker.stopped:
             return 0.0
         if best >= worker.goal[mover]:
@@ -211,6 +212,6 @@ def run_test(
     begin_test(worker, threshold, node_limit)
     score = search(worker, mover, width)
     if not worker.stopped:
-        write(worker.signals, STOP, 1)
+        atomic_store(worker.signals, STOP, 1)
     nodes = min(worker.nodes, node_limit)
     return not worker.stopped, score, worker.frames[worker.root].best, nodes

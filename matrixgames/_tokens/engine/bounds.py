@@ -6,8 +6,7 @@ came from affects only how good the bound is.
 
 import numpy as np
 
-from matrixgames._tokens.engine.simplex import solve_grid
-from matrixgames._tokens.engine.vectors import (
+from matrixgames._runtime.vectors import (
     first_lane_equal,
     greatest,
     larger,
@@ -22,6 +21,7 @@ from matrixgames._tokens.engine.vectors import (
     where_positive,
     zeros_like,
 )
+from matrixgames._tokens.engine.simplex import solve_grid
 from matrixgames._tokens.engine.worker import Worker, inner
 
 NO_BOUND = -1000.0

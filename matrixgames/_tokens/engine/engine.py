@@ -1,15 +1,14 @@
 """Runs the kernels: one test at a time, on several threads, within a budget."""
 
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._runtime.budget import SECONDS_BETWEEN_REPORTS, Budget
+from matrixgames._runtime.budget import Budget
+from matrixgames._runtime.threads import run_threads
 from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
 from matrixgames._tokens.engine.alphabeta import SIGNAL_WORDS, STOP, run_test
 from matrixgames._tokens.engine.endgame import GAVE_UP, run_endgame
@@ -17,7 +16,6 @@ from matrixgames._tokens.engine.storage import Entries, Table, new_worker, shipp
 from matrixgames._tokens.engine.table import import_entries
 from matrixgames._tokens.engine.terms import DEFAULT_MEMORY, FULL_WIDTH, Verdict
 from matrixgames._tokens.engine.worker import SQUARES
-from matrixgames.errors import TooLargeError
 from matrixgames.games import TokenGame
 
 _NODES_BEFORE_THREADS = 10_000  # a few milliseconds, so Ctrl-C need not wait
@@ -132,27 +130,20 @@ class Engine:
         for worker in self.workers:
             worker["has_company"], worker["nodes"] = self._threads > 1, 0
         before, share = budget.nodes, allowance // self._threads
-        runs: list[Future[_Run]] = []
+
+        def tick() -> None:
+            budget.nodes = before + min(self._sum("nodes"), allowance - 1)
+            budget.check()
+
+        tests = [partial(run_test, one, *question, share) for one in self.workers[: self._threads]]
+        stop = partial(self._signals.put, STOP, 1)
         try:
-            with ThreadPoolExecutor(self._threads) as pool:
-                try:
-                    with suppress(RuntimeError):  # the system has no more threads to give
-                        for worker in self.workers[: self._threads]:
-                            runs.append(pool.submit(run_test, worker, *question, share))
-                    if not runs:
-                        raise TooLargeError(
-                            "cannot start a thread: raise the limit on memory or on processes"
-                        )
-                    self._threads = len(runs)
-                    while wait(runs, min(budget.seconds_left(), SECONDS_BETWEEN_REPORTS)).not_done:
-                        budget.nodes = before + min(self._sum("nodes"), allowance - 1)
-                        budget.check()
-                finally:
-                    self._signals[STOP] = 1
+            runs: list[_Run] = run_threads(tests, tick, stop, seconds_left=budget.seconds_left)
         finally:
             budget.nodes = before + min(self._sum("nodes"), allowance)
             self.workers[0]["has_company"] = False
-        return max((run.result() for run in runs), key=lambda run: run[0])
+        self._threads = len(runs)
+        return max(runs, key=lambda run: run[0])
 
     def _sum(self, counter: str) -> int:
         return sum(int(worker[counter][0]) for worker in self.workers)

@@ -7,9 +7,8 @@ one output for each amount. The weights serve every grid size; `training.py` mak
 
 import numpy as np
 
-from matrixgames._tokens.engine.bounds import MIX_TOTAL
-from matrixgames._tokens.engine.memory import lowest_bit
-from matrixgames._tokens.engine.vectors import (
+from matrixgames._runtime.intrinsics import lowest_bit
+from matrixgames._runtime.vectors import (
     Vector,
     larger,
     load,
@@ -18,6 +17,7 @@ from matrixgames._tokens.engine.vectors import (
     store,
     zeros_like,
 )
+from matrixgames._tokens.engine.bounds import MIX_TOTAL
 from matrixgames._tokens.engine.worker import LANES, LINE_FEATURES, UNITS, Worker, inner, int64
 
 CONTEXT_FEATURES = 8

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._tokens.engine.memory import lowest_bit
+from matrixgames._runtime.intrinsics import lowest_bit
 from matrixgames._tokens.engine.network import amount_lane, rate_moves
 from matrixgames._tokens.engine.table import scramble
 from matrixgames._tokens.engine.worker import Worker, inner

@@ -8,7 +8,7 @@ differs from p/q by over 1/(9.5e7 * 2.7e7) of it, more than two roundings can hi
 scores is therefore comparing values, and a score names its fraction.
 """
 
-from matrixgames._tokens.engine.vectors import (
+from matrixgames._runtime.vectors import (
     first_lane_equal,
     greatest,
     load,

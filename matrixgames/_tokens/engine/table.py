@@ -7,7 +7,8 @@ three entries. A thread that finds it locked goes without, which costs time and 
 
 from typing import Any
 
-from matrixgames._tokens.engine.memory import as_float, as_word, bit_length, read, try_lock, write
+from matrixgames._runtime.atomics import atomic_load, atomic_store, try_lock
+from matrixgames._runtime.intrinsics import bit_length, bits_to_float, float_to_bits
 from matrixgames._tokens.engine.terms import FULL_WIDTH
 from matrixgames._tokens.engine.worker import NO_MOVE, Worker, entry_point, inner
 
@@ -81,13 +82,13 @@ def _find(worker: Worker, frame: Any, bucket: int) -> tuple[int, bool]:
     table, cheapest = worker.table, bucket + 1
     for way in range(WAYS):
         entry = bucket + 1 + way * (KEY + worker.key_words)
-        facts = read(table, entry + FACTS)
+        facts = atomic_load(table, entry + FACTS)
         difference = (facts >> HORIZON_SHIFT & 255) ^ worker.horizon
         for word in range(worker.key_words):
-            difference |= read(table, entry + KEY + word) ^ frame.key[word]
+            difference |= atomic_load(table, entry + KEY + word) ^ frame.key[word]
         if facts and not difference:
             return entry, True
-        if facts < read(table, cheapest + FACTS):
+        if facts < atomic_load(table, cheapest + FACTS):
             cheapest = entry
     return cheapest, False
 
@@ -100,11 +101,11 @@ def probe(worker: Worker, frame: Any, width: int) -> None:
     if not try_lock(table, bucket):
         return
     entry, found = _find(worker, frame, bucket)
-    facts = read(table, entry + FACTS)
+    facts = atomic_load(table, entry + FACTS)
     if found and facts >> WIDTH_SHIFT & 255 >= width:
-        frame.lower = as_float(read(table, entry + LOWER))
-        frame.upper = as_float(read(table, entry + UPPER))
-    write(table, bucket, 0)
+        frame.lower = bits_to_float(atomic_load(table, entry + LOWER))
+        frame.upper = bits_to_float(atomic_load(table, entry + UPPER))
+    atomic_store(table, bucket, 0)
     move = facts & MOVE_MASK
     if found and move != NO_MOVE:
         frame.best = move & ~63
@@ -120,13 +121,13 @@ def _merge(worker: Worker, frame: Any, facts: int, lower: float, upper: float) -
     if not try_lock(table, bucket):
         return
     entry, found = _find(worker, frame, bucket)
-    old = read(table, entry + FACTS)
+    old = atomic_load(table, entry + FACTS)
     worker.filled += old == 0
     widening = (facts >> WIDTH_SHIFT & 255) - (old >> WIDTH_SHIFT & 255)
     if found and widening == 0:
         old_lower, old_upper = (
-            as_float(read(table, entry + LOWER)),
-            as_float(read(table, entry + UPPER)),
+            bits_to_float(atomic_load(table, entry + LOWER)),
+            bits_to_float(atomic_load(table, entry + UPPER)),
         )
         if old_lower <= upper and lower <= old_upper:  # narrow searches may disagree
             lower, upper = max(lower, old_lower), min(upper, old_upper)
@@ -134,12 +135,12 @@ def _merge(worker: Worker, frame: Any, facts: int, lower: float, upper: float) -
     if found and facts & MOVE_MASK == NO_MOVE:
         facts |= old & MOVE_MASK
     if not found or widening >= 0:
-        write(table, entry + FACTS, facts)
-        write(table, entry + LOWER, as_word(lower))
-        write(table, entry + UPPER, as_word(upper))
+        atomic_store(table, entry + FACTS, facts)
+        atomic_store(table, entry + LOWER, float_to_bits(lower))
+        atomic_store(table, entry + UPPER, float_to_bits(upper))
         for word in range(worker.key_words):
-            write(table, entry + KEY + word, frame.key[word])
-    write(table, bucket, 0)
+            atomic_store(table, entry + KEY + word, frame.key[word])
+    atomic_store(table, bucket, 0)
 
 
 @inner
@@ -162,7 +163,7 @@ def import_entries(workers: Any, entries: Any) -> None:
         for word in range(worker.key_words):
             frame.key[word] = entries[row, KEY + word]
         facts = entries[row, FACTS]
-        lower, upper = as_float(entries[row, LOWER]), as_float(entries[row, UPPER])
+        lower, upper = bits_to_float(entries[row, LOWER]), bits_to_float(entries[row, UPPER])
         worker.horizon = facts >> HORIZON_SHIFT & 255
         if facts:
             _merge(worker, frame, facts, lower, upper)
@@ -178,11 +179,11 @@ def export_entries(buckets: Any, address: int, least_work: int, entries: Any) ->
             continue
         for way in range(WAYS):
             entry = lock + 1 + way * entry_words
-            facts = read(address, entry + FACTS)
+            facts = atomic_load(address, entry + FACTS)
             proven = facts >> WIDTH_SHIFT & 0xFFFF == FULL_WIDTH
             if proven and facts >> WORK_SHIFT > least_work and count < len(entries):
                 for word in range(entry_words):
-                    entries[count, word] = read(address, entry + word)
+                    entries[count, word] = atomic_load(address, entry + word)
                 count += 1
-        write(address, lock, 0)
+        atomic_store(address, lock, 0)
     return count

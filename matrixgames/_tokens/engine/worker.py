@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 
 from matrixgames._runtime.jit import kernel
-from matrixgames._tokens.engine.vectors import load, multiply_add, store
+from matrixgames._runtime.vectors import load, multiply_add, store
 
 Worker: TypeAlias = Any
 

@@ -9,13 +9,19 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
+
+from matrixgames._runtime.intrinsics import Emitter, element_pointer
+from matrixgames._runtime.jit import needs_compiler
 
 Vector: TypeAlias = Any
-Emitter: TypeAlias = Callable[..., Any]
+
+LINE = 8  # the float64 numbers in a cache line
 
 
 class VectorType(types.Type):  # type: ignore[misc]
@@ -32,23 +38,21 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any, first_index: int) -> Any:
-    field = signature.args[0]
-    pointer = context.make_array(field)(context, builder, values[0]).data
+    field, offset = signature.args[0], context.get_constant(types.intp, 0)
     indices = zip(values[first_index:], signature.args[first_index:], strict=True)
     for axis, (index, kind) in enumerate(indices):
         stride = context.get_constant(types.intp, math.prod(field.shape[axis + 1 :]))
         position = context.cast(builder, index, kind, types.intp)
-        pointer = builder.gep(pointer, [builder.mul(position, stride)], inbounds=True)
-    vector = context.get_value_type(VectorType(field.dtype, field.shape[-1]))
-    return builder.bitcast(pointer, vector.as_pointer())
+        offset = builder.add(offset, builder.mul(position, stride))
+    return element_pointer(context, builder, field, values[0], offset)
 
 
 def load(field: Any, *indices: int) -> Vector:
-    raise TypeError("only kernels have vectors")
+    needs_compiler()
 
 
 def store(field: Any, vector: Vector, *indices: int) -> None:
-    raise TypeError("only kernels have vectors")
+    needs_compiler()
 
 
 @type_callable(load)  # type: ignore[untyped-decorator]
@@ -63,7 +67,8 @@ def _type_store(context: Any) -> Emitter:
 
 @lower_builtin(load, types.NestedArray, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
 def _emit_load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.load(_address(context, builder, signature, values, 1), align=4)
+    vector = context.get_value_type(signature.return_type)
+    return builder.load(_address(context, builder, signature, values, 1), align=4, typ=vector)
 
 
 @lower_builtin(store, types.NestedArray, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
@@ -162,3 +167,24 @@ total = _reduction("fadd", from_zero=True)
 greatest = _reduction("fmax")
 least = _reduction("fmin")
 first_lane_equal = intrinsic(lambda _, a, b: (types.int64(a, b), _on_vectors(_emit_first_lane)))
+
+
+def _type_keep_lower(typing: Any, target: Any, at: Any, source: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        line = ir.VectorType(ir.DoubleType(), LINE)
+        place = element_pointer(context, builder, target, *values[:2])
+        other = element_pointer(context, builder, source, *values[2:])
+        old, new = (builder.load(pointer, align=8, typ=line) for pointer in (place, other))
+        builder.store(builder.select(builder.fcmp_ordered("<", old, new), old, new), place, align=8)
+
+    return types.void(target, types.intp, source, types.intp), emit
+
+
+keep_lower = intrinsic(_type_keep_lower)
+"""In flat arrays: target[at:][:LINE] = minimum(target[at:][:LINE], source[start:][:LINE])."""
+
+
+def aligned(size: int) -> NDArray[np.float64]:
+    """Scratch space that begins on a cache line. For Python, not kernels."""
+    space = np.zeros(size + LINE)
+    return space[-space.ctypes.data // 8 % LINE :][:size]
