@@ -7,7 +7,14 @@ from itertools import islice, pairwise
 
 from matrixgames._cells.grid import Grid, Row
 from matrixgames._cells.options import Options, check_cell_count, check_word_count, option
-from matrixgames._cells.spelling import CURRENCY, is_number, is_payoff, is_text
+from matrixgames._cells.spelling import (
+    CURRENCY,
+    SHEET_ERROR,
+    is_number,
+    is_payoff,
+    is_record,
+    is_text,
+)
 from matrixgames.errors import InputError
 
 _DELIMITERS = "\t;|, "
@@ -61,9 +68,16 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, str]]:
     number = 1
     for match in record.finditer(text):
         line = match[0].rstrip("\n")
-        if line.strip() and not _RULE.fullmatch(line[:_SAMPLE_WIDTH]):
+        if line.strip() and not _is_rule(line):
             yield number, line
         number += match[0].count("\n")
+
+
+def _is_rule(line: str) -> bool:
+    """A line that is only drawn, unlike a row of single dashes."""
+    return bool(_RULE.fullmatch(line[:_SAMPLE_WIDTH])) and not re.fullmatch(
+        r"(?:[ |]|-(?!-))*+", line
+    )
 
 
 def _is_comment(line: str, number: int, delimiter: str, options: Options) -> bool:
@@ -73,9 +87,14 @@ def _is_comment(line: str, number: int, delimiter: str, options: Options) -> boo
     first, *rest = filter(None, _cells(start, delimiter))
     if first == "#" and delimiter != " ":
         return not rest
+    is_heading = first[-1] == "#" and all(map(is_text, rest))
+    if SHEET_ERROR.fullmatch(first) and first == first.upper() and not is_heading:
+        return False
     # "# of cars" and "% share" are labels too, where a delimiter sets them off from payoffs.
     like_label = r"#[^#\s]" if delimiter == " " else r"#[^#\s]|# of |% [^\W\d]"
-    if not re.match(like_label, start) or not rest or not all(map(is_payoff, rest)):
+    words = sum(map(is_text, rest))
+    is_like_row = not words if delimiter == " " else 2 * words <= len(rest)
+    if not re.match(like_label, start) or not rest or not is_like_row:
         return True
     if is_text(first) and options.labels not in ("rows", "both"):
         raise InputError(
@@ -191,7 +210,7 @@ def _likeliest_delimiter(text: str) -> str:
             cells = _cells(line[:_SAMPLE_WIDTH], delimiter)
             if len(line) > _SAMPLE_WIDTH:
                 cells = cells[:-1]
-            found = [is_payoff(cell) for cell in cells[1:20] if cell]
+            found = [is_payoff(c) or is_record(c) for c in cells[1:20] if c.strip("-–—")]
             payoffs += sum(found)
             if found and all(found) and not (delimiter == " " and _swallows_cells(cells[0])):
                 fitting += 1
@@ -256,7 +275,7 @@ def _markdown(text: str) -> Grid | None:
     for index in range(header, len(lines)):
         line = lines[index].strip()
         is_row = "|" in line or (lines[index - 1].count("|") and line and is_payoff(line))
-        if is_row and not _RULE.fullmatch(line[:_SAMPLE_WIDTH]):
+        if is_row and index != rules[0] and not _is_rule(line):
             cells = re.split(r"(?<!\\)\|", line.removeprefix("|") if bordered else line)
             grid.rows.append(Row(index + 1, [_without_markup(cell) for cell in cells]))
     check_cell_count(sum(len(row.cells) for row in grid.rows))

@@ -1,12 +1,12 @@
 """Readings that fit the grid but are probably not what its author meant."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from matrixgames._cells.grid import Grid, Labels, Row
-from matrixgames._cells.options import option
-from matrixgames._cells.spelling import is_number, pair_parts
+from matrixgames._cells.options import Options, option
+from matrixgames._cells.spelling import SheetDate, is_number, is_payoff, pair_parts
 from matrixgames.errors import InputError
 
 _SUMMARY = re.compile(
@@ -20,7 +20,6 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _SAVED_INDEX = re.compile(r"index|Unnamed: 0")
-_LIST_HEADING = re.compile(r"payoffs?|values?|utility|gain|score", re.IGNORECASE)
 
 
 def doubt(what: str, cells: Sequence[str], as_labels: str, as_payoffs: str) -> InputError:
@@ -31,25 +30,23 @@ def doubt(what: str, cells: Sequence[str], as_labels: str, as_payoffs: str) -> I
     )
 
 
-def check_labels(grid: Grid, header: Row | None, body: list[Row], has_row_labels: bool) -> None:
+def check_labels(
+    grid: Grid, header: Row | None, body: list[Row], has_row_labels: bool, ignore: Collection[str]
+) -> None:
     """Payoffs that were mistyped, or that a spreadsheet has changed, must not pass for labels."""
     choice = ("both" if has_row_labels else "columns") if header else "rows"
     advice = f"give {option('labels', choice)}"
     firsts, width = [row.cells[0] for row in body], len(body[0].cells)
-    is_listing = header and width == 3 and _LIST_HEADING.fullmatch(header.cells[-1])
-    if is_listing and len(set(firsts)) < len(firsts):
-        raise InputError(
-            "this seems to list one cell a line; pivot it into a table with a row for each "
-            f"action, or {advice} if it is one"
-        )
     if (
         header
         and header.cells[1:]
         and not header.cells[0]
         and _SAVED_INDEX.fullmatch(header.cells[1])
+        and header.cells[1] not in ignore
     ):
         raise InputError(
-            f"the column {header.cells[1]!r} seems to be an index that pandas saved; delete it, "
+            f"the column {header.cells[1]!r} seems to be an index that pandas saved; give "
+            f"{option('ignore', header.cells[1])} to leave it out, "
             f"or {advice} if it holds payoffs"
         )
     if header and has_row_labels and (not header.cells[0] or len(header.cells) < width):
@@ -78,6 +75,29 @@ def check_labels(grid: Grid, header: Row | None, body: list[Row], has_row_labels
         )
 
 
+def check_orientation(grid: Grid, options: Options) -> None:
+    if options.by is None and grid.may_be_by_columns:
+        raise InputError(
+            f"the outer keys may name rows or, as pandas saves them, columns; give "
+            f"{option('by', 'rows')} or {option('by', 'columns')}"
+        )
+    if options.by is None and grid.is_keyed:
+        grid.notes.append(
+            f"the outer keys are read as rows; for columns, give {option('by', 'columns')}"
+        )
+
+
+def check_no_dates(grid: Grid) -> None:
+    """A workbook's dates, where they stand among payoffs."""
+    for row in grid.rows if grid.lettered else ():
+        dates = [at for at, cell in enumerate(row.cells) if at and isinstance(cell, SheetDate)]
+        if dates and any(map(is_payoff, row.cells[1:])):
+            raise InputError(
+                f"{grid.place(row, dates[0])} is the date {row.cells[dates[0]]}, which is what a "
+                "spreadsheet makes of a typed fraction; enter it as =1/3 or as '1/3"
+            )
+
+
 def check_one_column(grid: Grid, body: list[Row]) -> None:
     """A game of one column whose every payoff is like "3,1" or "300 100" more likely has two."""
     is_typed = grid.delimiter in ("\t", ";", "|", " ") and not grid.ruled and len(body) > 1
@@ -96,7 +116,8 @@ def check_no_summaries(entries: Any, row_labels: Labels, column_labels: Labels) 
             if named and _summarises(named.lastgroup, lines[:end], lines[end]):
                 raise InputError(
                     f"the {'last ' * (end == -1)}{side}, {named[0]!r}, is the {named.lastgroup} of "
-                    "the others; delete it, or give --labels (labels=...) if it is an action"
+                    f"the others; give {option('ignore', named[0])} to leave it out, or "
+                    "--labels (labels=...) if it is an action"
                 )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
@@ -40,11 +40,23 @@ class Grid:
     """Those of the rows and columns, where the file keeps them apart from the cells."""
     choice: LabelChoice | None = None
     """Which sides of the cells are labels, where the file's format settles that."""
+    is_keyed: bool = False
+    """A cell is known by its two labels, and not by a place in the file."""
+    may_be_by_columns: bool = False
+    """Each row here is as likely a column of the table, as where pandas wrote it."""
+    skipped: Sequence[int] = ()
+    """Columns that were cut out, in rising order."""
+    notes: list[str] = field(default_factory=list)
+    """What the user should know about how the file was read."""
 
     def line(self, row: Row) -> str:
         return f"{self.line_word} {row.number}"
 
     def place(self, row: Row, index: int) -> str:
+        for cut in self.skipped:
+            index += cut <= index
+        if self.is_keyed and self.labels and self.labels[0] and self.labels[1]:
+            return f"the cell of {self.labels[0][row.number - 1]!r} and {self.labels[1][index]!r}"
         column = self.margin + index
         return f"{self.line(row)}, column {row_name(column) if self.lettered else column + 1}"
 

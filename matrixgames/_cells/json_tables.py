@@ -1,7 +1,9 @@
 """JSON tables, and bracketed matrices that are nearly JSON."""
 
 import json
+import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +15,9 @@ from matrixgames.errors import InputError
 
 FORMAT_NAME, VERSION = "matrixgames-payoffs", 1
 
+_PYTHON_SPELLING = re.compile(
+    r""""(?:[^"\\\n]|\\.)*+"|'((?:[^'\\\n]|\\.)*+)'|None|nan|,(?=\s*+[\]}])"""
+)
 _TABLE_KEYS = ("payoffs", "matrix", "data")
 _LABEL_KEYS = (("row_labels", "rows", "index"), ("column_labels", "columns"))
 
@@ -20,21 +25,17 @@ _LABEL_KEYS = (("row_labels", "rows", "index"), ("column_labels", "columns"))
 def json_grid(text: str, options: Options) -> Grid:
     check_cell_count(text.count(",") // 2)
     try:
-        document = json.loads(
-            text,
-            parse_int=MachineNumber,
-            parse_float=MachineNumber,
-            parse_constant=str,
-            object_pairs_hook=_without_repeats,
-        )
+        document = _loaded(text)
     except RecursionError:
         raise InputError("the JSON is nested too deeply to be a table") from None
     except json.JSONDecodeError as error:
-        document = bracketed_rows(text)
+        document = bracketed_rows(text) or _from_python(text)
         if document is None:
             where = f"line {error.lineno}, column {error.colno}"
             raise InputError(f"{where}: not valid JSON ({error.msg})") from None
     labels: list[Any] = [None, None]
+    if isinstance(document, dict) and _is_nested(document):
+        return _from_nested(document, text)
     if isinstance(document, dict):
         labels = [_first_of(document, keys) for keys in _LABEL_KEYS]
         document = _table_of(document)
@@ -47,6 +48,63 @@ def json_grid(text: str, options: Options) -> Grid:
     if labels == [None, None] and (has_words or options.labels != "auto"):
         return grid
     return replace(grid, delimiter=",", labels=(_names(labels[0]), _names(labels[1])))
+
+
+def _loaded(text: str) -> Any:
+    return json.loads(
+        text,
+        parse_int=MachineNumber,
+        parse_float=MachineNumber,
+        parse_constant=str,
+        object_pairs_hook=_without_repeats,
+    )
+
+
+def _from_python(text: str) -> Any:
+    """Python's spelling of the same, with single quotes and commas at the ends."""
+
+    def respelled(match: re.Match[str]) -> str:
+        if match[1] is not None:
+            return json.dumps(match[1].replace("\\'", "'"))
+        return {"None": "null", "nan": "NaN", ",": ""}.get(match[0], match[0])
+
+    with suppress(json.JSONDecodeError, RecursionError):
+        return _loaded(_PYTHON_SPELLING.sub(respelled, text))
+    return None
+
+
+def _is_nested(document: dict[str, Any]) -> bool:
+    """Is each member a line of the table, under its label?"""
+    if document.get("format") == FORMAT_NAME or _first_of(document, _TABLE_KEYS) is not None:
+        return False
+    lines = document.values()
+    return (
+        set(map(type, lines)) in ({dict}, {list})
+        and any(lines)
+        and not any(
+            isinstance(cell, dict)
+            for line in lines
+            if isinstance(line, dict)
+            for cell in line.values()
+        )
+    )
+
+
+def _from_nested(lines: dict[str, Any], text: str) -> Grid:
+    keys = None
+    rows = list(lines.values())
+    if isinstance(rows[0], dict):
+        keys = list(dict.fromkeys(key for row in rows for key in row))
+        check_cell_count(len(keys) * len(rows))
+        rows = [[row.get(key) for key in keys] for row in rows]
+    return replace(
+        _grid(rows, 1),
+        delimiter=",",
+        labels=(list(lines), keys),
+        is_keyed=True,
+        # By default pandas puts the columns outside, and it sets no space after a colon.
+        may_be_by_columns=keys is None or '":{' in text,
+    )
 
 
 def _from_records(records: list[dict[str, Any]], options: Options) -> Grid:
@@ -78,10 +136,7 @@ def _table_of(document: dict[str, Any]) -> Any:
         raise InputError(f"the file is of version {version}, and this release reads {VERSION}")
     table = _first_of(document, _TABLE_KEYS)
     if table is None:
-        raise InputError(
-            'the JSON has no list of rows under "payoffs". Its keys could name rows or columns; '
-            'from pandas, save with orient="split"'
-        )
+        raise InputError('the JSON has no list of rows under "payoffs"')
     return table
 
 

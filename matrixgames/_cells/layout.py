@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
-from matrixgames._cells.doubts import check_labels, check_one_column, doubt
+from matrixgames._cells.doubts import check_labels, check_no_dates, check_one_column, doubt
 from matrixgames._cells.grid import Grid, Layout, Row
 from matrixgames._cells.options import Options, option
 from matrixgames._cells.spelling import is_payoff, is_text
@@ -25,6 +26,8 @@ _GUARDED = re.compile(r"'(?='*[=+@-])")
 def locate(grid: Grid, options: Options) -> Layout:
     if grid.labels is not None:
         return Layout(grid, grid.rows, 0, max(len(row.cells) for row in grid.rows), *grid.labels)
+    check_no_dates(grid)
+    grid = replace(grid)
     rows = _trimmed(grid)
     choice = grid.choice or options.labels
     header: Row | None
@@ -48,20 +51,24 @@ def locate(grid: Grid, options: Options) -> Layout:
         else:
             header, has_row_labels = _labels_among_numbers(grid, body)
             body = body[1:] if header else body
+    for title in rows[: len(rows) - len(body)]:
+        if not (header and header.number == title.number) and _has_payoff(title):
+            grid.notes.append(f"{grid.line(title)} is left out as a title")
     return _layout(grid, header, body, int(has_row_labels), options)
 
 
 def _trimmed(grid: Grid) -> list[Row]:
     """Without blank rows, empty margins, and notes that a blank line sets off below the table."""
-    for row in grid.rows:
-        while row.cells and not row.cells[-1]:
+    rows = [Row(row.number, row.cells.copy()) for row in grid.rows if any(row.cells)]
+    for row in rows:
+        while not row.cells[-1]:
             row.cells.pop()
-    rows = [row for row in grid.rows if row.cells]
     data = [row for row in rows if _has_payoff(row)]
     if not data:
         raise InputError("there are no payoffs in it" if rows else "it is empty")
     notes = [row for row in rows if row.number > data[-1].number]
-    if notes and notes[0].number > data[-1].number + 1 and all(len(n.cells) == 1 for n in notes):
+    are_words = all(len(note.cells) == 1 and is_text(note.cells[0]) for note in notes)
+    if notes and notes[0].number > data[-1].number + 1 and are_words:
         is_sentence = " " in notes[0].cells[0] or not is_text(data[-1].cells[0])
         rows = rows[: -len(notes)] if is_sentence else rows
     grid.margin = min(_indent(row) for row in data)
@@ -124,7 +131,9 @@ def _text_header(grid: Grid, rows: list[Row], is_told: bool) -> tuple[Row | None
         follows_header = header is not None and labelled and bool(row.cells[0])
         if header and follows_header and (not header.cells[0] or _adjoins(grid, header, row)):
             return header, rows[index:]
-        fits = len(row.cells) in (width, width - 1) and all(row.cells[1:])
+        fits = all(row.cells[1:]) and (
+            len(row.cells) in (width, width - 1) or _heads_blanks(grid, row, width)
+        )
         if grid.delimiter == " " and not row.cells[0] and len(filled) == width:
             row, fits = Row(row.number, filled), True
         is_lone = len(row.cells) == 1 and (width > 1 and not (labelled and width == 2))
@@ -132,6 +141,13 @@ def _text_header(grid: Grid, rows: list[Row], is_told: bool) -> tuple[Row | None
         if not is_told and len(filled) == 1 and labelled and not header and row is not rows[-1]:
             _check_title_is_no_row(grid, row, rows[index + 1 :])
     raise InputError("there are no payoffs in it")
+
+
+def _heads_blanks(grid: Grid, row: Row, width: int) -> bool:
+    """Is a line of words wider than the rows below it only because those end in empty cells?"""
+    below = (len(other.cells) - grid.margin for other in grid.rows if other.number > row.number)
+    is_wider = grid.delimiter != " " and len(row.cells) > width
+    return is_wider and (not row.cells[0] or len(row.cells) <= max(below, default=0))
 
 
 def _is_data(rows: list[Row], index: int, words: int, width: int, labelled: bool) -> bool:
@@ -297,7 +313,7 @@ def _layout(
     if width - first == 1 and not (options.delimiter or options.decimal):
         check_one_column(grid, body)
     if options.labels == "auto" and not grid.choice:
-        check_labels(grid, header, body, bool(first))
+        check_labels(grid, header, body, bool(first), options.ignore)
     row_labels = [_label(row.cells[0]) for row in body] if first else None
     column_labels = [_label(cell) for cell in header.cells[first - width :]] if header else None
     return Layout(grid, body, first, width, row_labels, column_labels)

@@ -9,6 +9,7 @@ from typing import TypeVar
 from matrixgames._cells.delimited import split
 from matrixgames._cells.grid import Grid
 from matrixgames._cells.json_tables import json_grid
+from matrixgames._cells.lists import tuple_grid
 from matrixgames._cells.notation import as_brackets, latex_grid
 from matrixgames._cells.options import MAX_BYTES, Options, check_size
 from matrixgames._cells.text import decode, tidy
@@ -30,7 +31,7 @@ _REFUSED_TEXT = {
     "%%MatrixMarket": "a Matrix Market file; load it with scipy.io.mmread and give it to lp.solve",
 }
 _LEADING_COMMENTS = re.compile(r"\A(?:\s*+(?:#|//).*+\n)*+")
-_JSON_START = re.compile(r'\s*(?:\[\s*[\[{\]"]|\{\s*["}]|\[[^\[\]]*+\];?\s*\Z)')
+_JSON_START = re.compile(r"""\s*(?:\[\s*[\[{\]"]|\{\s*["'}]|\[[^\[\]]*+\];?\s*\Z)""")
 
 
 def read_file(path: PathLike, parse: Callable[[bytes], Parsed]) -> Parsed:
@@ -80,6 +81,8 @@ def text_grid(text: str, options: Options) -> Grid:
             raise InputError(f"this is {kind}")
     bare = without_comments(text)
     bare = bare if options.delimiter else as_brackets(bare)
+    if not options.delimiter and (tuples := tuple_grid(bare)):
+        return tuples
     if _JSON_START.match(bare):
         return json_grid(bare, options)
     return latex_grid(text) or split(text, options)

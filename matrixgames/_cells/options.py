@@ -1,6 +1,7 @@
 """The reader's options and limits."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
@@ -14,13 +15,15 @@ MAX_CELLS = 10_000_000
 _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Options:
     labels: LabelChoice = "auto"
     decimal: str | None = None
     delimiter: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    ignore: Collection[str] = ()
+    by: str | None = None
 
     def __post_init__(self) -> None:
         if self.labels not in get_args(LabelChoice):
@@ -28,6 +31,10 @@ class Options:
             raise InputError(f"labels must be one of {choices}, not {self.labels!r}")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}")
+        if self.by not in (None, "rows", "columns"):
+            raise InputError(f"by must be 'rows' or 'columns', not {self.by!r}")
+        is_list = isinstance(self.ignore, Collection) and not isinstance(self.ignore, str)
+        vars(self)["ignore"] = tuple(map(str, self.ignore if is_list else [self.ignore]))
         if self.delimiter is not None:
             mark = _NAMED_DELIMITERS.get(str(self.delimiter), str(self.delimiter))
             if len(mark) != 1 or mark.isalnum() or mark in '"\r\n().+-':

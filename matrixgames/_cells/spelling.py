@@ -18,6 +18,12 @@ class MachineNumber(str):
     __slots__ = ()
 
 
+class SheetDate(str):
+    """The text of a cell that a workbook stores as a date."""
+
+    __slots__ = ()
+
+
 class CellError(Exception):
     """What is wrong with a cell's text; the caller knows where that text is."""
 
@@ -54,9 +60,18 @@ _UNSIGNED = {
     for point, group in ((".", ","), (",", r"\."))
 }
 _MIXED_FRACTION = re.compile(r"(\d+) (\d{1,2}/\d+)")
+SHEET_ERROR = re.compile(
+    r"#[¡¿]?[\w/.]{2,12}[!?]|#(?:n/[abcd]|nv|н/д|getting_data)|err:\d{3}|#{4,}", re.IGNORECASE
+)
 _NOT_A_VALUE = re.compile(
-    r"[+-]?(?:nan|inf|infinity|∞)|n/?a|<na>|null|\?+|-+|\.+|…|#[a-z/0]+[!?]|#n/a|#+(?<=##)|true|false",
+    rf"[+-]?(?:nan|inf|infinity|∞)|n/?a|<na>|null|\?+|[-–—]+|\.+|…|##+|true|false|{SHEET_ERROR.pattern}",
     re.IGNORECASE,
+)
+_COUNT = r"(?:\d{1,9}(?:[.,]\d{1,3}|½)?|½)"
+_RATE = r"[\d.,]{1,20} ?%?"
+_RECORD = re.compile(
+    rf"(?P<first>{_RATE} ?\()?({_COUNT}) ?[-:] ?({_COUNT})(?: ?[-:] ?({_COUNT}))?"
+    rf"(?(first)\)|(?: ?\({_RATE}\)| [\d.,]{{1,20}} ?%)?)"
 )
 
 
@@ -135,6 +150,20 @@ def pair_parts(text: str) -> list[str] | None:
 
 def is_payoff(text: str) -> bool:
     return is_number(text) or pair_parts(text) is not None
+
+
+def read_record(text: str) -> tuple[Fraction, ...] | None:
+    """The two or three counts of "8-2", "8:2", "4½–1½", "8-2-1" or "12-8 (60%)"."""
+    plain = re.sub("[−–—‑]", "-", " ".join(text[:100].split())).removeprefix("'")
+    match = _RECORD.fullmatch(plain.replace("1/2-1/2", "½-½"))
+    if not match:
+        return None
+    counts = (count.replace("½", ".5").replace(",", ".") for count in match.groups()[1:] if count)
+    return tuple(map(Fraction, counts))
+
+
+def is_record(text: str) -> bool:
+    return read_record(text) is not None
 
 
 def is_text(text: str) -> bool:

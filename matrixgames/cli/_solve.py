@@ -14,7 +14,14 @@ from matrixgames._runtime.display import cell_text
 from matrixgames._runtime.files import check_writable, same_file
 from matrixgames._runtime.labels import SIDES, listing
 from matrixgames._runtime.numbers import to_float
-from matrixgames.cli._common import ExactFlag, JsonFlag, print_json, progress_line, standard_input
+from matrixgames.cli._common import (
+    ExactFlag,
+    JsonFlag,
+    note,
+    print_json,
+    progress_line,
+    standard_input,
+)
 from matrixgames.errors import InputError
 
 app = typer.Typer()
@@ -47,6 +54,10 @@ def solve(
     ] = None,
     encoding: Annotated[str | None, _setting("The text encoding.", "NAME")] = None,
     sheet: Annotated[str | None, _setting("The sheet of a workbook.", "NAME")] = None,
+    ignore: Annotated[
+        list[str] | None, _setting("Leave out this row or column; repeatable.", "LABEL")
+    ] = None,
+    by: Annotated[str | None, _setting("The file's lines are: rows or columns.", "WHICH")] = None,
     plot: Annotated[Path | None, _setting("Save the heat map: .png, .svg or .pdf.", "FILE")] = None,
     envelope: Annotated[
         Path | None, _setting("Save the envelope picture of a 2×n or m×2 game.", "FILE")
@@ -59,7 +70,8 @@ def solve(
     """Solve a zero-sum game. The table holds the payoffs of the row player, who maximises."""
     _check_targets(file, plot, envelope, output)
     reading: dict[str, Any] = {"labels": labels, "decimal": decimal, "delimiter": delimiter}
-    reading |= {"encoding": encoding, "sheet": sheet}
+    reading |= {"encoding": encoding, "sheet": sheet, "ignore": ignore or (), "by": by}
+    reading["note"] = lambda remark: note(f"note: {cell_text(remark)}")
     matrix = (
         formats.parse(standard_input("the payoffs, a row a line", MAX_BYTES), **reading)
         if file == "-"

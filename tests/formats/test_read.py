@@ -180,7 +180,6 @@ def test_a_doubt_names_the_option_that_settles_it(text, advice, option, first_ro
         ('NFG 1 R "" { "a" "b" } { 2 2 }\n1 -1', "line 2, .* expected a payoff"),
         ("[1,5 2,5; 3,5 4,5]", "row 1 may have commas within"),
         ('[{"x": 1, "x": 2}]', "'x' more than once"),
-        ("row,column,payoff\n0,0,1\n0,1,2\n1,0,3\n1,1,0", "pivot"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5", "mmread"),
         (r"\begin{bmatrix} 1 & 2 \\ 3 & \end{bmatrix}", "row 2, column 2 is missing"),
         (r"\begin{bmatrix} 1 & 2 \\ 3 & 4", "cut short"),
