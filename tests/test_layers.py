@@ -22,6 +22,7 @@ LAYERS = [
     "_cells",
     "formats",
     "_token_board",
+    "_boards",
     "games",
     "_search",
     "search",
@@ -39,6 +40,7 @@ LAYERS = [
     "cli",
 ]
 GENERAL = [
+    "_tables",
     "_runtime",
     "lp",
     "_model",

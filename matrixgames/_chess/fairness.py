@@ -12,9 +12,7 @@ from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table, named
 from matrixgames._runtime.ticks import check_progress
 from matrixgames.errors import InputError, SolverError, TooLargeError
-from matrixgames.games._chess_board import ChessState
-from matrixgames.games._gladiators import Gladiators, GladiatorState
-from matrixgames.games._monte_carlo_chess import MonteCarloChess
+from matrixgames.games import ChessState, Gladiators, GladiatorState, MonteCarloChess
 from matrixgames.progress import Progress, ProgressCallback
 
 Fights: TypeAlias = MonteCarloChess | Gladiators
@@ -150,9 +148,9 @@ def _move_values(game: Any, state: Any) -> dict[Any, Fraction]:
     }
 
 
-def refuse_large_chess(game: Any, max_states: int) -> None:
+def check_size(game: MonteCarloChess, max_states: int) -> None:
     """Listing ten million chess positions would take minutes before it failed."""
-    if type(game) is not MonteCarloChess or isinstance(start := game.initial_state(), str):
+    if isinstance(start := game.initial_state(), str):
         return
     turns = game.quiet_turns - start.quiet
     reach = {"p": 256, "b": 32, "k": min(64, 2 * game.quiet_turns)}

@@ -12,11 +12,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._boards.ludo_track import COLOURS, SIX, TRACK, advances, facing
 from matrixgames._runtime.checks import positive_number
 from matrixgames._runtime.display import Displayed, Table, bound_text
 from matrixgames._runtime.jit import kernel
 from matrixgames.errors import InputError
-from matrixgames.games._ludo import COLOURS, SIX, TRACK, Ludo, advances
+from matrixgames.games import Ludo
 from matrixgames.progress import Progress, ProgressCallback
 
 LEAST_TOLERANCE = 1e-11
@@ -52,8 +53,11 @@ def ludo_chances(
     for step, face in np.ndindex(targets.shape):
         for move in advances((step,) if step else (), 1, face + 1):
             targets[step, face] = move.target
-    facing = np.array(
-        [[[game._facing(p, s, other) for other in players] for s in range(_STEPS)] for p in players]
+    facings = np.array(
+        [
+            [[facing(game.players, p, s, other) for other in players] for s in range(_STEPS)]
+            for p in players
+        ]
     )
     strides = _STEPS ** np.arange(game.players)[::-1]
     mass = np.zeros((_STEPS**game.players, game.players))
@@ -61,7 +65,7 @@ def ludo_chances(
     chances, rounding, error = np.zeros(game.players), _WIN_ROUNDING, 1.0
     while error > min(tolerance, 0.5):
         wins = np.zeros((len(mass) // _SLAB, game.players))
-        rounding += _VISIT_ROUNDING * (1 + _push(mass, wins, targets, facing, tuple(strides)))
+        rounding += _VISIT_ROUNDING * (1 + _push(mass, wins, targets, facings, tuple(strides)))
         chances += [math.fsum(column) for column in wins.T.tolist()]
         left = max(0.0, 1 - math.fsum(chances))
         error = left * (1 - 1 / game.players) + 2 * rounding  # once it is shared out evenly
@@ -76,7 +80,7 @@ def _push(
     mass: NDArray[np.float64],
     wins: NDArray[np.float64],
     targets: NDArray[np.int64],
-    facing: NDArray[np.int64],
+    facings: NDArray[np.int64],
     strides: tuple[int, ...],
 ) -> float:
     """Move each state's probability on; only captures send any back. Returns how much was moved.
@@ -110,7 +114,7 @@ def _push(
                 elif target:
                     after = cell + (target - step) * strides[turn]
                     for other in range(players):
-                        if steps[other] == facing[turn, target, other]:
+                        if steps[other] == facings[turn, target, other]:
                             after -= steps[other] * strides[other]
                     mass[after, turn if face == SIX - 1 else (turn + 1) % players] += share
     return moved

@@ -15,10 +15,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._boards.home_row import Row, arrangements, throws
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Value, to_fraction
 from matrixgames.errors import InputError
-from matrixgames.games._home_row_ludo import HomeRowLudo, HomeRowState, Row, arrangements, throws
+from matrixgames.games import HomeRowLudo, HomeRowState
 from matrixgames.markov import Absorption, Chain
 
 _TURN_SCALE = 36

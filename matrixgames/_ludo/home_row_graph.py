@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._boards.home_row import arrangements, throws
 from matrixgames._model.graph import Graph, gather, offsets
 from matrixgames.errors import TooLargeError
-from matrixgames.games._home_row_ludo import HomeRowLudo, HomeRowState, arrangements, throws
+from matrixgames.games import HomeRowLudo, HomeRowState
 
 
 class _States(Sequence[Any]):
@@ -59,7 +60,7 @@ class _Numbers(Mapping[Any, int]):
         return len(self._states)
 
 
-def home_row_graph(game: HomeRowLudo, max_states: int) -> Graph:
+def list_chain(game: HomeRowLudo, max_states: int) -> Graph:
     states = _States(game)
     if len(states) > max_states:
         raise TooLargeError(

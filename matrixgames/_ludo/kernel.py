@@ -1,4 +1,4 @@
-"""One Gauss-Seidel pass over tiles of Ludo positions (see `_ludo_layout` for the matrices).
+"""One Gauss-Seidel pass over tiles of Ludo positions (see `layout.py` for the matrices).
 
 A *group* is a few arrangements with one home and one distance, so none leads to another. A tile
 sets a group of the first side against a group of the second, with either side to roll. Opponents
@@ -11,18 +11,18 @@ import numpy as np
 from numpy import uint64 as unsigned  # spares an index the test for a negative number
 from numpy.typing import NDArray
 
+from matrixgames._boards.ludo_track import SIX
+from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.intrinsics import lowest_bit
 from matrixgames._runtime.jit import kernel
 from matrixgames._runtime.vectors import LINE, keep_lower
 from matrixgames._tables.kernels import OPTIONS
-from matrixgames._tables.layout import Floats
-from matrixgames.games._ludo import SIX
 
 GROUP = 64  # the most arrangements in a group
 # The scratch space: each side's sums over the rolls that move, then one row.
 BEST = 2 * GROUP * GROUP
 SCRATCH = BEST + GROUP
-UNUSED = 1.0  # in an entry with two pegs on one square: worse for the mover than any real edge
+UNUSED = 1.0  # in an entry with two pegs on one square: worse for the mover than any real advantage
 
 
 class Rules(NamedTuple):
@@ -60,7 +60,7 @@ def _row(rules: Rules, stage_start: int, waiting: int, rolling_home: int, shift:
 def _add_turns(
     values: Floats, scratch: Floats, sums: int, rules: Rules, stage: int, own: Side, other: Side
 ) -> None:
-    """Sum the mover's best edges over the rolls 1 to 5, after which the other side rolls."""
+    """Sum the mover's best advantages over the rolls 1 to 5, after which the other side rolls."""
     home, column = rules.homes[other.first], rules.ranks[other.first]
     for member in range(own.size):
         total = sums + member * GROUP
@@ -82,8 +82,10 @@ def _add_turns(
                 while victims:
                     n = lowest_bit(victims)
                     victims &= victims - 1
-                    edge = values[unsigned(row + rules.losing[unsigned(other.first + n), square])]
-                    scratch[unsigned(BEST + n)] = min(scratch[unsigned(BEST + n)], edge)
+                    advantage = values[
+                        unsigned(row + rules.losing[unsigned(other.first + n), square])
+                    ]
+                    scratch[unsigned(BEST + n)] = min(scratch[unsigned(BEST + n)], advantage)
             for n in range(other.size):
                 scratch[unsigned(total + n)] -= scratch[unsigned(BEST + n)]
 
@@ -92,7 +94,7 @@ def _add_turns(
 def _add_sixes(
     values: Floats, scratch: Floats, sums: int, rules: Rules, stage: int, own: Side, other: Side
 ) -> None:
-    """Add the best edge after a six, when the same side rolls again."""
+    """Add the best advantage after a six, when the same side rolls again."""
     other_home, row = rules.homes[other.first], rules.ranks[other.first]
     for member in range(own.size):
         slot = unsigned((own.first + member) * SIX + SIX - 1)
@@ -109,10 +111,10 @@ def _add_sixes(
             victims = rules.holders[unsigned(other.group), square]
             for n in range(other.size):
                 rank = row + n
-                if victims >> n & 1:
+                if (victims >> n) & 1:
                     rank = rules.losing[unsigned(other.first + n), square]
-                edge = values[unsigned(start + rank * stride)]
-                scratch[unsigned(BEST + n)] = max(scratch[unsigned(BEST + n)], edge)
+                advantage = values[unsigned(start + rank * stride)]
+                scratch[unsigned(BEST + n)] = max(scratch[unsigned(BEST + n)], advantage)
         for n in range(other.size):
             scratch[unsigned(sums + member * GROUP + n)] += scratch[unsigned(BEST + n)]
 

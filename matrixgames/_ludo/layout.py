@@ -15,9 +15,10 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._tables.layout import Stage, Task
+from matrixgames._boards.ludo_track import LAST, SIX, TRACK, facing
+from matrixgames._tables.layout import Stage
 from matrixgames.errors import InputError
-from matrixgames.games._ludo import LAST, SIX, TRACK, Ludo, LudoState
+from matrixgames.games import Ludo, LudoState
 
 Steps = tuple[int, ...]
 _HOME_SQUARES = range(TRACK + 1, LAST + 1)
@@ -103,15 +104,9 @@ class LudoLayout:
     def finished(self) -> list[tuple[int, float]]:
         return [(self._lost, -0.5), (self.stages[0].start, 0.5)]
 
-    def tasks(self, stage: Stage) -> list[Task]:
-        from matrixgames._ludo.sweep import tasks
-
-        return tasks(self, stage)
-
 
 def opposite(step: int) -> int:
-    """The opponent's number for a step's square, or 0 for a home square."""
-    return 0 if step > TRACK else (step - 1 + TRACK // 2) % TRACK + 1
+    return facing(2, 0, step, 1)
 
 
 def _ways(squares: int, most_pegs: int) -> int:

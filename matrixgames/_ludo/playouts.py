@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._boards.ludo_track import COLOURS, LAST, SIX, TRACK, entry
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.intrinsics import count_bits, highest_bit, lowest_bit
@@ -16,7 +17,7 @@ from matrixgames._runtime.machine import available_cores
 from matrixgames._runtime.statistics import Estimate, estimate_share
 from matrixgames._runtime.threads import run_jobs
 from matrixgames.errors import InputError
-from matrixgames.games._ludo import COLOURS, LAST, SIX, TRACK, Ludo
+from matrixgames.games import Ludo
 from matrixgames.progress import Progress, ProgressCallback
 
 STRATEGIES = ("random", "front", "rear", "hunter", "careful")
@@ -70,7 +71,7 @@ def simulate_ludo(
     play = partial(
         _play,
         np.array([STRATEGIES.index(name) for name in names]),
-        np.array([game._entry(player) for player in range(game.players)]),
+        np.array([entry(game.players, player) for player in range(game.players)]),
         game.pegs,
         game.start_on_track,
     )

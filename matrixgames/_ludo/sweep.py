@@ -6,13 +6,13 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._ludo import kernel as _ludo_kernel
-from matrixgames._ludo.kernel import GROUP, SCRATCH, Rules
+from matrixgames._boards.ludo_track import SIX, TRACK, advances
+from matrixgames._boards.race import moved, without
+from matrixgames._ludo.kernel import GROUP, SCRATCH, Rules, sweep
 from matrixgames._ludo.layout import LudoLayout, Steps, opposite
+from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.vectors import aligned
-from matrixgames._tables.layout import Floats, Stage, Task
-from matrixgames.games._ludo import SIX, TRACK, advances
-from matrixgames.games._race import moved, without
+from matrixgames._tables.layout import Stage, Task
 
 _TASK_SIZE = 1 << 16  # pairs of positions: enough to hide the cost of a call
 
@@ -42,7 +42,7 @@ def _run(
     shifts: tuple[int, int],
     margin: float,
 ) -> tuple[float, float]:
-    return _ludo_kernel.sweep(values, aligned(SCRATCH), rules, stage_start, tiles, shifts, margin)
+    return sweep(values, aligned(SCRATCH), rules, stage_start, tiles, shifts, margin)
 
 
 @lru_cache(maxsize=2)

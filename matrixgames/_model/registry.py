@@ -11,7 +11,17 @@ from typing import Any
 _SPECIALISTS: dict[str, str] = {
     # By the class's name in `matrixgames.games`.
     "TokenGame": "matrixgames._tokens.specialist",
+    "Ur": "matrixgames._ur.specialist",
+    "Ludo": "matrixgames._ludo.specialist",
+    "HomeRowLudo": "matrixgames._ludo.home_row_graph",
+    "MonteCarloChess": "matrixgames._chess.fairness",
 }
+
+GAMES_WITH_TABLES = "Ur and two-player Ludo"
+TABLE_HEADERS = {"ur": "Ur", "ludo": "Ludo"}
+"""The class of each game, by its name in a table's header."""
+FOREIGN_TABLES = {".rgu": (b"RGU", "matrixgames._ur.rgu")}
+"""Other programs' tables by suffix: how a file begins, and the module with `read` and `write`."""
 
 
 def specialist(game: object, job: str, *, inherited: bool = False) -> Callable[..., Any] | None:
@@ -23,3 +33,8 @@ def specialist(game: object, job: str, *, inherited: bool = False) -> Callable[.
         if kind.__module__.startswith("matrixgames.games.") and kind.__name__ in _SPECIALISTS:
             return getattr(import_module(_SPECIALISTS[kind.__name__]), job, None)
     return None
+
+
+def load_table(path: Any) -> Any:
+    """Open the table that a specialist has stored."""
+    return import_module("matrixgames._tables.table").load_table(path)

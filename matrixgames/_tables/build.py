@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._model.registry import FOREIGN_TABLES
 from matrixgames._runtime.container import DamagedError
 from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.machine import available_cores
@@ -19,8 +20,7 @@ from matrixgames._tables.cost import (
     table_path,
     time_text,
 )
-from matrixgames._tables.games import layout_of
-from matrixgames._tables.layout import Layout, Stage
+from matrixgames._tables.layout import Layout, Stage, layout_of
 from matrixgames._tables.stage import ROUNDING, StageSolver
 from matrixgames._tables.store import (
     Contents,
@@ -55,8 +55,10 @@ def solve_table(
     build = _Build(layout, min(tolerance, 0.01), threads or available_cores(), progress)
     if path is None:
         return build.run()
-    if Path(path).suffix.lower() == ".rgu":
-        raise InputError(f"cannot build in {path}: open an .rgu with load, and write one with save")
+    if (suffix := Path(path).suffix.lower()) in FOREIGN_TABLES:
+        raise InputError(
+            f"cannot build in {path}: open an {suffix} with load, and write one with save"
+        )
     old = existing_contents(path, layout)
     if old is not None and old.damage is None and old.error_bound() <= tolerance:
         try:
@@ -123,8 +125,8 @@ class _Build:
         require_memory(memory_needed(self._layout), f"solving {self._layout.game}")
         self._values = np.zeros(entries_needed(self._layout))
         start = 0
-        for stop, edge in self._layout.finished():
-            self._values[start:stop], start = edge, stop
+        for stop, advantage in self._layout.finished():
+            self._values[start:stop], start = advantage, stop
         self._solver = StageSolver(self._values, self._layout.stages[-1].stop, self._threads)
 
     def _budget(self, stage: Stage) -> float:

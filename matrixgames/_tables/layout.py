@@ -1,22 +1,23 @@
 """What the staged solver and the table files need to know about a game."""
 
+import reprlib
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
+from matrixgames import games
+from matrixgames._model.registry import GAMES_WITH_TABLES, TABLE_HEADERS, specialist
+from matrixgames._runtime.arrays import Floats
+from matrixgames.errors import InputError
 from matrixgames.game import Game
-
-Floats: TypeAlias = NDArray[np.float64]
 
 Task: TypeAlias = Callable[[Floats, tuple[int, int], float], tuple[float, float]]
 """`task(values, shifts, margin)` updates a run of positions, each with either side to roll.
 
 Entries of the stage in which the first side rolls are read and written `shifts[0]` further on, the
 others `shifts[1]`. Each update cheats the first side by `margin`. The result is the largest change
-against the first side and the largest in its favour. A position that is its own twin is left alone
-under a negative margin, because the call with the sides swapped has updated both its entries.
+against the first side and the largest in its favour. A position that is its own mirror image is
+left alone under a negative margin: the call with the sides swapped has updated both its entries.
 """
 
 
@@ -36,7 +37,7 @@ class Stage(NamedTuple):
 
 
 class Layout(Protocol):
-    """A table holds *edges*: the chance of the player to roll, less one half.
+    """A table holds *advantages*: the chance of the player to roll, less one half.
 
     To pass the turn is then to change the sign, which does not round.
     """
@@ -56,7 +57,25 @@ class Layout(Protocol):
         """Where a state's position is in the table; an `InputError` for what is not a state."""
 
     def finished(self) -> Sequence[tuple[int, float]]:
-        """The entries before the first stage, in runs: where each ends, and its edge."""
+        """The entries before the first stage, in runs: where each ends, and its advantage."""
 
     def tasks(self, stage: Stage) -> Sequence[Task]:
         """One sweep, most advanced positions first. Neighbours seldom depend on each other."""
+
+
+def layout_of(game: object) -> Layout:
+    if specialist(game, "table_layout") and (layout := _layout(game)):
+        return layout
+    raise InputError(f"only {GAMES_WITH_TABLES} have tables, not {reprlib.repr(game)}")
+
+
+@lru_cache(maxsize=16)
+def _layout(game: object) -> Layout | None:
+    make = specialist(game, "table_layout")
+    return make(game) if make else None
+
+
+def layout_named(identity: dict[str, Any]) -> Layout:
+    """The layout that a file's header names."""
+    options = dict(identity)
+    return layout_of(getattr(games, TABLE_HEADERS[options.pop("name")])(**options))

@@ -12,8 +12,9 @@ from functools import partial
 
 import numpy as np
 
+from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.threads import run_jobs
-from matrixgames._tables.layout import Floats, Stage, Task
+from matrixgames._tables.layout import Stage, Task
 from matrixgames.errors import SolverError
 
 # No update rounds more than 14 times by up to 2^-54, counting each error by its weight.

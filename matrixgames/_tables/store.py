@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.container import DamagedError, Reader, StoredArray, Writer
 from matrixgames._runtime.files import PathLike, real_path
-from matrixgames._tables.games import layout_named
-from matrixgames._tables.layout import Floats, Layout, Stage
+from matrixgames._tables.layout import Layout, Stage, layout_named
 from matrixgames.errors import StorageError
 
 KIND = "table"
@@ -57,7 +57,7 @@ def read_contents(path: PathLike) -> Contents:
     """Reads the records, and none of the values."""
     reader = Reader(path)
     if reader.header.get("kind") != KIND:
-        raise StorageError(f"{path} is not a table of Ur or Ludo")
+        raise StorageError(f"{path} is not a game's table")
     try:
         layout = layout_named(reader.header["game"])
     except (KeyError, TypeError, ValueError) as error:

@@ -2,18 +2,21 @@
 
 from abc import abstractmethod
 from bisect import bisect_right
+from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._boards.race import ROLL
+from matrixgames._model.registry import FOREIGN_TABLES
+from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.container import DamagedError, MappedFile, Writer
 from matrixgames._runtime.files import PathLike, atomic_write
 from matrixgames._runtime.numbers import Value
 from matrixgames._tables.cost import require_disk
-from matrixgames._tables.games import layout_of
-from matrixgames._tables.layout import Floats, Stage
+from matrixgames._tables.layout import Stage, layout_of
 from matrixgames._tables.stage import ROUNDING
 from matrixgames._tables.store import (
     COMPACT,
@@ -24,7 +27,6 @@ from matrixgames._tables.store import (
 )
 from matrixgames.errors import StorageError
 from matrixgames.game import Game, Move, State
-from matrixgames.games._race import ROLL
 from matrixgames.stochastic import Solution
 
 LEVELS = 65535  # a chance of 1, in 16 bits
@@ -33,7 +35,7 @@ _REPAIR = "Solving again with this path keeps the sound stages and rebuilds the 
 
 
 class TableSolution(Solution[State, Move]):
-    """The solution of Ur or of two-player Ludo: a number for each position before the roll."""
+    """The solution of a race game: a number for each position before the roll."""
 
     def __init__(self, game: Game[State, Move], error_bound: float) -> None:
         self._layout = layout_of(game)
@@ -47,11 +49,9 @@ class TableSolution(Solution[State, Move]):
         return {move: float(1 - value if second else value) for move, value in values.items()}
 
     def save(self, path: PathLike, *, compact: bool = False) -> None:
-        """Write a copy, with `compact` in 16 bits a position. A name in .rgu gets that format."""
-        if Path(path).suffix.lower() == ".rgu":
-            from matrixgames._ur.rgu import write_rgu
-
-            write_rgu(self, path)
+        """Write a copy, with `compact` in 16 bits a position. The suffix may name a format."""
+        if foreign := FOREIGN_TABLES.get(Path(path).suffix.lower()):
+            import_module(foreign[1]).write(self, path)
             return
         stages = self._layout.stages
         require_disk((2 if compact else 8) * sum(stage.size for stage in stages), path)
@@ -60,14 +60,16 @@ class TableSolution(Solution[State, Move]):
             writer = Writer(file)
             writer.begin(header(self._layout))
             for stage in stages:
-                edges = self._edges(stage)
-                writer.add(stage.name, to_levels(edges) if compact else edges, error=error)
+                advantages = self._advantages(stage)
+                writer.add(
+                    stage.name, to_levels(advantages) if compact else advantages, error=error
+                )
             writer.end()
 
     def verify(self) -> None:
         """Check all of a stored table against its checksums; a look-up checks only its own."""
         for stage in self._layout.stages:
-            self._edges(stage)
+            self._advantages(stage)
 
     @property
     def _resolution(self) -> float:
@@ -75,10 +77,10 @@ class TableSolution(Solution[State, Move]):
         return 2 * float(self.error_bound if self.error_bound < 1 else 1 / LEVELS)
 
     @abstractmethod
-    def _edge(self, number: int, state: Any) -> float: ...
+    def _advantage(self, number: int, state: Any) -> float: ...
 
     @abstractmethod
-    def _edges(self, stage: Stage) -> Floats: ...
+    def _advantages(self, stage: Stage) -> Floats: ...
 
     def _value(self, state: Any) -> float:
         number = self._layout.number(state)
@@ -87,8 +89,8 @@ class TableSolution(Solution[State, Move]):
         if state.roll is not None:
             values = [self._move_value(state, move) for move in self.game.moves(state)]
             return float(min(values) if state.turn else max(values))
-        edge = self._edge(number, state)
-        return min(1.0, max(0.0, 0.5 - edge if state.turn else 0.5 + edge))
+        advantage = self._advantage(number, state)
+        return min(1.0, max(0.0, 0.5 - advantage if state.turn else 0.5 + advantage))
 
     def _move_value(self, state: State, move: Move) -> Value:
         return self._value(state) if move == ROLL else super()._move_value(state, move)
@@ -111,10 +113,10 @@ class MemoryTable(TableSolution[Any, Any]):
         super().__init__(game, error_bound)
         self._values = values
 
-    def _edge(self, number: int, state: Any) -> float:
+    def _advantage(self, number: int, state: Any) -> float:
         return self._values.item(number)
 
-    def _edges(self, stage: Stage) -> Floats:
+    def _advantages(self, stage: Stage) -> Floats:
         return self._values[stage.start : stage.stop]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -131,7 +133,7 @@ class StoredTable(TableSolution[Any, Any]):
         self._starts = [stage.start for stage in self._layout.stages]
         self._arrays = [contents.arrays[stage.name] for stage in self._layout.stages]
 
-    def _edge(self, number: int, state: Any) -> float:
+    def _advantage(self, number: int, state: Any) -> float:
         place = bisect_right(self._starts, number) - 1
         try:
             stored = self._arrays[place].item(number - self._starts[place])
@@ -139,7 +141,7 @@ class StoredTable(TableSolution[Any, Any]):
             raise DamagedError(f"{damage}. {_REPAIR}") from None
         return cast(float, stored / LEVELS - 0.5 if isinstance(stored, int) else stored)
 
-    def _edges(self, stage: Stage) -> Floats:
+    def _advantages(self, stage: Stage) -> Floats:
         stored = self._arrays[self._starts.index(stage.start)].read()
         return stored / LEVELS - 0.5 if stored.dtype == COMPACT else stored
 
@@ -147,11 +149,11 @@ class StoredTable(TableSolution[Any, Any]):
         return StoredTable, (self._path,)
 
 
-def to_levels(edges: Floats) -> NDArray[np.uint16]:
-    levels = np.empty(len(edges), np.uint16)
-    for start in range(0, len(edges), _CHUNK):
+def to_levels(advantages: Floats) -> NDArray[np.uint16]:
+    levels = np.empty(len(advantages), np.uint16)
+    for start in range(0, len(advantages), _CHUNK):
         part = slice(start, start + _CHUNK)
-        levels[part] = np.rint((edges[part].clip(-0.5, 0.5) + 0.5) * LEVELS)
+        levels[part] = np.rint((advantages[part].clip(-0.5, 0.5) + 0.5) * LEVELS)
     return levels
 
 
@@ -165,10 +167,9 @@ def load_table(path: PathLike) -> TableSolution[Any, Any]:
                 "unless a build is running"
             ) from None
         raise
-    if file.data[:3] == b"RGU":
-        from matrixgames._ur.rgu import RguTable
-
-        return RguTable(path)
+    for signature, module in FOREIGN_TABLES.values():
+        if file.data[: len(signature)] == signature:
+            return cast(TableSolution[Any, Any], import_module(module).read(path))
     return StoredTable(path)
 
 

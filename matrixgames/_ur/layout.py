@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from matrixgames._boards.ur_index import index_of
 from matrixgames._tables.layout import Stage, Task
-from matrixgames.games._ur import Ur
+from matrixgames.games import Ur
 
 
 class UrLayout:
@@ -15,7 +16,8 @@ class UrLayout:
         self.identity: dict[str, Any] = {"name": "ur", "rules": game.rules, "pieces": game.pieces}
         self.file_stem = f"ur-{game.rules}-{game.pieces}"
         self.number = game.index
-        self.positions = game._index.size
+        self._index = index_of(game.rules, game.pieces)
+        self.positions = self._index.size
         offs = [(more, fewer) for more in range(game.pieces) for fewer in range(more + 1)][::-1]
         starts = [*(self._start(min(off), max(off)) for off in offs), self.positions]
         self.stages: Sequence[Stage] = [
@@ -26,7 +28,7 @@ class UrLayout:
         ]
 
     def _start(self, own_off: int, other_off: int) -> int:
-        return int(self.game._index.starts[own_off, other_off, 0, 0])
+        return int(self._index.starts[own_off, other_off, 0, 0])
 
     def finished(self) -> list[tuple[int, float]]:
         pieces = self.game.pieces
@@ -34,7 +36,7 @@ class UrLayout:
         for off in reversed(range(pieces)):
             runs += [(self._start(off, pieces), -0.5), (self._start(pieces, off), 0.5)]
         ends = [*(start for start, _ in runs[1:]), self.stages[0].start]
-        return [(end, edge) for end, (_, edge) in zip(ends, runs, strict=True)]
+        return [(end, advantage) for end, (_, advantage) in zip(ends, runs, strict=True)]
 
     def tasks(self, stage: Stage) -> list[Task]:
         from matrixgames._ur.sweep import tasks

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from matrixgames._boards.race import RaceMove
+from matrixgames._boards.ur_state import PLAYERS
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._tables.table import TableSolution
+from matrixgames._ur.record import UrRecord, play_turn
 from matrixgames.errors import InputError
-from matrixgames.games._race import RaceMove
-from matrixgames.games._ur import UrState
-from matrixgames.games._ur_drawing import PLAYERS
-from matrixgames.games._ur_record import UrRecord, play_turn
+from matrixgames.games import Ur, UrState
 from matrixgames.stochastic import Solution
 
 
@@ -79,7 +79,7 @@ def _points(change: float, sign: str = "+") -> str:
 def review(solution: Solution[Any, Any], record: UrRecord | str) -> Review:
     """Split a game's result into luck and skill, as measured against best play."""
     game = getattr(solution, "game", None)
-    if not isinstance(solution, TableSolution) or game is None or not hasattr(game, "dice"):
+    if not isinstance(solution, TableSolution) or not isinstance(game, Ur):
         raise InputError(f"review needs a table of Ur, not {reprlib.repr(solution)}")
     if not isinstance(record, UrRecord):
         record = UrRecord.parse(record, rules=game.rules, pieces=game.pieces)

@@ -11,15 +11,16 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._boards.ur_rule_sets import RULE_SETS
+from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.container import MappedFile
 from matrixgames._runtime.files import PathLike, atomic_write
 from matrixgames._tables.cost import require_disk, require_memory
-from matrixgames._tables.layout import Floats, Stage
+from matrixgames._tables.layout import Stage
 from matrixgames._tables.table import LEVELS, TableSolution, to_levels
 from matrixgames._ur.rgu_keys import MOST_PIECES, Integers, RguKeys
 from matrixgames.errors import InputError, StorageError
-from matrixgames.games._ur import Ur
-from matrixgames.games._ur_boards import RULE_SETS
+from matrixgames.games import Ur
 
 _SIGNATURE = b"RGU\0"
 _INTEGER = struct.Struct(">I")
@@ -49,7 +50,7 @@ def _settings(rules: str, pieces: object) -> dict[str, object]:
     }
 
 
-def write_rgu(table: TableSolution[Any, Any], path: PathLike) -> None:
+def write(table: TableSolution[Any, Any], path: PathLike) -> None:
     game = table.game
     if not isinstance(game, Ur) or game.pieces > MOST_PIECES:
         raise InputError(f"an .rgu file holds Ur with up to {MOST_PIECES} pieces, not {game}")
@@ -58,11 +59,11 @@ def write_rgu(table: TableSolution[Any, Any], path: PathLike) -> None:
     require_memory(10 * count, f"writing {path}")
     entries, filled = np.empty(count, np.int64), 0
     for keys, levels in _entries(table, game):
-        entries[filled : filled + len(keys)] = keys << 16 | levels
+        entries[filled : filled + len(keys)] = (keys << 16) | levels
         filled += len(keys)
     entries.sort()
-    maps = np.arange(int(entries[-1] >> _KEY_BITS + 16) + 2)
-    sizes = np.diff(entries.searchsorted(maps << _KEY_BITS + 16))
+    maps = np.arange(int(entries[-1] >> (_KEY_BITS + 16)) + 2)
+    sizes = np.diff(entries.searchsorted(maps << (_KEY_BITS + 16)))
     about = {"value_type": "percent16", "game_settings": _settings(game.rules, game.pieces)}
     text = json.dumps(about, separators=(",", ":")).encode()
     with atomic_write(path) as file:
@@ -79,7 +80,7 @@ def _entries(table: TableSolution[Any, Any], game: Ur) -> Iterator[tuple[Integer
         for _, keys in encoding.runs(game.pieces, other_off):
             yield keys, LEVELS
     for stage in table._layout.stages:
-        levels = to_levels(table._edges(stage))
+        levels = to_levels(table._advantages(stage))
         for place, keys in _stage_keys(encoding, stage):
             yield keys, levels[place]
 
@@ -141,7 +142,7 @@ class RguTable(TableSolution[Any, Any]):
             + ", ".join(f"{key} {reprlib.repr(given.get(key))}" for key in _settings("finkel", 7))
         )
 
-    def _edge(self, number: int, state: Any) -> float:
+    def _advantage(self, number: int, state: Any) -> float:
         self._file.require(self._end)
         which, key = divmod(self._encoding.key(state), 1 << _KEY_BITS)
         first, last = self._map(which)
@@ -154,9 +155,9 @@ class RguTable(TableSolution[Any, Any]):
         (stored,) = self._stored.unpack_from(data, self._values_at + place * self._stored.size)
         return float(self._checked(stored / self._scale - 0.5))
 
-    def _edges(self, stage: Stage) -> Floats:
+    def _advantages(self, stage: Stage) -> Floats:
         self._file.require(self._end)
-        count, edges = self._firsts[-1], np.empty(stage.size)
+        count, advantages = self._firsts[-1], np.empty(stage.size)
         stored_keys = np.frombuffer(self._file.data, ">u4", count, self._keys_at)
         stored = np.frombuffer(self._file.data, self._stored.format, count, self._values_at)
         runs = list(_stage_keys(self._encoding, stage))
@@ -164,24 +165,27 @@ class RguTable(TableSolution[Any, Any]):
             first, last = self._map(which)
             present = stored_keys[first:last].astype(np.uint32)
             for place, keys in runs:
-                mine = keys >> _KEY_BITS == which
+                mine = (keys >> _KEY_BITS) == which
                 wanted = keys[mine].astype(np.uint32)
                 found = present.searchsorted(wanted)
                 if np.any(found == len(present)) or np.any(present[found] != wanted):
                     raise self._file.damaged("a position is missing")
-                edges[place][mine] = stored[first + found].astype(float) / self._scale - 0.5
-        self._checked(np.abs(edges).max())
-        return edges
+                advantages[place][mine] = stored[first + found].astype(float) / self._scale - 0.5
+        self._checked(np.abs(advantages).max())
+        return advantages
 
     def _map(self, which: int) -> tuple[int, int]:
         if which + 1 >= len(self._firsts):
             raise self._file.damaged("a position is missing")
         return self._firsts[which], self._firsts[which + 1]
 
-    def _checked(self, edge: float) -> float:
-        if not abs(edge) <= 0.5 + 1e-6:
+    def _checked(self, advantage: float) -> float:
+        if not abs(advantage) <= 0.5 + 1e-6:
             raise self._file.damaged("a value is not between 0 and 100 per cent")
-        return edge
+        return advantage
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RguTable, (self._path,)
+
+
+read = RguTable

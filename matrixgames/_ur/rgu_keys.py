@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames.games._ur import Ur, UrState
-from matrixgames.games._ur_boards import HEAD
-from matrixgames.games._ur_index import HEADS
+from matrixgames._boards.ur_index import HEADS, index_of
+from matrixgames._boards.ur_rule_sets import HEAD
+from matrixgames.games import Ur, UrState
 
 MOST_PIECES = 7
 _COUNT_BITS = 3
@@ -42,15 +42,14 @@ class RguKeys:
         self._private, self._digits = np.zeros((2, 2, 1 << len(game.paths[0])), np.int64)
         masks = np.arange(self._private.shape[1])
         for side, (path, digit) in enumerate(zip(game.paths, (_OWN, _OTHER), strict=True)):
+            shift = 0 if side else own_shift
             private = [square for square in squares if square in path and square not in shared]
             for bit, square in enumerate(path):
-                here = masks >> bit & 1
+                here = (masks >> bit) & 1
                 if square in shared:
                     self._digits[side] += here * digit * 3 ** shared[::-1].index(square)
                 else:
-                    self._private[side] += here << private.index(square) + (
-                        0 if side else own_shift
-                    )
+                    self._private[side] += here << (shift + private.index(square))
 
     def _keys(self, own: Any, other: Any, own_waiting: Any, other_waiting: Any) -> Any:
         """Of masks of steps: numbers or arrays."""
@@ -58,27 +57,27 @@ class RguKeys:
         keys = self._private[0, own] + self._private[1, other]
         for segment in range(self._segments):
             rank = self._ranks[digits // len(self._ranks) ** segment % len(self._ranks)]
-            keys += rank << self._private_bits + segment * self._segment_bits
-        return keys + ((own_waiting << _COUNT_BITS) + other_waiting << self._board_bits)
+            keys += rank << (self._private_bits + segment * self._segment_bits)
+        return keys + (((own_waiting << _COUNT_BITS) + other_waiting) << self._board_bits)
 
     def key(self, state: UrState) -> int:
         players = state.turn, 1 - state.turn
-        masks = (sum(1 << step - 1 for step in state.steps(player)) for player in players)
+        masks = (sum(1 << (step - 1) for step in state.steps(player)) for player in players)
         return int(self._keys(*masks, *map(state.waiting, players)))
 
     def runs(self, own_off: int, other_off: int) -> Iterator[tuple[int, Integers]]:
         """The keys of the positions with these counts off, in runs, each with its first number."""
-        index, pieces = self._game._index, self._game.pieces
-        lanes = index.lanes
-        firsts = (np.cumsum(lanes.pairs) - lanes.pairs.ravel()).reshape(lanes.pairs.shape)
-        for counts in np.ndindex(lanes.pairs.shape):
+        index, pieces = index_of(self._game.rules, self._game.pieces), self._game.pieces
+        tails = index.tails
+        firsts = (np.cumsum(tails.pairs) - tails.pairs.ravel()).reshape(tails.pairs.shape)
+        for counts in np.ndindex(tails.pairs.shape):
             columns, rows = index.heads[(own_off, other_off), counts]
-            if rows and columns and lanes.pairs[counts]:
-                codes = lanes.ordered[firsts[counts] :][: lanes.pairs[counts], None, None]
-                own = lanes.own[codes].astype(np.int64) << HEAD | np.array(HEADS[:columns])
-                other = (
-                    lanes.other[codes].astype(np.int64) << HEAD | np.array(HEADS[:rows])[:, None]
-                )
+            if rows and columns and tails.pairs[counts]:
+                codes = tails.ordered[firsts[counts] :][: tails.pairs[counts], None, None]
+                own = (tails.own[codes].astype(np.int64) << HEAD) | np.array(HEADS[:columns])
+                other = (tails.other[codes].astype(np.int64) << HEAD) | np.array(HEADS[:rows])[
+                    :, None
+                ]
                 own_waiting = pieces - own_off - np.bitwise_count(own).astype(np.int64)
                 other_waiting = pieces - other_off - np.bitwise_count(other).astype(np.int64)
                 start = index.starts.item(own_off, other_off, *counts)

@@ -8,10 +8,13 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from matrixgames._boards.ur_index import HEAD_COUNTS, HEAD_RANKS, HEADS, index_of
+from matrixgames._boards.ur_rule_sets import HEAD, RULE_SETS
+from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.vectors import aligned
-from matrixgames._tables.layout import Floats, Stage, Task
-from matrixgames._ur import kernel as _ur_kernel
-from matrixgames._ur.kernel import (
+from matrixgames._tables.layout import Stage, Task
+from matrixgames._ur.kernel import sweep
+from matrixgames._ur.update import (
     BEST,
     MOST_MOVES,
     MOVE,
@@ -23,27 +26,25 @@ from matrixgames._ur.kernel import (
     Board,
     Schedule,
 )
-from matrixgames.games._ur import Ur
-from matrixgames.games._ur_boards import HEAD
-from matrixgames.games._ur_index import HEAD_COUNTS, HEAD_RANKS, HEADS
+from matrixgames.games import Ur
 
 _TASK_SIZE = 1 << 15  # pairs of positions: enough to hide the cost of a call
 
 
 def tasks(game: Ur, stage: Stage) -> list[Task]:
-    """All the blocks with one lane of the first side make a row, and a task has whole rows."""
-    index, offs = game._index, stage.key
-    lanes = np.column_stack([index.lanes.own, index.lanes.other])
-    sizes = index.heads[offs, np.bitwise_count(lanes)].prod(axis=1)
-    lanes, sizes = lanes[sizes > 0], sizes[sizes > 0]
-    first, second = _lane_order(len(game._rule_set.path) - HEAD)[lanes.T]
-    order = np.lexsort((lanes[:, 1], np.bitwise_count(lanes[:, 1]), first))[::-1]
-    if offs[0] == offs[1]:  # then the twins are blocks of the same kind
+    """All the blocks with one tail of the first side make a row, and a task has whole rows."""
+    index, offs = index_of(game.rules, game.pieces), stage.key
+    tails = np.column_stack([index.tails.own, index.tails.other])
+    sizes = index.heads[offs, np.bitwise_count(tails)].prod(axis=1)
+    tails, sizes = tails[sizes > 0], sizes[sizes > 0]
+    first, second = _tail_order(len(RULE_SETS[game.rules].path) - HEAD)[tails.T]
+    order = np.lexsort((tails[:, 1], np.bitwise_count(tails[:, 1]), first))[::-1]
+    if offs[0] == offs[1]:  # then the mirrors are blocks of the same kind
         order = order[first[order] >= second[order]]
     rows = np.flatnonzero(np.diff(first[order])) + 1
     _, cuts = np.unique(np.cumsum(sizes[order])[rows - 1] // _TASK_SIZE, return_index=True)
     run = partial(_run, _board(game), _schedule(), stage.start, offs)
-    return [partial(run, part) for part in np.split(lanes[order].astype(np.int64), rows[cuts[1:]])]
+    return [partial(run, part) for part in np.split(tails[order].astype(np.int64), rows[cuts[1:]])]
 
 
 def _run(
@@ -51,30 +52,30 @@ def _run(
     schedule: Schedule,
     stage_start: int,
     offs: tuple[int, int],
-    lanes: NDArray[np.int64],
+    tails: NDArray[np.int64],
     values: Floats,
     shifts: tuple[int, int],
     margin: float,
 ) -> tuple[float, float]:
     scratch, move_lists = aligned(SCRATCH), np.empty((2, MOST_MOVES), MOVE)
-    return _ur_kernel.sweep(
-        values, scratch, move_lists, board, schedule, stage_start, offs, lanes, shifts, margin
+    return sweep(
+        values, scratch, move_lists, board, schedule, stage_start, offs, tails, shifts, margin
     )
 
 
 @cache
-def _lane_order(length: int) -> NDArray[np.int64]:
-    """Each lane's place by its pieces, then their distance. A move within a stage adds to them."""
-    lanes = range(1 << length)
-    return np.argsort(sorted(lanes, key=lambda lane: (lane.bit_count(), _distance(lane))))
+def _tail_order(length: int) -> NDArray[np.int64]:
+    """Each tail's place by its pieces, then their distance. A move within a stage adds to them."""
+    tails = range(1 << length)
+    return np.argsort(sorted(tails, key=lambda tail: (tail.bit_count(), _distance(tail))))
 
 
 def _distance(mask: int) -> int:
-    return sum(bit + 1 for bit in range(mask.bit_length()) if mask >> bit & 1)
+    return sum(bit + 1 for bit in range(mask.bit_length()) if (mask >> bit) & 1)
 
 
 def _board(game: Ur) -> Board:
-    rules, index = game._rule_set, game._index
+    rules, index = RULE_SETS[game.rules], index_of(game.rules, game.pieces)
     bits = {step: 1 << (step - HEAD - 1) for step in range(HEAD + 1, rules.off + 1)}
     rosettes = sum(bits.get(step, 0) for step in rules.rosettes)
     return Board(
@@ -84,9 +85,9 @@ def _board(game: Ur) -> Board:
         capture_rolls_again=rules.capture_rolls_again,
         facing=np.array([bits.get(rules.facing.get(step, 0), 0) for step in bits]),
         chances=np.divide(rules.dice, sum(rules.dice)),
-        own_codes=index.lanes.own_codes,
-        other_codes=index.lanes.other_codes,
-        ranks=index.lanes.ranks,
+        own_codes=index.tails.own_codes,
+        other_codes=index.tails.other_codes,
+        ranks=index.tails.ranks,
         heads=index.heads,
         starts=index.starts,
     )
@@ -95,9 +96,9 @@ def _board(game: Ur) -> Board:
 def _head_moves(heads: int) -> Iterator[tuple[int, int, int, bool]]:
     """The head before, the roll, the head after, and whether it ends on the head's rosette."""
     for before, source, roll in product(range(heads), range(HEAD), range(1, ROLLS + 1)):
-        steps, target = HEADS[before] << 1 | 1, source + roll
-        if target <= HEAD and steps >> source & 1 and not steps >> target & 1:
-            after = HEAD_RANKS[(steps ^ 1 << source | 1 << target) >> 1]
+        steps, target = (HEADS[before] << 1) | 1, source + roll
+        if target <= HEAD and (steps >> source) & 1 and not (steps >> target) & 1:
+            after = HEAD_RANKS[((steps ^ (1 << source)) | (1 << target)) >> 1]
             if after < heads:  # else no piece is left to enter
                 yield before, roll, after, target == HEAD
 
@@ -125,7 +126,7 @@ def _schedule() -> Schedule:
         spans[shape] = first_wave, len(waves) - 1
     steps = [1 << step for step in range(HEAD)]
     holding = [sum(1 << HEAD_RANKS[head] for head in HEADS if head & step) for step in steps]
-    # The step after the head stands for any move from the lane: every head has it, and stays.
+    # The step after the head stands for any move from the tail: every head has it, and stays.
     return Schedule(
         leaving=np.array([[HEAD_RANKS[head & ~step] for head in HEADS] for step in [*steps, 0]]),
         holding=np.array([*holding, -1]),
@@ -145,6 +146,6 @@ def _arrivals(*shape: int) -> dict[tuple[int, int], list[tuple[int, int]]]:
             for other in range(shape[1 - side]):
                 row, column = (other, after) if side else (after, other)
                 best = BEST + (side * ROLLS + roll - 1) * PLANE + before * WIDTH + other
-                plane = 2 + side if again else 1 - side
-                arrivals[row, column].append((best, SOLVED + plane * PLANE + row * WIDTH + column))
+                ptail = 2 + side if again else 1 - side
+                arrivals[row, column].append((best, SOLVED + ptail * PLANE + row * WIDTH + column))
     return arrivals

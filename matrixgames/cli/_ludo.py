@@ -18,7 +18,7 @@ from matrixgames.cli._home_row import show_home_row
 from matrixgames.cli._ludo_track import Settings, show_cost, show_ladder, show_track
 from matrixgames.cli._tables import BuildFlag, TableOption
 from matrixgames.errors import InputError
-from matrixgames.games._ludo import Ludo
+from matrixgames.games import Ludo
 
 app = typer.Typer()
 

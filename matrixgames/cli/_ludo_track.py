@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames import games, markov, stochastic
+from matrixgames._boards.ludo_track import COLOURS
 from matrixgames._runtime.display import Table, bound_text
 from matrixgames.cli._common import ask, note, print_json, progress_line
 from matrixgames.cli._tables import SMALL, build, cost_text
 from matrixgames.errors import InputError
-from matrixgames.games._ludo import COLOURS, Ludo
+from matrixgames.games import Ludo
 
 HOME_ROW_RUNGS = ((2, 1), (2, 4), (4, 4))  # players and pegs
 TRACK_RUNGS = ((2, 1), (3, 1), (4, 1), (2, 2), (2, 3), (2, 4), (4, 4))

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from matrixgames import stochastic
+from matrixgames._boards.ur_state import PLAYERS
 from matrixgames._runtime.display import Table
+from matrixgames._ur.record import MAX_BYTES, UrRecord, record_text
 from matrixgames.cli._common import JsonFlag, ThreadsOption, note, print_json, standard_input
 from matrixgames.cli._tables import (
     SMALL,
@@ -29,9 +31,7 @@ from matrixgames.cli._ur_common import (
 )
 from matrixgames.cli._ur_play import play
 from matrixgames.errors import InputError
-from matrixgames.games._ur import Ur, UrState
-from matrixgames.games._ur_drawing import PLAYERS
-from matrixgames.games._ur_record import MAX_BYTES, UrRecord, record_text
+from matrixgames.games import Ur, UrState
 
 if TYPE_CHECKING:
     from matrixgames.stochastic import TableSolution

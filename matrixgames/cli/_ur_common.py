@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from matrixgames import stochastic
+from matrixgames._boards.ur_state import PLAYERS
 from matrixgames._runtime.files import check_writable, same_file
 from matrixgames.cli._common import ask, note
 from matrixgames.cli._tables import SMALL, build, cost_text
 from matrixgames.errors import InputError, StorageError
-from matrixgames.games._ur import Ur
-from matrixgames.games._ur_drawing import PLAYERS
+from matrixgames.games import Ur
 
 if TYPE_CHECKING:
     from matrixgames._ur.review import Review

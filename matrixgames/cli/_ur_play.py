@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from matrixgames import stochastic
+from matrixgames._boards.race import RaceMove
+from matrixgames._boards.ur_state import MARKS, PLAYERS
 from matrixgames._runtime.files import write_text
+from matrixgames._ur.record import UrRecord
 from matrixgames.cli._common import JsonFlag, SeedOption, ask, note, print_json
 from matrixgames.cli._tables import BuildFlag, TableOption
 from matrixgames.cli._ur_common import (
@@ -22,10 +25,7 @@ from matrixgames.cli._ur_common import (
     table_for,
 )
 from matrixgames.errors import IllegalMoveError, MalformedMoveError
-from matrixgames.games._race import RaceMove
-from matrixgames.games._ur import Ur, UrState
-from matrixgames.games._ur_drawing import MARKS, PLAYERS
-from matrixgames.games._ur_record import UrRecord
+from matrixgames.games import Ur, UrState
 
 if TYPE_CHECKING:
     from matrixgames.stochastic import TableSolution

@@ -8,8 +8,7 @@ from matrixgames import markov
 from matrixgames.explorer._fields import Fields, blame
 from matrixgames.explorer._numbers import shown
 from matrixgames.explorer._work import Channel, Document
-from matrixgames.games._home_row_ludo import HomeRowLudo
-from matrixgames.games._moose_hunt import HUNTER_WINS, MOOSE_WINS, MooseHunt
+from matrixgames.games import HomeRowLudo, MooseHunt
 
 MAX_SPACES = 100
 MAX_FACES = 20  # for each side
@@ -37,7 +36,7 @@ def moose(fields: Fields, channel: Channel) -> Document:
         "track": {"spaces": spaces, "hunter": hunter, "moose": start},
         "python": _python(game, "markov.Chain.from_game(game).absorption(exact=True)"),
     }
-    return _odds(chain.absorption, (HUNTER_WINS, MOOSE_WINS), about, channel)
+    return _odds(chain.absorption, ("hunter wins", "moose wins"), about, channel)
 
 
 def ludo(fields: Fields, channel: Channel) -> Document:

@@ -3,14 +3,14 @@
 import random
 
 from matrixgames import stochastic
+from matrixgames._boards.race import Advance, RaceMove
+from matrixgames._boards.ur_rule_sets import RULE_SETS
+from matrixgames._ur.record import UrRecord, play_turn
 from matrixgames.errors import StorageError
 from matrixgames.explorer._fields import Fields, blame
 from matrixgames.explorer._ur_tables import SMALL_PIECES, Tables, UrTable
 from matrixgames.explorer._work import Channel, Document
-from matrixgames.games._race import Advance, RaceMove
-from matrixgames.games._ur import Ur, UrState
-from matrixgames.games._ur_boards import RULE_SETS
-from matrixgames.games._ur_record import UrRecord, play_turn
+from matrixgames.games import Ur, UrState
 
 MAX_PIECES = 7
 MAX_TURNS = 2000

@@ -5,18 +5,19 @@ from typing import TYPE_CHECKING
 from matrixgames._runtime.imports import lazy_exports
 
 if TYPE_CHECKING:
+    from matrixgames._boards.race import Advance
+    from matrixgames._boards.ur_count import UrCount
+    from matrixgames._boards.ur_state import UrState
     from matrixgames._token_board.state import TokenMove, TokenState
+    from matrixgames._ur.record import UrRecord
     from matrixgames.games._chess_board import ChessState
     from matrixgames.games._gladiators import Gladiators, GladiatorState
     from matrixgames.games._home_row_ludo import HomeRowLudo, HomeRowState
     from matrixgames.games._ludo import Ludo, LudoState
     from matrixgames.games._monte_carlo_chess import MonteCarloChess
     from matrixgames.games._moose_hunt import MooseHunt, MooseState
-    from matrixgames.games._race import Advance
     from matrixgames.games._tokens import TokenGame
-    from matrixgames.games._ur import Ur, UrState
-    from matrixgames.games._ur_count import UrCount
-    from matrixgames.games._ur_record import UrRecord
+    from matrixgames.games._ur import Ur
 
 __all__ = [
     "Advance",
@@ -49,11 +50,12 @@ if not TYPE_CHECKING:
             "._ludo": ["Ludo", "LudoState"],
             "._monte_carlo_chess": ["MonteCarloChess"],
             "._moose_hunt": ["MooseHunt", "MooseState"],
-            "._race": ["Advance"],
+            "matrixgames._boards.race": ["Advance"],
             "._tokens": ["TokenGame"],
             ".._token_board.state": ["TokenMove", "TokenState"],
-            "._ur": ["Ur", "UrState"],
-            "._ur_count": ["UrCount"],
-            "._ur_record": ["UrRecord"],
+            "._ur": ["Ur"],
+            "matrixgames._boards.ur_state": ["UrState"],
+            "matrixgames._boards.ur_count": ["UrCount"],
+            "matrixgames._ur.record": ["UrRecord"],
         },
     )

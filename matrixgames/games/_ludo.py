@@ -6,14 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from matrixgames._boards.ludo_track import LAST, SIX, TRACK, advances, facing
+from matrixgames._boards.race import PASS, ROLL, Advance, RaceMove, checked_steps, moved, without
 from matrixgames._runtime.checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError
-from matrixgames.games._race import PASS, ROLL, Advance, RaceMove, checked_steps, moved, without
-
-TRACK = 40  # steps 1 to 40, counted from the player's own entry square
-LAST = 44  # steps 41 to 44 are the home squares
-SIX = 6
-COLOURS = ("red", "black", "yellow", "green")  # in the order of play
 
 _ONE_FACE = Fraction(1, SIX)
 
@@ -24,16 +20,6 @@ class LudoState(NamedTuple):
     steps: tuple[tuple[int, ...], ...]
     turn: int
     roll: int | None
-
-
-def advances(steps: tuple[int, ...], pegs: int, roll: int) -> tuple[Advance, ...]:
-    """One player's moves with a roll. Opponents never block, so they do not matter."""
-    waiting = len(steps) < pegs
-    if waiting and 1 not in steps and roll == SIX:
-        return (Advance(0, 1),)
-    if waiting and 1 in steps and 1 + roll not in steps:
-        return (Advance(1, 1 + roll),)
-    return tuple(Advance(s, s + roll) for s in steps if s + roll <= LAST and s + roll not in steps)
 
 
 def all_home(steps: tuple[int, ...], pegs: int) -> bool:
@@ -55,16 +41,6 @@ class Ludo:
             shown = reprlib.repr(self.start_on_track)
             raise InputError(f"start_on_track must be True or False, not {shown}")
         object.__setattr__(self, "start_on_track", bool(self.start_on_track))
-
-    def _entry(self, player: int) -> int:
-        """How far along the track the player enters. Two players sit opposite."""
-        return player * (TRACK // 2 if self.players == 2 else TRACK // 4)
-
-    def _facing(self, player: int, step: int, other: int) -> int:
-        """The other player's number for a step's square, or 0 for a home square."""
-        if step > TRACK:
-            return 0
-        return (step - 1 + self._entry(player) - self._entry(other)) % TRACK + 1
 
     def initial_state(self) -> LudoState:
         return LudoState(((1,) if self.start_on_track else (),) * self.players, 0, None)
@@ -90,7 +66,7 @@ class Ludo:
             steps = tuple(
                 moved(own, advance)
                 if player == mover
-                else without(own, self._facing(mover, advance.target, player))
+                else without(own, facing(self.players, mover, advance.target, player))
                 for player, own in enumerate(steps)
             )
         return [(LudoState(steps, mover if roll == SIX else (mover + 1) % self.players, None), 1)]
@@ -112,7 +88,7 @@ class Ludo:
                 raise InputError(f"player {player} is on {len(own)} steps, but pegs is {self.pegs}")
             for other in range(player):
                 for step in own:
-                    if (theirs := self._facing(player, step, other)) in state.steps[other]:
+                    if (theirs := facing(self.players, player, step, other)) in state.steps[other]:
                         raise InputError(
                             f"player {other}'s step {theirs} and player {player}'s step {step} "
                             "are the same square"

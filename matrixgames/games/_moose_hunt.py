@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from matrixgames._boards.race import ROLL
 from matrixgames._runtime.checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError, TooLargeError
-from matrixgames.games._race import ROLL
 
 HUNTER_WINS, MOOSE_WINS = "hunter wins", "moose wins"
 MAX_SPACES = 2000

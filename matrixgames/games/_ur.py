@@ -3,53 +3,25 @@
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
+from matrixgames._boards.race import PASS, ROLL, Advance, RaceMove, checked_steps, moved, without
+from matrixgames._boards.ur_count import UrCount, count_positions
+from matrixgames._boards.ur_rule_sets import RULE_SETS, RuleSet, Square
+from matrixgames._boards.ur_state import UrState
 from matrixgames._runtime.checks import whole_number
 from matrixgames.errors import IllegalMoveError, InputError, MalformedMoveError
-from matrixgames.games._race import PASS, ROLL, Advance, RaceMove, checked_steps, moved, without
-from matrixgames.games._ur_boards import RULE_SETS, RuleSet, Square
-from matrixgames.games._ur_count import UrCount, count_positions
-from matrixgames.games._ur_drawing import board_svg, board_text
 
 if TYPE_CHECKING:
-    from matrixgames.games._ur_index import UrIndex
+    from matrixgames._boards.ur_index import UrIndex
 
 MAX_PIECES = 100
 
 _MOVE = re.compile(r"(\d{1,3}|in)(?:\s*(?:-+>?|[–—−→>x/ ])\s*(\d{1,3}|off))?", re.ASCII)
-
-
-class UrState(NamedTuple):
-    """The steps that each player's pieces stand on. `roll` is None before the roll."""
-
-    first: tuple[int, ...]
-    second: tuple[int, ...]
-    first_off: int
-    second_off: int
-    turn: int
-    roll: int | None
-    rules: str
-    pieces: int
-
-    def steps(self, player: int) -> tuple[int, ...]:
-        return self.second if player else self.first
-
-    def off(self, player: int) -> int:
-        return self.second_off if player else self.first_off
-
-    def waiting(self, player: int) -> int:
-        return self.pieces - self.off(player) - len(self.steps(player))
-
-    def __str__(self) -> str:
-        return board_text(self)
-
-    def _repr_svg_(self) -> str:
-        return board_svg(self)
 
 
 @dataclass(frozen=True, init=False)
@@ -207,7 +179,7 @@ class Ur:
 
     @property
     def _index(self) -> "UrIndex":
-        return _index(self.rules, self.pieces)
+        return _index_of()(self.rules, self.pieces)
 
     def index(self, state: UrState) -> int:
         """The position's number, below `count().positions`, as seen by the player to move."""
@@ -228,8 +200,9 @@ class Ur:
         return UrState(*self._index.position(number), 0, None, self.rules, self.pieces)
 
 
-@lru_cache(maxsize=32)
-def _index(rules: str, pieces: int) -> "UrIndex":
-    from matrixgames.games._ur_index import UrIndex
+@cache
+def _index_of() -> Callable[[str, int], "UrIndex"]:
+    """Imported on first use, since the index needs NumPy."""
+    from matrixgames._boards.ur_index import index_of
 
-    return UrIndex(rules, pieces)
+    return index_of

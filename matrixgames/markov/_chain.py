@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from matrixgames._ludo.home_row_graph import home_row_graph
 from matrixgames._model.graph import ByState, Graph, offsets, run_numbers
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.listing import list_states
 from matrixgames._model.numbers import exact_distribution
 from matrixgames._model.plain_lister import PlainLister, payoffs_of
 from matrixgames._model.policy import Players, Policy, Steps
+from matrixgames._model.registry import specialist
 from matrixgames._model.rules import Rules
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import named
@@ -21,7 +21,6 @@ from matrixgames._runtime.numbers import Given, Value
 from matrixgames._runtime.ticks import Tick, ticker
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Probability
-from matrixgames.games._home_row_ludo import HomeRowLudo
 from matrixgames.markov._absorption import Absorption
 from matrixgames.markov._analysis import Analysis, Payoffs
 from matrixgames.markov._dot import dot_text
@@ -90,8 +89,8 @@ class Chain:
         max_states = whole_number("max_states", max_states, least=1)
         rules = Rules(game)
         play = Players(game, policy)
-        if type(game) is HomeRowLudo:
-            graph = home_row_graph(game, max_states)
+        if list_chain := specialist(game, "list_chain"):
+            graph = list_chain(game, max_states)
         else:
             lister = PlainLister(
                 rules.start(), play.decision, play.outcomes, play.check, max_states

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._chess.fairness import refuse_large_chess
 from matrixgames._model.components import Components, components
 from matrixgames._model.graph import Graph, Indices
 from matrixgames._model.listing import game_lister, list_states
 from matrixgames._model.numbers import exact_chances, float_payoff
+from matrixgames._model.registry import specialist
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.display import bound_text
 from matrixgames._runtime.files import PathLike, check_writable
@@ -41,7 +41,8 @@ def solve_generic(
 ) -> Solution[Any, Any]:
     rules = ConstantSumRules(game)
     rules.require_all_visible("stochastic.solve")
-    refuse_large_chess(game, max_states)
+    if check_size := specialist(game, "check_size"):
+        check_size(game, max_states)
     if path is not None and not os.path.lexists(Path(path).expanduser()):
         check_writable(path)
     graph = list_states(game_lister(rules, max_states=max_states), progress)

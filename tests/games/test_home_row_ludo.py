@@ -4,8 +4,8 @@ from functools import cache
 import pytest
 
 from matrixgames import InputError, TooLargeError, markov, stochastic
+from matrixgames._boards.home_row import arrangements, is_full, options
 from matrixgames.games import HomeRowLudo
-from matrixgames.games._home_row_ludo import arrangements, is_full, options
 from tests.conformance import check_conformance
 
 FOUR_COLOURS = (0.262988443193537, 0.254071420486335, 0.245546481250679, 0.237393655069448)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from matrixgames import InputError, stochastic
+from matrixgames._boards.ludo_track import entry, facing
 from matrixgames._ludo.playouts import STRATEGIES, _play
 from matrixgames.games import Ludo
 
@@ -26,7 +27,9 @@ def plain_choice(game, state, strategy, draw):
     if strategy == "random":
         return moves[draw(len(moves))]
     others = [player for player in range(game.players) if player != state.turn]
-    enemies = {game._facing(p, step, state.turn) for p in others for step in state.steps[p]} - {0}
+    enemies = {
+        facing(game.players, p, step, state.turn) for p in others for step in state.steps[p]
+    } - {0}
     reach = {(step + roll - 1) % 40 + 1 for step in enemies for roll in range(1, 7)}
     captures = [move for move in moves if move.target in enemies]
     safe = [move for move in moves if move.target not in reach]
@@ -46,7 +49,7 @@ def plain_winner(game, strategies, seed):
 
 @pytest.mark.parametrize("game", [Ludo(4, 4), Ludo(3, 2, False), Ludo(2, 3)], ids=str)
 def test_each_game_goes_as_the_plain_rules_say(game):
-    entries = np.array([game._entry(player) for player in range(game.players)])
+    entries = np.array([entry(game.players, player) for player in range(game.players)])
     for seed in range(20):
         numbers = (np.arange(game.players) + seed) % len(STRATEGIES)
         wins = _play(numbers, entries, game.pegs, game.start_on_track, np.uint64(seed), 1)

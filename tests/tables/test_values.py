@@ -15,7 +15,7 @@ import pytest
 from matrixgames import InputError, SolverError, TooLargeError, stochastic
 from matrixgames._tables import stage as _stage
 from matrixgames._tables.cost import size_text
-from matrixgames._tables.games import layout_of
+from matrixgames._tables.layout import layout_of
 from matrixgames.games import Ludo, Ur
 
 RULES = ["finkel", "blitz", "masters", "aseb"]

@@ -38,8 +38,8 @@ class RuleSet:
         return len(self.path) + 1
 
 
-def _path(middle: int, *tail: Square) -> tuple[Square, ...]:
-    return (*((0, HEAD - 1 - n) for n in range(HEAD)), *((1, n) for n in range(middle)), *tail)
+def _path(middle: int, *last: Square) -> tuple[Square, ...]:
+    return (*((0, HEAD - 1 - n) for n in range(HEAD)), *((1, n) for n in range(middle)), *last)
 
 
 _SHORT = _path(8, (0, 7), (0, 6))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import comb
 
+from matrixgames._boards.ur_rule_sets import RuleSet
 from matrixgames._runtime.display import Displayed, Table
-from matrixgames.games._ur_boards import RuleSet
 
 
 @dataclass(frozen=True, kw_only=True)

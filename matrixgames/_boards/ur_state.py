@@ -1,13 +1,10 @@
-"""A position of Ur as text and as SVG. The first player's side is at the top."""
+"""A position of Ur, which draws itself as text or SVG, with the first player at the top."""
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from matrixgames.games._ur_boards import RULE_SETS, Square
-
-if TYPE_CHECKING:
-    from matrixgames.games._ur import UrState
+from matrixgames._boards.ur_rule_sets import RULE_SETS, Square
 
 PLAYERS = ("first", "second")
 MARKS = "XO"
@@ -16,13 +13,41 @@ _SIDE = 48  # of a square, in pixels
 _MARGIN = 26
 
 
+class UrState(NamedTuple):
+    """The steps that each player's pieces stand on. `roll` is None before the roll."""
+
+    first: tuple[int, ...]
+    second: tuple[int, ...]
+    first_off: int
+    second_off: int
+    turn: int
+    roll: int | None
+    rules: str
+    pieces: int
+
+    def steps(self, player: int) -> tuple[int, ...]:
+        return self.second if player else self.first
+
+    def off(self, player: int) -> int:
+        return self.second_off if player else self.first_off
+
+    def waiting(self, player: int) -> int:
+        return self.pieces - self.off(player) - len(self.steps(player))
+
+    def __str__(self) -> str:
+        return board_text(self)
+
+    def _repr_svg_(self) -> str:
+        return board_svg(self)
+
+
 class _Cell(NamedTuple):
     step: int  # the occupant's number for the square, else that of the player to move
     rosette: bool
     occupant: int | None
 
 
-def _cells(state: "UrState") -> dict[Square, _Cell]:
+def _cells(state: UrState) -> dict[Square, _Cell]:
     rules = RULE_SETS[state.rules]
     cells: dict[Square, _Cell] = {}
     for player in (state.turn, 1 - state.turn):
@@ -33,7 +58,7 @@ def _cells(state: "UrState") -> dict[Square, _Cell]:
     return cells
 
 
-def _caption(state: "UrState", player: int) -> str:
+def _caption(state: UrState, player: int) -> str:
     if state.pieces in (state.first_off, state.second_off):
         status = ", has won" if state.off(player) == state.pieces else ""
     elif player == state.turn:
@@ -43,7 +68,7 @@ def _caption(state: "UrState", player: int) -> str:
     return f"{state.waiting(player)} waiting, {state.off(player)} off{status}"
 
 
-def board_text(state: "UrState") -> str:
+def board_text(state: UrState) -> str:
     """Each square shows its piece, its step, and a star if it is a rosette."""
     cells = _cells(state)
     lines = [[" " * 6] * (max(column for _, column in cells) + 1) for _ in range(3)]
@@ -54,7 +79,7 @@ def board_text(state: "UrState") -> str:
     return "\n".join([top, *("".join(line).rstrip() for line in lines), bottom])
 
 
-def board_svg(state: "UrState") -> str:
+def board_svg(state: UrState) -> str:
     cells = _cells(state)
     width = (max(column for _, column in cells) + 1) * _SIDE + 12
     height = 3 * _SIDE + 2 * _MARGIN

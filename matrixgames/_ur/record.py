@@ -6,14 +6,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from matrixgames._boards.race import RaceMove
 from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError, MalformedMoveError
-from matrixgames.games._race import RaceMove
-
-if TYPE_CHECKING:
-    from matrixgames.games._ur import Ur, UrState
+from matrixgames.games import Ur, UrState
 
 VERSION = 1
 MAX_BYTES = 1_000_000
@@ -29,7 +26,7 @@ _TURN = re.compile(r"(?:\d{1,6}[.)]\s+)?(\d)(?:(?:\s*:\s*|\s+)(\S.*))?", re.ASCI
 class UrRecord:
     """A game from the start, finished or not. `str` gives the text that `parse` reads."""
 
-    game: "Ur"
+    game: Ur
     turns: tuple[tuple[int, RaceMove], ...] = ()
     """Each roll, with the move made. The rules say whose it is."""
 
@@ -81,9 +78,7 @@ def record_text(data: bytes) -> str:
         raise InputError("this is not a recorded game: it is not text") from None
 
 
-def play_turn(
-    game: "Ur", state: "UrState", roll: int, move: object
-) -> tuple[int, RaceMove, "UrState"]:
+def play_turn(game: Ur, state: UrState, roll: int, move: object) -> tuple[int, RaceMove, UrState]:
     """The roll, the move and the state after them. A forced move may be None."""
     if not game.moves(state):
         raise InputError("the game is already over")
@@ -122,9 +117,7 @@ def _split(entry: str) -> tuple[int, str | None]:
     return int(turn[1]), turn[2]
 
 
-def _game(entries: Iterable[tuple[int, str]], rules: str | None, pieces: int | None) -> "Ur":
-    from matrixgames.games._ur import Ur
-
+def _game(entries: Iterable[tuple[int, str]], rules: str | None, pieces: int | None) -> Ur:
     settings: dict[str, object] = {"version": VERSION}
     if rules is not None:
         settings["rules"] = Ur(rules).rules

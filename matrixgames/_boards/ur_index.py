@@ -1,18 +1,18 @@
 """A perfect index of Ur's positions, in the order that the solver stores them.
 
-A player's pieces make two bit masks: the *head* (steps 1 to 4) and the *lane* (the rest).
-The positions with the same two lanes and counts borne off form a *block*: a matrix with a row for
+A player's pieces make two bit masks: the *head* (steps 1 to 4) and the *tail* (the rest).
+The positions with the same two tails and counts borne off form a *block*: a matrix with a row for
 each head of the opponent and a column for each of the player to move. Blocks go by stage, then by
-the number of pieces in each lane, then by the lanes themselves.
+the number of pieces in each tail, then by the tails themselves.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames.games._ur_boards import HEAD, RULE_SETS
+from matrixgames._boards.ur_rule_sets import HEAD, RULE_SETS
 
 # Ordered by their number of pieces, so a player with few to spare has just the first few heads.
 HEADS = sorted(range(1 << HEAD), key=lambda head: (head.bit_count(), head))
@@ -20,8 +20,8 @@ HEAD_RANKS = [HEADS.index(head) for head in range(1 << HEAD)]
 HEAD_COUNTS = [sum(head.bit_count() <= spare for head in HEADS) for spare in range(HEAD + 1)]
 
 
-class Lanes(NamedTuple):
-    """Every pair of lanes. A pair's code is `own_codes[own] + other_codes[other]`."""
+class Tails(NamedTuple):
+    """Every pair of tails. A pair's code is `own_codes[own] + other_codes[other]`."""
 
     own_codes: NDArray[np.int32]
     other_codes: NDArray[np.int32]
@@ -33,7 +33,7 @@ class Lanes(NamedTuple):
 
 
 @cache
-def lanes(rules: str) -> Lanes:
+def tails(rules: str) -> Tails:
     rule_set = RULE_SETS[rules]
     length = len(rule_set.path) - HEAD
     # A code has a digit for each square: 0 if it is empty, else which of its users stands there.
@@ -57,55 +57,58 @@ def lanes(rules: str) -> Lanes:
     pairs = np.bincount(kinds, minlength=(length + 1) ** 2)
     ranks = np.empty(len(ordered), np.int32)
     ranks[ordered] = np.arange(len(ordered)) - np.repeat(np.cumsum(pairs) - pairs, pairs)
-    return Lanes(own_codes, other_codes, own, other, ranks, ordered, pairs.reshape(length + 1, -1))
+    return Tails(own_codes, other_codes, own, other, ranks, ordered, pairs.reshape(length + 1, -1))
 
 
 class UrIndex:
     def __init__(self, rules: str, pieces: int) -> None:
-        self.lanes = lanes(rules)
+        self.tails = tails(rules)
         self.pieces = pieces
-        counts = np.arange(len(self.lanes.pairs))
+        counts = np.arange(len(self.tails.pairs))
         spare = pieces - np.arange(pieces + 1)[:, None] - counts
-        # By pieces off and pieces in the lane: how many heads the player can have.
+        # By pieces off and pieces in the tail: how many heads the player can have.
         self.heads = np.where(spare < 0, 0, np.take(HEAD_COUNTS, spare, mode="clip"))
         # Finished games come first, and every stage comes after those that it leads to.
         self._offs = sorted(np.ndindex(pieces + 1, pieces + 1), key=lambda o: (-max(o), -min(o)))
         own_off, other_off = np.transpose(self._offs)
-        sizes = self.lanes.pairs * self.heads[own_off, :, None] * self.heads[other_off, None, :]
+        sizes = self.tails.pairs * self.heads[own_off, :, None] * self.heads[other_off, None, :]
         self._ends = np.cumsum(sizes)
         self.size = int(self._ends[-1])
-        # By both counts off and both counts in the lanes: the first such position's number.
-        self.starts = np.empty((pieces + 1, pieces + 1, *self.lanes.pairs.shape), np.int64)
+        # By both counts off and both counts in the tails: the first such position's number.
+        self.starts = np.empty((pieces + 1, pieces + 1, *self.tails.pairs.shape), np.int64)
         self.starts[own_off, other_off] = self._ends.reshape(sizes.shape) - sizes
 
     def number(
         self, own: tuple[int, ...], other: tuple[int, ...], own_off: int, other_off: int
     ) -> int:
         """An `IndexError` or a `ValueError` if there is no such position."""
-        own_lane, own_head = divmod(_mask(own), 1 << HEAD)
-        other_lane, other_head = divmod(_mask(other), 1 << HEAD)
-        own_count, other_count = own_lane.bit_count(), other_lane.bit_count()
-        code = self.lanes.own_codes.item(own_lane) + self.lanes.other_codes.item(other_lane)
+        own_tail, own_head = divmod(_mask(own), 1 << HEAD)
+        other_tail, other_head = divmod(_mask(other), 1 << HEAD)
+        own_count, other_count = own_tail.bit_count(), other_tail.bit_count()
+        code = self.tails.own_codes.item(own_tail) + self.tails.other_codes.item(other_tail)
         rows, columns = self.heads.item(other_off, other_count), self.heads.item(own_off, own_count)
         row, column = HEAD_RANKS[other_head], HEAD_RANKS[own_head]
-        apart = self.lanes.own.item(code) == own_lane and self.lanes.other.item(code) == other_lane
+        apart = self.tails.own.item(code) == own_tail and self.tails.other.item(code) == other_tail
         if not apart or row >= rows or column >= columns or own_off < 0 or other_off < 0:
             raise ValueError("no such position")
         start = self.starts.item(own_off, other_off, own_count, other_count)
-        return int(start + (self.lanes.ranks.item(code) * rows + row) * columns + column)
+        return int(start + (self.tails.ranks.item(code) * rows + row) * columns + column)
 
     def position(self, number: int) -> tuple[tuple[int, ...], tuple[int, ...], int, int]:
-        pairs = self.lanes.pairs
+        pairs = self.tails.pairs
         stage, kind = divmod(int(self._ends.searchsorted(number, side="right")), pairs.size)
         own_off, other_off = self._offs[stage]
         own_count, other_count = divmod(kind, len(pairs))
         place = number - self.starts.item(own_off, other_off, own_count, other_count)
         row, own_head = divmod(place, self.heads.item(own_off, own_count))
         rank, other_head = divmod(row, self.heads.item(other_off, other_count))
-        code = self.lanes.ordered[pairs.ravel()[:kind].sum() + rank]
-        own = self.lanes.own.item(code) << HEAD | HEADS[own_head]
-        other = self.lanes.other.item(code) << HEAD | HEADS[other_head]
+        code = self.tails.ordered[pairs.ravel()[:kind].sum() + rank]
+        own = (self.tails.own.item(code) << HEAD) | HEADS[own_head]
+        other = (self.tails.other.item(code) << HEAD) | HEADS[other_head]
         return _steps(own), _steps(other), own_off, other_off
+
+
+index_of = lru_cache(maxsize=32)(UrIndex)
 
 
 def _mask(steps: tuple[int, ...]) -> int:
@@ -118,4 +121,4 @@ def _mask(steps: tuple[int, ...]) -> int:
 
 
 def _steps(mask: int) -> tuple[int, ...]:
-    return tuple(bit + 1 for bit in range(mask.bit_length()) if mask >> bit & 1)
+    return tuple(bit + 1 for bit in range(mask.bit_length()) if (mask >> bit) & 1)

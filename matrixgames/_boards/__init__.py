@@ -1,0 +1,1 @@
+"""The boards of Ur and Ludo: what their rules, solvers and front ends share."""

@@ -1,0 +1,26 @@
+"""The jobs that `stochastic` and the tables hand over, in a game of two players."""
+
+from typing import Any
+
+from matrixgames._ludo.layout import LudoLayout
+from matrixgames._tables.build import solve_table
+from matrixgames._tables.layout import Stage, Task
+from matrixgames._tables.table import TableSolution
+from matrixgames.games import Ludo
+
+
+class _SweptLayout(LudoLayout):
+    """With the kernel's work, which is planned from the layout and loads Numba."""
+
+    def tasks(self, stage: Stage) -> list[Task]:
+        from matrixgames._ludo.sweep import tasks
+
+        return tasks(self, stage)
+
+
+def table_layout(game: Ludo) -> _SweptLayout | None:
+    return _SweptLayout(game) if game.players == 2 else None
+
+
+def solve(game: Ludo, **options: Any) -> TableSolution[Any, Any] | None:
+    return solve_table(game, **options) if game.players == 2 else None
