@@ -10,33 +10,33 @@ from matrixgames._search.results import line_text
 from matrixgames._token_board.state import TokenState
 from matrixgames._tokens.book import BOOK_FILE, LIVE_NODES, Book, read_books, write_books
 from matrixgames._tokens.book_checks import is_live, unanswered
-from matrixgames._tokens.engine.terms import fraction, holding
-from matrixgames._tokens.study import TokenStudy
+from matrixgames._tokens.engine.scores import fraction, holding
+from matrixgames._tokens.searcher import Searcher
 from matrixgames._tokens.symmetry import distinct_moves
 from matrixgames.games import TokenGame
 
 _MEMORY = 4 << 30
 
 
-def add_best_line(book: Book, study: TokenStudy, state: TokenState) -> None:
-    for move in study.best_move(state).line:
-        book.add(study.inquiry(state))
+def add_best_line(book: Book, searcher: Searcher, state: TokenState) -> None:
+    for move in searcher.best_move(state).line:
+        book.add(searcher.bounds(state))
         state = book.game.play(state, move)
 
 
-def add_openings(book: Book, study: TokenStudy, save: Callable[[str], None]) -> None:
+def add_openings(book: Book, searcher: Searcher, save: Callable[[str], None]) -> None:
     """The exact value and best line of each first move, and of each reply to the best one."""
     game, start = book.game, book.game.initial_state()
-    best = study.best_move(start).move
+    best = searcher.best_move(start).move
     openings = [[first] for first in distinct_moves(game, start)]
     openings += [[best, reply] for reply in distinct_moves(game, game.play(start, best))]
     for moves in openings:
         state = game.position(moves)
-        add_best_line(book, study, state)
-        save(f"{line_text(moves)} is worth {fraction(study.inquiry(state).lower)}")
+        add_best_line(book, searcher, state)
+        save(f"{line_text(moves)} is worth {fraction(searcher.bounds(state).lower)}")
 
 
-def add_strategies(book: Book, study: TokenStudy, live_nodes: int = LIVE_NODES) -> None:
+def add_strategies(book: Book, searcher: Searcher, live_nodes: int = LIVE_NODES) -> None:
     """For either seat, an answer wherever live search would take too long to hold the value."""
     value, handovers = book.value, 0
     assert value is not None
@@ -45,8 +45,8 @@ def add_strategies(book: Book, study: TokenStudy, live_nodes: int = LIVE_NODES) 
             if is_live(book.game, state, value, live_nodes):
                 handovers += 1
             else:
-                known = study.inquiry(state)
-                known.test(study.engine, holding(value, seat), study.budget)
+                known = searcher.bounds(state)
+                known.test(searcher.engine, holding(value, seat), searcher.budget)
                 book.add(known)
     book.handovers = handovers
 
@@ -57,17 +57,18 @@ def build(path: Path, *, resume: bool) -> None:
     def save(news: str) -> None:
         write_books(books.values(), path)
         print(
-            f"{time.monotonic() - start:6.0f} s, {study.budget.nodes:,} nodes: {news}", flush=True
+            f"{time.monotonic() - start:6.0f} s, {searcher.budget.nodes:,} nodes: {news}",
+            flush=True,
         )
 
     for tokens in range(1, 17):
         game = TokenGame(tokens=tokens)
         book = books.setdefault(game, Book(game))
-        study = TokenStudy(game, NO_LIMIT, book=book, memory=_MEMORY)
-        add_best_line(book, study, game.initial_state())
+        searcher = Searcher(game, NO_LIMIT, book=book, memory=_MEMORY)
+        add_best_line(book, searcher, game.initial_state())
         save(f"{game} is worth {fraction(book.value or 0)}")
-    add_openings(book, study, save)
-    add_strategies(book, study)
+    add_openings(book, searcher, save)
+    add_strategies(book, searcher)
     save(f"{len(book):,} claims, {book.handovers:,} handovers")
 
 

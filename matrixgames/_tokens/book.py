@@ -10,7 +10,7 @@ from typing import Any
 from matrixgames._runtime.files import atomic_write
 from matrixgames._token_board.state import Grid, TokenState
 from matrixgames._tokens import claims
-from matrixgames._tokens.inquiry import Claim, Inquiry
+from matrixgames._tokens.bounds import Bounds, Claim
 from matrixgames._tokens.states import state_of
 from matrixgames._tokens.symmetry import canonical
 from matrixgames.errors import StorageError
@@ -56,7 +56,7 @@ class Book:
         lower, upper, move = claims.decode_claim(self._rows[arrangement.grid])
         return Claim(lower, upper, move and arrangement.to_original(move))
 
-    def add(self, known: Inquiry) -> None:
+    def add(self, known: Bounds) -> None:
         """Take in what is known of a position, beside what the book has."""
         if claim := self.find(known.state):
             known.accept(claim)

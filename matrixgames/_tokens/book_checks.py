@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
 from matrixgames._token_board.state import Grid, TokenState, empty_squares, is_finished
 from matrixgames._tokens.book import LIVE_NODES, Book
+from matrixgames._tokens.bounds import Bounds, Claim
 from matrixgames._tokens.engine.engine import Engine
-from matrixgames._tokens.engine.terms import fraction, holding
-from matrixgames._tokens.inquiry import Claim, Inquiry
+from matrixgames._tokens.engine.scores import fraction, holding
 from matrixgames._tokens.symmetry import canonical, distinct_moves
 from matrixgames.games import TokenGame
 from matrixgames.progress import Progress, ProgressCallback
@@ -64,7 +64,7 @@ def is_true(engine: Engine, state: TokenState, claim: Claim, budget: Budget) -> 
         if player == state.turn and claim.move:
             start = engine.game.play(state, claim.move)
         threshold = holding(bound, player)
-        verdict = Inquiry(start).answer(threshold) or engine.test(start, threshold, budget)
+        verdict = Bounds(start).answer(threshold) or engine.test(start, threshold, budget)
         if verdict.winner != player:
             return False
     return True

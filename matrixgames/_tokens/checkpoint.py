@@ -16,7 +16,7 @@ from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.ticks import Throttle
 from matrixgames._token_board.state import TokenState
 from matrixgames._tokens import claims
-from matrixgames._tokens.inquiry import Claim, Inquiry
+from matrixgames._tokens.bounds import Bounds, Claim
 from matrixgames._tokens.states import state_of
 from matrixgames.errors import StorageError
 
@@ -33,13 +33,13 @@ _MOST_ENTRIES = 2_000_000
 
 class Checkpoint:
     def __init__(
-        self, path: PathLike, engine: "Engine", known: Mapping[TokenState, Inquiry]
+        self, path: PathLike, engine: "Engine", known: Mapping[TokenState, Bounds]
     ) -> None:
         self._path, self._engine, self._known = Path(path).expanduser(), engine, known
         self._least_work = _LEAST_WORK
         self._throttle = Throttle(SECONDS_BETWEEN_SAVES)
 
-    def resume(self, inquiry: Callable[[TokenState], Inquiry]) -> None:
+    def resume(self, bounds: Callable[[TokenState], Bounds]) -> None:
         """Take in the file if there is one; else make it, so that a bad path fails early."""
         import numpy as np
 
@@ -54,7 +54,7 @@ class Checkpoint:
                 raise self._refusal(f"it is for the game {stored}, not {game}")
             entries = np.frombuffer(words, "<i8").reshape(-1, self._engine.table.entry_words)
             for row in header["claims"]:
-                inquiry(state_of(game, claims.decode_grid(row))).accept(claims.decode_claim(row))
+                bounds(state_of(game, claims.decode_grid(row))).accept(claims.decode_claim(row))
         except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
             raise self._refusal(f"it is damaged ({error})") from error
         self._engine.restore(entries.astype(np.int64))

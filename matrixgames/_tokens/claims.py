@@ -6,8 +6,8 @@ from typing import Any
 
 from matrixgames._token_board.notation import as_move
 from matrixgames._token_board.state import Grid
-from matrixgames._tokens.engine.terms import fraction
-from matrixgames._tokens.inquiry import Claim
+from matrixgames._tokens.bounds import Claim
+from matrixgames._tokens.engine.scores import fraction
 from matrixgames.games import TokenGame
 
 

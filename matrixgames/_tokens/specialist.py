@@ -4,8 +4,8 @@ from typing import Any
 
 from matrixgames._token_board.notation import allowed_move, split_moves
 from matrixgames._tokens.claims import describe_game
+from matrixgames._tokens.searcher import Searcher as searcher
 from matrixgames._tokens.states import check_state
-from matrixgames._tokens.study import TokenStudy as searcher
 from matrixgames.games import TokenGame
 
 __all__ = ["allowed_move", "describe_game", "game_columns", "read_state", "searcher", "split_moves"]

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
 from matrixgames._search.executors import check_executor, finished_soon, result_of, submit
 from matrixgames._token_board.state import TokenMove, TokenState, empty_squares, is_finished
-from matrixgames._tokens.engine.terms import Verdict, holding
-from matrixgames._tokens.inquiry import Inquiry
+from matrixgames._tokens.bounds import Bounds, Verdict
+from matrixgames._tokens.engine.scores import holding
 from matrixgames.games import TokenGame
 
 TASK_NODES = 2_000_000
@@ -48,22 +48,22 @@ def _run_task(
 
 
 class Splitter:
-    """Keeps the top of the tree, in the caller's `inquiry` records, and hands out the rest."""
+    """Keeps the top of the tree, in the caller's `bounds` records, and hands out the rest."""
 
     def __init__(
         self,
         game: TokenGame,
         executor: Executor,
-        inquiry: Callable[[TokenState], Inquiry],
+        bounds: Callable[[TokenState], Bounds],
         options: dict[str, Any],
     ) -> None:
         check_executor(executor)
-        self._game, self._executor, self._inquiry, self._options = game, executor, inquiry, options
-        self._children: dict[Inquiry, list[tuple[TokenMove, Inquiry]]] = {}
+        self._game, self._executor, self._bounds, self._options = game, executor, bounds, options
+        self._children: dict[Bounds, list[tuple[TokenMove, Bounds]]] = {}
 
     def test(self, state: TokenState, threshold: float, budget: Budget) -> Verdict:
-        root = self._inquiry(state)
-        running: dict[Inquiry, Future[_Outcome]] = {}
+        root = self._bounds(state)
+        running: dict[Bounds, Future[_Outcome]] = {}
         try:
             while True:
                 wanted = dict.fromkeys(islice(self._tasks(root, threshold), _MOST_TASKS_AT_ONCE))
@@ -81,7 +81,7 @@ class Splitter:
             for future in running.values():
                 future.cancel()
 
-    def _collect(self, running: dict[Inquiry, Future[_Outcome]], budget: Budget) -> None:
+    def _collect(self, running: dict[Bounds, Future[_Outcome]], budget: Budget) -> None:
         budget.check()
         while not finished_soon(running.values()):
             budget.check()
@@ -92,17 +92,17 @@ class Splitter:
                 known.learn(verdict)
             else:
                 states = (self._game.play(known.state, move) for move in moves)
-                self._children[known] = list(zip(moves, map(self._inquiry, states), strict=True))
+                self._children[known] = list(zip(moves, map(self._bounds, states), strict=True))
 
     @staticmethod
-    def _verdict(known: Inquiry, threshold: float) -> Verdict | None:
+    def _verdict(known: Bounds, threshold: float) -> Verdict | None:
         """The test's verdict, if it is known. A test of the mover's own bound asks for a move."""
         asks_for_move = threshold == holding(known.secured, known.state.turn)
         if asks_for_move and known.move is None and not is_finished(known.state):
             return None
         return known.answer(threshold)
 
-    def _tasks(self, known: Inquiry, threshold: float) -> Iterator[Inquiry]:
+    def _tasks(self, known: Bounds, threshold: float) -> Iterator[Bounds]:
         """The positions to test next on behalf of this one. Records each verdict that is due."""
         if self._verdict(known, threshold):
             return

@@ -12,7 +12,7 @@ import pytest
 from matrixgames import StorageError, search
 from matrixgames._tokens import book as books
 from matrixgames._tokens import book_checks
-from matrixgames._tokens.study import TokenStudy
+from matrixgames._tokens.searcher import Searcher
 from matrixgames.games import TokenGame
 from tests.tokens.positions import end_of_line
 from tools import build_book as book_building
@@ -76,10 +76,10 @@ def test_all_of_the_shipped_book_is_true(cli):
 
 def test_a_book_that_is_built_passes_its_check(tmp_path):
     game = TokenGame(3, 3, (7, 6))
-    book, study = books.Book(game), TokenStudy(game, search.Limit(), book=False)
-    book_building.add_best_line(book, study, game.initial_state())
-    book_building.add_openings(book, study, lambda news: None)
-    book_building.add_strategies(book, study, live_nodes=50)
+    book, searcher = books.Book(game), Searcher(game, search.Limit(), book=False)
+    book_building.add_best_line(book, searcher, game.initial_state())
+    book_building.add_openings(book, searcher, lambda news: None)
+    book_building.add_strategies(book, searcher, live_nodes=50)
     books.write_books([book], tmp_path / "book")
     report = book_checks.verify(list(books.read_books(tmp_path / "book").values()), sample=None)
     assert report.faults == () and report.claims_proven > 20 and report.handovers_searched > 100

@@ -7,8 +7,12 @@ from fractions import Fraction
 
 import pytest
 
-from matrixgames import lp, search
+from matrixgames import SolverError, lp, search
+from matrixgames._runtime.budget import Budget
+from matrixgames._token_board.limits import MAX_SIDE, MAX_TOKENS
 from matrixgames._token_board.state import empty_squares
+from matrixgames._tokens.bounds import Bounds, Claim, Verdict
+from matrixgames._tokens.engine import scores
 from matrixgames.games import TokenGame, TokenState
 from tests.tokens.positions import (
     KNOWN,
@@ -178,3 +182,53 @@ print(multiprocessing.get_context("fork").Pool(1).apply(value))
 def test_the_standard_game_with_another_move_order_and_a_small_table():
     found = search.best_move(TokenGame(), book=False, seed=1, memory=256 << 20)
     assert found.value == Fraction(-7, 75)
+
+
+def test_floats_are_exact_up_to_the_limits():
+    """The premises of the argument in `scores.py`, and the room that a record has."""
+    from matrixgames._tokens.engine import position, worker
+
+    for size in range(1, MAX_SIDE + 1):
+        share = Fraction(2 * MAX_TOKENS, size)
+        assert share**size < scores.MAX_MINOR + 1
+        assert size * share ** (size - 1) < scores.MAX_DENOMINATOR + 1
+    assert scores.MAX_MINOR**2 < 2**53
+    assert scores.MAX_MINOR * scores.MAX_DENOMINATOR < 2**52
+    assert MAX_SIDE < worker.LANES and min(position.CLOSED, scores.UNBOUNDED) > MAX_TOKENS
+
+
+@pytest.mark.parametrize("verdict", [Verdict(0, 0.75, None), Verdict(1, 0.25, None)])
+def test_a_bound_beyond_the_other_is_an_error(verdict):
+    known = Bounds(TokenGame().initial_state())
+    known.accept(Claim(1 / 3, 0.5, None))
+    with pytest.raises(SolverError, match="contradict each other: a position worth 1/3 to 1/2"):
+        known.learn(verdict)
+
+
+def test_the_table_refuses_the_contrary_of_a_proof():
+    from matrixgames._tokens.engine import table
+    from matrixgames._tokens.engine.engine import Engine
+
+    engine = Engine(TokenGame(3, 3, 4))
+    assert engine.test(engine.game.initial_state(), -0.5, Budget()).winner == 0
+    entries = engine.table.proofs(0, 100)
+    engine.restore(entries)
+    entries.view(float)[:, [table.LOWER, table.UPPER]] = -100, -50
+    with pytest.raises(SolverError, match="contradict each other"):
+        engine.restore(entries)
+
+
+@pytest.mark.parametrize("seed", [None, 1], ids=["endgame", "search"])
+def test_a_leaf_that_is_not_solved_is_an_error(seed, monkeypatch):
+    game = TokenGame(2, 2, 7)
+    state = game.position("a1:3 a2:1 b2:4 b1:6")
+    with monkeypatch.context() as patch, pytest.raises(SolverError, match="did not finish"):
+        patch.setattr("matrixgames._tokens.engine.storage.MAX_PIVOTS", 1)
+        search.best_move(game, state, seed=seed)
+    assert search.best_move(game, state, seed=seed).value == Fraction(3, 7)
+
+
+def test_with_the_compiler_off_the_engine_says_so():
+    command = [sys.executable, "-m", "matrixgames", "tokens", "solve", "--grid", "2x2"]
+    run = subprocess.run(command, capture_output=True, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert b"NUMBA_DISABLE_JIT" in run.stderr and b"Traceback" not in run.stderr

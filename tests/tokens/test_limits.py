@@ -136,3 +136,9 @@ def test_a_sweep_reports_the_bounds_of_the_game_in_hand():
     with pytest.raises(StopIteration) as stopped:
         search.sweep([small, large], progress=stop)
     assert [found.proven for found in stopped.value.value.values()] == [True, False]
+
+
+@pytest.mark.parametrize("find", [search.best_move, lambda *given: search.analyze(*given)[-1]])
+@pytest.mark.parametrize("nodes", [777, 54_321])
+def test_unfinished_work_is_counted(find, nodes):
+    assert find(TokenGame(5, 5, 20), None, Limit(nodes=nodes)).nodes == nodes

@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from matrixgames._runtime.budget import Budget, Limit
 from matrixgames._runtime.files import atomic_write
+from matrixgames._tokens.bounds import Bounds
 from matrixgames._tokens.engine import network
 from matrixgames._tokens.engine.engine import Engine
 from matrixgames._tokens.engine.storage import WEIGHTS_FILE, new_worker
 from matrixgames._tokens.engine.worker import UNITS, WEIGHT_ROWS
-from matrixgames._tokens.inquiry import Inquiry
 from matrixgames.games import TokenGame
 from tools.training.episodes import play_episode
 from tools.training.gradient import SLOPES, accumulate_slopes
@@ -55,7 +55,7 @@ class Learner:
 def _nodes_to_prove(weights: NDArray[np.float32]) -> int:
     game, budget = TokenGame(tokens=10), Budget(Limit(nodes=10**8))
     with budget.at_most(3_000_000):
-        Inquiry(game.initial_state()).prove(Engine(game, weights=weights), budget)
+        Bounds(game.initial_state()).prove(Engine(game, weights=weights), budget)
     return budget.nodes
 
 

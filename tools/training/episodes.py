@@ -12,7 +12,7 @@ from matrixgames._token_board.limits import MAX_SIDE, MAX_TOKENS
 from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
 from matrixgames._tokens.engine import table
 from matrixgames._tokens.engine.engine import Engine
-from matrixgames._tokens.engine.terms import above, at_least
+from matrixgames._tokens.engine.scores import above, at_least
 from matrixgames.games import TokenGame
 from tools.training.gradient import SAMPLE
 from tools.training.labels import relabel
@@ -72,7 +72,7 @@ def _samples(engine: Engine, threshold: float, rng: random.Random) -> NDArray[An
     game, entries = engine.game, engine.table.proofs(1, 1 << 20)
     nodes = 2.0 ** (entries[:, table.FACTS] >> table.WORK_SHIFT)
     draws = np.random.default_rng(rng.getrandbits(32)).random(len(entries))
-    has_move = entries[:, table.FACTS] & table.MOVE_MASK != 0
+    has_move = (entries[:, table.FACTS] & table.MOVE_MASK) != 0
     entries = entries[has_move & (draws < (nodes / _NODES_OF_A_SURE_SAMPLE) ** 0.6)]
     cells = entries[:, table.KEY :].copy().view(np.int8)[:, : game.rows * game.columns]
     samples = np.zeros(len(entries), SAMPLE)

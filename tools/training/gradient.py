@@ -12,26 +12,27 @@ from matrixgames._runtime.vectors import (
     where_positive,
     zeros_like,
 )
+from matrixgames._token_board.limits import MAX_SIDE
 from matrixgames._tokens.engine import network
-from matrixgames._tokens.engine.bounds import estimate
-from matrixgames._tokens.engine.network import POOL, amount_lane, counts_row, gate_row
+from matrixgames._tokens.engine.guarantee import estimate
+from matrixgames._tokens.engine.network import POOL, amount_output, counts_row, gate_row
+from matrixgames._tokens.engine.position import set_position
 from matrixgames._tokens.engine.worker import (
+    CONTEXT_FEATURES,
     LANES,
     LINE_FEATURES,
-    SIDE,
     UNITS,
     WEIGHT_ROWS,
     Worker,
     entry_point,
     inner,
     int64,
-    set_position,
 )
 
 # A position, a test of it, and a move that won the test for the mover.
 SAMPLE = np.dtype(
     [
-        ("cells", "i1", (SIDE, SIDE)),
+        ("cells", "i1", (MAX_SIDE, MAX_SIDE)),
         ("shape", "i1", (2,)),
         ("tokens", "i1", (2,)),
         ("mover", "i1"),
@@ -46,7 +47,7 @@ SLOPES = np.dtype(
     [
         ("weights", "f4", (WEIGHT_ROWS, UNITS)),
         ("first_layer", "f4", (2 * LANES + 2, UNITS)),
-        ("pushes", "f4", (2 * LANES, UNITS)),
+        ("line_to_square", "f4", (2 * LANES, UNITS)),
         ("scratch", "f4", (UNITS,)),
     ]
 )
@@ -69,25 +70,28 @@ def _dense_backwards(
 
 @inner
 def _squares_backwards(worker: Worker, slopes: Any, mover: int, move: int) -> float:
-    """From the softmax over all moves back to `slopes.pushes`. Returns the loss."""
-    last_lane, target = amount_lane(worker, worker.hands[mover]), amount_lane(worker, move >> 6)
+    """From the softmax over all moves back to `slopes.line_to_square`. Returns the loss."""
+    last_output, target = (
+        amount_output(worker, worker.hands[mover]),
+        amount_output(worker, move >> 6),
+    )
     squares = range(8 * worker.choices[1])
     reference, mass = worker.logits[move & 63, target], 0.0
     for square in squares:
-        for lane in range(UNITS if worker.vacancies >> square & 1 else 0):
+        for lane in range(UNITS if (worker.vacancies >> square) & 1 else 0):
             logit = min(worker.logits[square, lane] - reference, 30)
-            worker.logits[square, lane] = np.exp(logit) if lane <= last_lane else 0
+            worker.logits[square, lane] = np.exp(logit) if lane <= last_output else 0
             mass += worker.logits[square, lane]
     worker.logits[move & 63, target] -= mass
     for square in squares:
-        if worker.vacancies >> square & 1:
+        if (worker.vacancies >> square) & 1:
             slope = load(worker.logits, square) * (1 / mass)
-            _add(slopes.weights, network.HAND_TO_AMOUNT + last_lane, slope)
+            _add(slopes.weights, network.HAND_TO_AMOUNT + last_output, slope)
             block = int64(network.SQUARE_TO_AMOUNT)
             slope = _dense_backwards(worker, slopes, block, worker.square_layer, square, slope)
             slope = where_positive(load(worker.square_layer, square), slope, 0.0)
-            _add(slopes.pushes, square & 7 if mover else square >> 3, slope)
-            _add(slopes.pushes, LANES + (square >> 3 if mover else square & 7), slope)
+            _add(slopes.line_to_square, square & 7 if mover else square >> 3, slope)
+            _add(slopes.line_to_square, LANES + (square >> 3 if mover else square & 7), slope)
     return float(np.log(mass))
 
 
@@ -96,14 +100,16 @@ def _lines_backwards(worker: Worker, slopes: Any, mover: int) -> None:
     first, second = worker.first_layer, worker.second_layer
     to_squares = to_lines = context = zeros_like(load(first, 0))
     for line in range(LANES):
-        to_squares = to_squares + load(slopes.pushes, line)
+        to_squares = to_squares + load(slopes.line_to_square, line)
 
     for kind in range(2):
         count, block = worker.choices[1 - (mover ^ kind)], network.POOL_TO_SQUARE + UNITS * kind
         pool = _dense_backwards(worker, slopes, block, second, POOL + kind, to_squares) / count
         for line in range(count):
             slot, block = LANES * kind + line, network.LINE_TO_SQUARE + UNITS * kind
-            slope = _dense_backwards(worker, slopes, block, second, slot, load(slopes.pushes, slot))
+            slope = _dense_backwards(
+                worker, slopes, block, second, slot, load(slopes.line_to_square, slot)
+            )
             slope = where_positive(load(second, slot), slope + pool, 0.0)
             to_lines, block = to_lines + slope, network.LINE_TO_LINE + UNITS * kind
             _add(
@@ -129,7 +135,7 @@ def _lines_backwards(worker: Worker, slopes: Any, mover: int) -> None:
                 _add(slopes.weights, row, slope * worker.features[kind, feature, line])
 
     _add(slopes.weights, network.empties_row(worker), context)
-    for feature in range(network.CONTEXT_FEATURES):
+    for feature in range(CONTEXT_FEATURES):
         _add(slopes.weights, network.CONTEXT + feature, context * worker.context[feature])
 
 
@@ -146,7 +152,7 @@ def accumulate_slopes(workers: Any, all_slopes: Any, samples: Any) -> float:
         network.rate_moves(worker, mover, estimate(worker))
         nothing = zeros_like(load(slopes.scratch))
         for slot in range(2 * LANES):
-            store(slopes.pushes, nothing, slot)
+            store(slopes.line_to_square, nothing, slot)
             store(slopes.first_layer, nothing, slot)
         loss += _squares_backwards(worker, slopes, mover, int64(sample.move))
         _lines_backwards(worker, slopes, mover)

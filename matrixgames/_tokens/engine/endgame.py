@@ -5,15 +5,22 @@ from typing import Any
 from numba.extending import register_jitable
 
 from matrixgames._tokens.engine.alphabeta import begin_test, search
-from matrixgames._tokens.engine.table import UNBOUNDED
-from matrixgames._tokens.engine.terms import FULL_WIDTH, STRIDE, above, at_least, holding
+from matrixgames._tokens.engine.position import make_move, set_position
+from matrixgames._tokens.engine.scores import (
+    FULL_WIDTH,
+    STRIDE,
+    UNBOUNDED,
+    above,
+    at_least,
+    holding,
+)
 from matrixgames._tokens.engine.worker import (
+    CONTRADICTION,
     Worker,
     entry_point,
+    fail,
     inner,
     int64,
-    make_move,
-    set_position,
 )
 
 GAVE_UP = -1
@@ -29,7 +36,7 @@ def _test(worker: Worker, mover: int, threshold: float) -> float:
     spent = worker.nodes
     begin_test(worker, threshold, worker.node_limit)
     worker.nodes = spent
-    return search(worker, mover, int64(FULL_WIDTH))
+    return search(worker, mover)
 
 
 @inner
@@ -45,6 +52,8 @@ def _value(worker: Worker, mover: int) -> float:
         if upper - lower < _CLOSE and tests % 2:
             aim = score
         threshold = max(at_least(aim), above(lower))
+    if lower > upper and not worker.stopped:
+        fail(worker, int64(CONTRADICTION))
     return lower
 
 
@@ -55,13 +64,16 @@ def run_endgame(
     """The score, the number of best moves put in `line` or else GAVE_UP, and the nodes."""
     worker, length = workers[0], 0
     set_position(worker, cells, tokens[0], tokens[1])
-    worker.horizon, worker.nodes, worker.node_limit, worker.stopped = 0, 0, node_limit, False
+    worker.width, worker.horizon = FULL_WIDTH, 0
+    worker.nodes, worker.node_limit, worker.stopped = 0, node_limit, False
     score = _value(worker, mover)
     while worker.empties and worker.hands[0] + worker.hands[1] and not worker.stopped:
         if worker.hands[mover] == 0:
             mover = 1 - mover
         worker.root = worker.empties
-        _test(worker, mover, holding(score, mover))
+        threshold = holding(score, mover)
+        if (_test(worker, mover, threshold) < threshold) != mover and not worker.stopped:
+            fail(worker, int64(CONTRADICTION))
         if not worker.stopped:
             line[length] = worker.frames[worker.root].best
             make_move(worker, mover, line[length])

@@ -10,17 +10,25 @@ from numpy.typing import NDArray
 from matrixgames._runtime.budget import Budget
 from matrixgames._runtime.threads import run_threads
 from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
-from matrixgames._tokens.engine.alphabeta import SIGNAL_WORDS, STOP, run_test
+from matrixgames._tokens.bounds import Verdict
+from matrixgames._tokens.engine.alphabeta import run_test
 from matrixgames._tokens.engine.endgame import GAVE_UP, run_endgame
+from matrixgames._tokens.engine.picker import SIGNAL_WORDS, STOP
+from matrixgames._tokens.engine.position import PILE
+from matrixgames._tokens.engine.scores import DEFAULT_MEMORY, FULL_WIDTH
 from matrixgames._tokens.engine.storage import Entries, Table, new_worker, shipped_weights
 from matrixgames._tokens.engine.table import import_entries
-from matrixgames._tokens.engine.terms import DEFAULT_MEMORY, FULL_WIDTH, Verdict
-from matrixgames._tokens.engine.worker import SQUARES
+from matrixgames._tokens.engine.worker import CONTRADICTION, SQUARES, UNSOLVED_LEAF
+from matrixgames.errors import SolverError
 from matrixgames.games import TokenGame
 
 _NODES_BEFORE_THREADS = 10_000  # a few milliseconds, so Ctrl-C need not wait
 _ENDGAME_MEMORY = 1 << 15
 _SHUFFLE = 0.3  # the noise that a seed adds to the moves' ratings
+_FAULTS = {
+    CONTRADICTION: "two proofs about one position contradict each other",
+    UNSOLVED_LEAF: "the simplex method did not finish on a final grid",
+}
 
 _Question: TypeAlias = tuple[NDArray[np.int64], tuple[int, int], int, float, int, int]
 _Run: TypeAlias = tuple[bool, float, int, int]
@@ -30,7 +38,7 @@ _this_thread = threading.local()
 
 
 def _unpack(move: int) -> TokenMove:
-    return TokenMove(move >> 3 & 7, move & 7, move >> 6)
+    return TokenMove((move >> 3) & 7, move & 7, move // PILE)
 
 
 class Engine:
@@ -53,10 +61,10 @@ class Engine:
         self._signals = np.zeros(SIGNAL_WORDS, np.int64)
         self.workers: list[NDArray[Any]] = []
         self._state: TokenState | None = None
-        self._hire()
+        self._add_worker()
         self._nodes_to_next_size = self.table.capacity
 
-    def _hire(self) -> None:
+    def _add_worker(self) -> None:
         worker = new_worker(self._weights)
         worker["signals"] = self._signals.ctypes.data
         if self._seed is not None:
@@ -74,7 +82,7 @@ class Engine:
         width: int = FULL_WIDTH,
         horizon: int = 0,
     ) -> Verdict:
-        """Does player one get `threshold`? With a width or a horizon the answer is a guess."""
+        """Does player one get `threshold`? With a width or a horizon the answer is an estimate."""
         if state is not self._state:
             self._state, self._cells = state, np.array(state.grid, np.int64)
         question = (self._cells, self.game.tokens, state.turn, threshold, width, horizon)
@@ -96,6 +104,7 @@ class Engine:
                 budget.nodes += nodes
             else:
                 finished, score, move, _ = self._run_in_threads(question, allowance, budget)
+            self._check_faults()
             spent += budget.nodes - before
             self._nodes_to_next_size -= budget.nodes - before
             if finished:
@@ -112,6 +121,7 @@ class Engine:
             self.workers[0], cells, self.game.tokens, state.turn, _NODES_BEFORE_THREADS, line
         )
         budget.nodes += nodes
+        self._check_faults()
         if length == GAVE_UP:
             return None
         return score + 0.0, tuple(map(_unpack, line[:length].tolist()))
@@ -121,14 +131,14 @@ class Engine:
         empties = empty_squares(state)
         self.test(state, threshold, Budget(), width=1, horizon=empties - 1)
         frame = self.workers[0]["frames"][0, empties]
-        order = np.argsort(-frame["merits"][: frame["count"]], kind="stable")
+        order = np.argsort(-frame["ratings"][: frame["count"]], kind="stable")
         return [_unpack(move) for move in frame["moves"][order].tolist()]
 
     def _run_in_threads(self, question: _Question, allowance: int, budget: Budget) -> _Run:
         while len(self.workers) < self._threads:
-            self._hire()
+            self._add_worker()
         for worker in self.workers:
-            worker["has_company"], worker["nodes"] = self._threads > 1, 0
+            worker["parallel"], worker["nodes"] = self._threads > 1, 0
         before, share = budget.nodes, allowance // self._threads
 
         def tick() -> None:
@@ -141,9 +151,15 @@ class Engine:
             runs: list[_Run] = run_threads(tests, tick, stop, seconds_left=budget.seconds_left)
         finally:
             budget.nodes = before + min(self._sum("nodes"), allowance)
-            self.workers[0]["has_company"] = False
+            self.workers[0]["parallel"] = False
         self._threads = len(runs)
         return max(runs, key=lambda run: run[0])
+
+    def _check_faults(self) -> None:
+        for worker in self.workers:
+            if fault := worker["fault"][0]:
+                _this_thread.engine = None
+                raise SolverError(f"no value is given, because {_FAULTS[fault]}")
 
     def _sum(self, counter: str) -> int:
         return sum(int(worker[counter][0]) for worker in self.workers)
@@ -164,6 +180,7 @@ class Engine:
         """Take in what `table.proofs` gave for this game."""
         self._make_room(Budget(), len(entries))
         import_entries(self.workers[0], np.array(entries))
+        self._check_faults()
 
 
 def endgame_engine(game: TokenGame) -> Engine:

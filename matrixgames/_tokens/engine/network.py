@@ -2,7 +2,7 @@
 
 Rows and columns are described by their tokens and their part in the estimated equilibrium. Each
 then hears from the lines that cross it, and a square is rated from its row and its column, with
-one output for each amount. The weights serve every grid size; `training.py` makes them.
+one output for each amount. The weights serve every grid size; `tools/training` makes them.
 """
 
 import numpy as np
@@ -17,11 +17,19 @@ from matrixgames._runtime.vectors import (
     store,
     zeros_like,
 )
-from matrixgames._tokens.engine.bounds import MIX_TOTAL
-from matrixgames._tokens.engine.worker import LANES, LINE_FEATURES, UNITS, Worker, inner, int64
+from matrixgames._tokens.engine.guarantee import MIX_TOTAL
+from matrixgames._tokens.engine.worker import (
+    CONTEXT_FEATURES,
+    LANES,
+    LINE_FEATURES,
+    UNITS,
+    Singles,
+    Worker,
+    inner,
+    int64,
+)
 
-CONTEXT_FEATURES = 8
-POOL = 2 * LANES  # in `worker.layers`, after the lines: the mean line of each kind
+POOL = 2 * LANES  # in each layer, after the lines: the mean line of each kind
 
 # Where each block starts among the rows of `worker.weights`. Most blocks come twice: for the
 # mover's lines (kind 0) and for the mover's choices (kind 1).
@@ -40,7 +48,7 @@ END = HAND_TO_AMOUNT + UNITS
 
 
 @inner
-def amount_lane(worker: Worker, amount: int) -> int:
+def amount_output(worker: Worker, amount: int) -> int:
     return int(amount * worker.token_scale - 0.01)
 
 
@@ -108,7 +116,7 @@ def _describe(worker: Worker, mover: int, value: float) -> None:
 
 
 @inner
-def _dense(worker: Worker, block: int, inputs: np.ndarray, slot: int) -> Vector:
+def _dense(worker: Worker, block: int, inputs: Singles, slot: int) -> Vector:
     """A vector of inputs times a square block of weights, summed in two independent halves."""
     even = odd = zeros_like(load(worker.weights, 0))
     for unit in range(0, UNITS, 2):
@@ -154,18 +162,24 @@ def rate_moves(worker: Worker, mover: int, value: float) -> None:
             pool = pool + unit
             if int(worker.counts[kind, line]) & 3:  # it has an empty square
                 store(
-                    worker.pushes, _dense(worker, LINE_TO_SQUARE + UNITS * kind, second, slot), slot
+                    worker.line_to_square,
+                    _dense(worker, LINE_TO_SQUARE + UNITS * kind, second, slot),
+                    slot,
                 )
         store(second, pool * (1 / count), POOL + kind)
         to_squares = to_squares + _dense(worker, POOL_TO_SQUARE + UNITS * kind, second, POOL + kind)
 
-    prior = load(weights, HAND_TO_AMOUNT + amount_lane(worker, worker.hands[mover]))
+    prior = load(weights, HAND_TO_AMOUNT + amount_output(worker, worker.hands[mover]))
     vacancies = worker.vacancies
     while vacancies:
         square = lowest_bit(vacancies)
         vacancies &= vacancies - 1
         line, choice = (square & 7, square >> 3) if mover else (square >> 3, square & 7)
-        unit = to_squares + load(worker.pushes, line) + load(worker.pushes, LANES + choice)
+        unit = (
+            to_squares
+            + load(worker.line_to_square, line)
+            + load(worker.line_to_square, LANES + choice)
+        )
         store(worker.square_layer, larger(unit, 0.0), square)
         logits = _dense(worker, int64(SQUARE_TO_AMOUNT), worker.square_layer, square)
         store(worker.logits, logits + prior, square)

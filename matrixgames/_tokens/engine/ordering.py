@@ -1,17 +1,34 @@
 """Which moves a node tries, and in what order."""
 
-from typing import Any
-
 import numpy as np
 
 from matrixgames._runtime.intrinsics import lowest_bit
-from matrixgames._tokens.engine.network import amount_lane, rate_moves
+from matrixgames._tokens.engine.network import amount_output, rate_moves
+from matrixgames._tokens.engine.position import CLOSING, PILE
+from matrixgames._tokens.engine.scores import FULL_WIDTH
 from matrixgames._tokens.engine.table import scramble
-from matrixgames._tokens.engine.worker import Worker, inner
+from matrixgames._tokens.engine.worker import Frame, Worker, inner
+
+RATED, UNRATED, ALONE = range(3)  # `Frame.ordering`
+RATED_FROM = 4  # empty squares; with fewer, the network costs more than it saves
 
 _ROW = 0xFF
 _COLUMN = 0x010101010101
 _FIRST = 1e9
+
+
+@inner
+def list_moves(worker: Worker, frame: Frame, mover: int) -> None:
+    """Ready the frame for `next_move`."""
+    if frame.ordering == RATED:
+        frame.count = list_rated_moves(worker, frame, mover)
+    elif frame.ordering == ALONE:
+        frame.count = _list_lone_piles(worker, frame, mover)
+    else:
+        frame.count = _list_last_moves(worker, frame, mover)
+    is_beam = frame.ordering == RATED and worker.width != FULL_WIDTH
+    frame.to_try = min(frame.count, worker.width) if is_beam else frame.count
+    frame.picked = frame.deferred = 0
 
 
 @inner
@@ -20,10 +37,10 @@ def _distinct_squares(worker: Worker) -> int:
     squares = worker.vacancies
     columns, rows = worker.choices[0], worker.choices[1]
     for axis in range(2):
-        mask = _COLUMN & (1 << 8 * rows) - 1 if axis else _ROW >> 8 - columns
+        mask = (_COLUMN & ((1 << (8 * rows)) - 1)) if axis else (_ROW >> (8 - columns))
         seen = False
         for _ in range(columns if axis else rows):
-            if worker.vacancies & mask == mask:
+            if (worker.vacancies & mask) == mask:
                 squares &= ~mask if seen else -1
                 seen = True
             mask <<= 1 if axis else 8
@@ -31,59 +48,59 @@ def _distinct_squares(worker: Worker) -> int:
 
 
 @inner
-def list_rated_moves(worker: Worker, frame: Any, mover: int, value: float) -> int:
-    """Every move that may matter, with its merit. Returns their number."""
-    rate_moves(worker, mover, value)
+def list_rated_moves(worker: Worker, frame: Frame, mover: int) -> int:
+    """Every move that may matter, with its rating. Returns their number."""
+    rate_moves(worker, mover, frame.estimate)
     hand, squares, count = worker.hands[mover], _distinct_squares(worker), 0
     while squares:
         square = lowest_bit(squares)
         squares &= squares - 1
         for amount in range(1, hand + 1):
-            move = square + 64 * amount
-            merit = worker.logits[square, amount_lane(worker, amount)]
-            merit += _FIRST * (move == frame.best)
-            frame.moves[count], frame.merits[count] = move, merit
+            move = square + PILE * amount
+            rating = worker.logits[square, amount_output(worker, amount)]
+            rating += _FIRST * (move == frame.best)
+            frame.moves[count], frame.ratings[count] = move, rating
             count += 1
     if worker.noise:
         # Gumbel noise, so that sorting draws the moves from the network's own distribution.
         for index in range(count):
             worker.random += 1
-            uniform = ((scramble(worker.random) >> 40 & 0xFFFFFF) + 0.5) / 0x1000000
-            frame.merits[index] -= worker.noise * np.log(-np.log(uniform))
-    frame.count = count
+            uniform = (((scramble(worker.random) >> 40) & 0xFFFFFF) + 0.5) / 0x1000000
+            frame.ratings[index] -= worker.noise * np.log(-np.log(uniform))
     return count
 
 
 @inner
-def bring_best_forward(frame: Any, index: int, count: int) -> None:
-    best, highest = index, frame.merits[index]
-    for other in range(index + 1, count):
-        if frame.merits[other] > highest:
-            best, highest = other, frame.merits[other]
+def select_next_best(frame: Frame, index: int) -> None:
+    """One step of a selection sort."""
+    best, highest = index, frame.ratings[index]
+    for other in range(index + 1, frame.count):
+        if frame.ratings[other] > highest:
+            best, highest = other, frame.ratings[other]
     frame.moves[index], frame.moves[best] = frame.moves[best], frame.moves[index]
-    frame.merits[best] = frame.merits[index]
-    frame.merits[index] = highest
+    frame.ratings[best] = frame.ratings[index]
+    frame.ratings[index] = highest
 
 
 @inner
-def list_last_moves(worker: Worker, frame: Any, mover: int) -> int:
-    """Near the end, where rating costs more than it saves: the killer, then the rest."""
+def _list_last_moves(worker: Worker, frame: Frame, mover: int) -> int:
+    """The killer, then the rest."""
     hand, squares, count = worker.hands[mover], worker.vacancies, 0
     last_turn = worker.empties == 1 or (worker.empties == 2 and worker.hands[1 - mover] > 0)
-    killer = frame.killer & 63
+    killer = frame.killer % PILE
     while squares:
-        square = killer if squares >> killer & 1 else lowest_bit(squares)
+        square = killer if (squares >> killer) & 1 else lowest_bit(squares)
         squares ^= 1 << square
-        amount = hand if last_turn else max(1, min(frame.killer >> 6, hand - 1))
+        amount = hand if last_turn else max(1, min(frame.killer // PILE, hand - 1))
         for _ in range(1 if last_turn else hand):  # a last move spends everything
-            frame.moves[count] = square + 64 * amount
+            frame.moves[count] = square + PILE * amount
             amount = amount + 1 if amount < hand else 1
             count += 1
     return count
 
 
 @inner
-def list_shares(worker: Worker, frame: Any, mover: int) -> int:
+def _list_lone_piles(worker: Worker, frame: Frame, mover: int) -> int:
     """For a player who moves alone, order is nothing: settle one square, with 0 tokens or more."""
     hand, squares = worker.hands[mover], worker.vacancies
     chosen, heaviest = 0, -1.0
@@ -95,6 +112,6 @@ def list_shares(worker: Worker, frame: Any, mover: int) -> int:
             chosen, heaviest = square, weight
     amount = (hand + 2) // 3
     for index in range(hand + 1):
-        frame.moves[index] = chosen + 64 * amount
+        frame.moves[index] = chosen + (PILE * amount if amount else CLOSING)
         amount = amount + 1 if amount < hand else 0
     return int(hand + 1)

@@ -1,11 +1,6 @@
 """The equilibrium of a grid, by a simplex method that keeps whole numbers whole.
 
-Why floats are exact here. Every tableau entry is a minor of the grid bordered with ones. With at
-most 128 tokens on at most 6x6 squares, a minor is at most (128/6)^6 < 9.5e7, and a value's
-denominator is at most 6 (128/6)^5 < 2.7e7. So products stay below 2^53. A *score* is the float
-nearest to a value p/q. Rounding keeps order, and another fraction with such a denominator
-differs from p/q by over 1/(9.5e7 * 2.7e7) of it, more than two roundings can hide. Comparing
-scores is therefore comparing values, and a score names its fraction.
+`scores.py` shows why floats hold them exactly.
 """
 
 from matrixgames._runtime.vectors import (
@@ -24,14 +19,14 @@ _CONSTANT = LANES - 1  # the tableau's lane for the right-hand side
 _OBJECTIVE = LANES - 1  # and its row for the value
 _SLACK = LANES  # variable `_SLACK + row` is a row's slack; those below are the columns' weights
 _GREEDY_PIVOTS = 12  # after these, Bland's rule, which cannot cycle
-_MAX_PIVOTS = 1000  # more than there are bases; only an inexact tableau could get here
+MAX_PIVOTS = 1000  # more than there are bases; only an inexact tableau could get here
 
 
 @inner
-def solve_grid(worker: Worker, scale: float, filler: float) -> float:
+def solve_grid(worker: Worker, scale: float, filler: float) -> tuple[float, bool]:
     """The value of `scale` times the grid with `filler` on its empty squares.
 
-    Leaves both sides' optimal mixes in `worker.mix`, as whole numbers.
+    Also whether the method finished. Leaves both sides' mixes in `worker.mix`, as whole numbers.
     """
     columns, rows = worker.choices[0], worker.choices[1]
     tableau, is_column = worker.tableau, load(worker.is_choice, 0)
@@ -60,8 +55,8 @@ def solve_grid(worker: Worker, scale: float, filler: float) -> float:
         worker.nonbasic[column] = column
     worker.basic[tight], worker.nonbasic[start] = start, _SLACK + tight
 
-    denominator = 1.0
-    for pivots in range(_MAX_PIVOTS):
+    denominator, steepest = 1.0, 1.0
+    for pivots in range(worker.max_pivots):
         store(tableau, objective, _OBJECTIVE)
         gains = objective * is_column
         steepest = greatest(gains)
@@ -105,4 +100,4 @@ def solve_grid(worker: Worker, scale: float, filler: float) -> float:
         row_mix = multiply_add(load(worker.unit, variable % _SLACK), weight, row_mix)
     store(worker.mix, column_mix, 0)
     store(worker.mix, row_mix, 1)
-    return float(tableau[_OBJECTIVE, _CONSTANT] / denominator)
+    return float(tableau[_OBJECTIVE, _CONSTANT] / denominator), steepest <= 0

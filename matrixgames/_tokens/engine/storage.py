@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from matrixgames._runtime.budget import Budget
 from matrixgames._runtime.machine import available_memory
+from matrixgames._tokens.engine.simplex import MAX_PIVOTS
 from matrixgames._tokens.engine.table import KEY, WAYS, export_entries, import_entries
 from matrixgames._tokens.engine.worker import WORKER
 
@@ -39,7 +40,7 @@ def shipped_weights() -> NDArray[np.float32]:
 def new_worker(weights: NDArray[np.float32]) -> NDArray[Any]:
     """An array of one record, which is how a kernel takes it."""
     worker = _aligned_zeros(1, WORKER)
-    worker["weights"] = weights
+    worker["weights"], worker["max_pivots"] = weights, MAX_PIVOTS
     return worker
 
 

@@ -9,11 +9,20 @@ from typing import Any
 
 from matrixgames._runtime.atomics import atomic_load, atomic_store, try_lock
 from matrixgames._runtime.intrinsics import bit_length, bits_to_float, float_to_bits
-from matrixgames._tokens.engine.terms import FULL_WIDTH
-from matrixgames._tokens.engine.worker import NO_MOVE, Worker, entry_point, inner
+from matrixgames._tokens.engine.position import NO_MOVE, PILE
+from matrixgames._tokens.engine.scores import FULL_WIDTH, UNBOUNDED
+from matrixgames._tokens.engine.worker import (
+    CONTRADICTION,
+    Frame,
+    Worker,
+    entry_point,
+    fail,
+    inner,
+    int64,
+)
 
 WAYS = 3
-UNBOUNDED = 100.0
+TABLED_FROM = 5  # empty squares; with fewer, the table costs more than it saves
 
 # An entry's words. A `FACTS` of 0 marks a free entry.
 FACTS, LOWER, UPPER, KEY = range(4)
@@ -27,14 +36,29 @@ _MULTIPLIER = 0x2545F4914F6CDD1D
 @inner
 def scramble(word: int) -> int:
     word *= _MULTIPLIER
-    return (word ^ (word >> 29) & 0x7FFFFFFFF) * _MULTIPLIER
+    return (word ^ ((word >> 29) & 0x7FFFFFFFF)) * _MULTIPLIER
 
 
 @inner
-def make_key(worker: Worker, frame: Any) -> None:
+def _width(facts: int) -> int:
+    return (facts >> WIDTH_SHIFT) & 255
+
+
+@inner
+def _horizon(facts: int) -> int:
+    return (facts >> HORIZON_SHIFT) & 255
+
+
+@inner
+def _is_proof(facts: int) -> bool:
+    return _width(facts) == FULL_WIDTH and _horizon(facts) == 0
+
+
+@inner
+def make_key(worker: Worker, frame: Frame) -> None:
     """Sort rows and columns by signatures that no permutation changes, and pack the grid.
 
-    Lines with equal signatures keep their order, so a rare twin is stored twice.
+    Lines with equal signatures keep their order, so a position may, rarely, be stored twice.
     """
     columns, rows = worker.choices[0], worker.choices[1]
     signature = worker.signature
@@ -62,28 +86,28 @@ def make_key(worker: Worker, frame: Any) -> None:
     for row in range(rows):
         for column in range(columns):
             place = frame.rank[0, row] * columns + frame.rank[1, column]
-            frame.key[place >> 3] |= (worker.grid[8 * row + column] & 255) << 8 * (place & 7)
+            frame.key[place >> 3] |= (worker.grid[8 * row + column] & 255) << (8 * (place & 7))
 
 
 @inner
-def _bucket(worker: Worker, frame: Any) -> int:
+def _bucket(worker: Worker, frame: Frame) -> int:
     """The index of the key's bucket, whose first word is its lock."""
     hashed = 0
     for word in range(worker.key_words):
         hashed = scramble(hashed + frame.key[word])
     frame.hash = hashed
-    number = (hashed >> 33 & 0x7FFFFFFF) * worker.buckets >> 31
+    number = (((hashed >> 33) & 0x7FFFFFFF) * worker.buckets) >> 31
     return int(number * (1 + WAYS * (KEY + worker.key_words)))
 
 
 @inner
-def _find(worker: Worker, frame: Any, bucket: int) -> tuple[int, bool]:
+def _find(worker: Worker, frame: Frame, bucket: int) -> tuple[int, bool]:
     """The key's entry and True; failing that, the entry that cost the least work and False."""
     table, cheapest = worker.table, bucket + 1
     for way in range(WAYS):
         entry = bucket + 1 + way * (KEY + worker.key_words)
         facts = atomic_load(table, entry + FACTS)
-        difference = (facts >> HORIZON_SHIFT & 255) ^ worker.horizon
+        difference = _horizon(facts) ^ worker.horizon
         for word in range(worker.key_words):
             difference |= atomic_load(table, entry + KEY + word) ^ frame.key[word]
         if facts and not difference:
@@ -94,7 +118,7 @@ def _find(worker: Worker, frame: Any, bucket: int) -> tuple[int, bool]:
 
 
 @inner
-def probe(worker: Worker, frame: Any, width: int) -> None:
+def probe(worker: Worker, frame: Frame) -> None:
     """Give the frame the stored move, and the bounds if they come from a search this wide."""
     make_key(worker, frame)
     table, bucket = worker.table, _bucket(worker, frame)
@@ -102,39 +126,41 @@ def probe(worker: Worker, frame: Any, width: int) -> None:
         return
     entry, found = _find(worker, frame, bucket)
     facts = atomic_load(table, entry + FACTS)
-    if found and facts >> WIDTH_SHIFT & 255 >= width:
+    if found and _width(facts) >= worker.width:
         frame.lower = bits_to_float(atomic_load(table, entry + LOWER))
         frame.upper = bits_to_float(atomic_load(table, entry + UPPER))
     atomic_store(table, bucket, 0)
     move = facts & MOVE_MASK
     if found and move != NO_MOVE:
-        frame.best = move & ~63
+        frame.best = move - move % PILE
         for row in range(worker.choices[1]):
-            frame.best += 8 * row * (frame.rank[0, row] == move >> 3 & 7)
+            frame.best += 8 * row * (frame.rank[0, row] == ((move >> 3) & 7))
         for column in range(worker.choices[0]):
-            frame.best += column * (frame.rank[1, column] == move & 7)
+            frame.best += column * (frame.rank[1, column] == (move & 7))
 
 
 @inner
-def _merge(worker: Worker, frame: Any, facts: int, lower: float, upper: float) -> None:
+def _merge(worker: Worker, frame: Frame, facts: int, lower: float, upper: float) -> None:
     table, bucket = worker.table, _bucket(worker, frame)
     if not try_lock(table, bucket):
         return
     entry, found = _find(worker, frame, bucket)
     old = atomic_load(table, entry + FACTS)
     worker.filled += old == 0
-    widening = (facts >> WIDTH_SHIFT & 255) - (old >> WIDTH_SHIFT & 255)
+    widening = _width(facts) - _width(old)
     if found and widening == 0:
         old_lower, old_upper = (
             bits_to_float(atomic_load(table, entry + LOWER)),
             bits_to_float(atomic_load(table, entry + UPPER)),
         )
-        if old_lower <= upper and lower <= old_upper:  # narrow searches may disagree
+        if old_lower <= upper and lower <= old_upper:
             lower, upper = max(lower, old_lower), min(upper, old_upper)
             facts += max(0, (old >> WORK_SHIFT) - (facts >> WORK_SHIFT)) << WORK_SHIFT
-    if found and facts & MOVE_MASK == NO_MOVE:
+        elif _is_proof(facts):  # only estimates may disagree
+            fail(worker, int64(CONTRADICTION))
+    if found and (facts & MOVE_MASK) == NO_MOVE:
         facts |= old & MOVE_MASK
-    if not found or widening >= 0:
+    if (not found or widening >= 0) and not worker.fault:
         atomic_store(table, entry + FACTS, facts)
         atomic_store(table, entry + LOWER, float_to_bits(lower))
         atomic_store(table, entry + UPPER, float_to_bits(upper))
@@ -144,11 +170,11 @@ def _merge(worker: Worker, frame: Any, facts: int, lower: float, upper: float) -
 
 
 @inner
-def remember(worker: Worker, frame: Any, width: int, score: float, move: int, nodes: int) -> None:
+def remember(worker: Worker, frame: Frame, score: float, move: int, nodes: int) -> None:
     """Store a finished test of the position that `frame` was probed for."""
     if move != NO_MOVE:
-        move = move & ~63 | frame.rank[0, move >> 3 & 7] << 3 | frame.rank[1, move & 7]
-    facts = move | width << WIDTH_SHIFT | worker.horizon << HORIZON_SHIFT
+        move = move - move % PILE + 8 * frame.rank[0, (move >> 3) & 7] + frame.rank[1, move & 7]
+    facts = move | (worker.width << WIDTH_SHIFT) | (worker.horizon << HORIZON_SHIFT)
     facts |= bit_length(nodes) << WORK_SHIFT
     passed = score >= worker.goal[0]
     _merge(worker, frame, facts, score if passed else -UNBOUNDED, UNBOUNDED if passed else score)
@@ -164,7 +190,7 @@ def import_entries(workers: Any, entries: Any) -> None:
             frame.key[word] = entries[row, KEY + word]
         facts = entries[row, FACTS]
         lower, upper = bits_to_float(entries[row, LOWER]), bits_to_float(entries[row, UPPER])
-        worker.horizon = facts >> HORIZON_SHIFT & 255
+        worker.horizon = _horizon(facts)
         if facts:
             _merge(worker, frame, facts, lower, upper)
 
@@ -180,8 +206,7 @@ def export_entries(buckets: Any, address: int, least_work: int, entries: Any) ->
         for way in range(WAYS):
             entry = lock + 1 + way * entry_words
             facts = atomic_load(address, entry + FACTS)
-            proven = facts >> WIDTH_SHIFT & 0xFFFF == FULL_WIDTH
-            if proven and facts >> WORK_SHIFT > least_work and count < len(entries):
+            if _is_proof(facts) and (facts >> WORK_SHIFT) > least_work and count < len(entries):
                 for word in range(entry_words):
                     entries[count, word] = atomic_load(address, entry + word)
                 count += 1

@@ -2,95 +2,132 @@
 
 Each side sees the grid as its own matrix game: it mixes over its *choices* (columns for player
 one, rows for player two) and must do well on every *line* (the opponent's choices).
-A square is `8 * row + column`, and a move is `square + 64 * amount`.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeAlias, cast
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, TypeAlias, cast, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from matrixgames._runtime.jit import kernel
-from matrixgames._runtime.vectors import load, multiply_add, store
+from matrixgames._token_board.limits import MAX_SIDE, MAX_TOKENS
 
-Worker: TypeAlias = Any
+Doubles: TypeAlias = NDArray[np.float64]
+Singles: TypeAlias = NDArray[np.float32]
+Words: TypeAlias = NDArray[np.int64]
+Shorts: TypeAlias = NDArray[np.int16]
 
-SIDE = 6
-LANES = 8
-SQUARES = SIDE * SIDE
-MAX_MOVES = SQUARES * 64
-KEY_WORDS = 5
-CLOSED = 127  # in `grid`: a square that a player who moves alone has decided to leave empty
-NO_MOVE = 0
+LANES = 8  # of a vector register, which holds one row or column
+SQUARES = MAX_SIDE * MAX_SIDE
+MAX_MOVES = SQUARES * MAX_TOKENS
+KEY_WORDS = -(-SQUARES // 8)
 
 # The move-ordering network's sizes.
 UNITS = 32
 LINE_FEATURES = 9
+CONTEXT_FEATURES = 8
 WEIGHT_ROWS = 528
 
-_FRAME = np.dtype(
-    [
-        ("certificate", "f8", (2, LANES)),
-        ("key", "i8", (KEY_WORDS,)),
-        ("hash", "i8"),
-        ("rank", "i8", (2, LANES)),  # where each row and each column stands in the key
-        ("lower", "f8"),
-        ("upper", "f8"),
-        ("best", "i8"),
-        ("killer", "i8"),
-        ("count", "i8"),  # of rated moves
-        ("merits", "f4", (MAX_MOVES,)),
-        ("moves", "i2", (MAX_MOVES,)),
-    ],
-    align=True,
-)
+# `Worker.fault`, if not 0: why no answer may be given.
+CONTRADICTION, UNSOLVED_LEAF = 1, 2
 
-# Vectors come first, so that they stay aligned.
-WORKER = np.dtype(
-    [
-        ("board", "f8", (2, LANES, LANES)),  # [side, line, choice]: that side's winnings
-        ("vacant", "f8", (2, LANES, LANES)),  # the same layout: 1 on an empty square
-        ("unit", "f8", (LANES, LANES)),
-        ("is_choice", "f8", (2, LANES)),
-        ("certificate", "f8", (2, LANES)),  # the mix that last won for each side
-        ("mix", "f8", (2, LANES)),  # the latest equilibrium
-        ("tableau", "f8", (LANES, LANES)),
-        ("features", "f8", (2, LINE_FEATURES, LANES)),
-        ("counts", "f8", (2, LANES)),
-        ("weights", "f4", (WEIGHT_ROWS, UNITS)),
-        ("first_layer", "f4", (2 * LANES + 2, UNITS)),
-        ("second_layer", "f4", (2 * LANES + 2, UNITS)),
-        ("pushes", "f4", (2 * LANES, UNITS)),
-        ("square_layer", "f4", (SIDE * LANES, UNITS)),
-        ("logits", "f4", (SIDE * LANES, UNITS)),
-        ("context", "f4", (8,)),
-        ("basic", "i8", (LANES,)),
-        ("nonbasic", "i8", (LANES,)),
-        ("signature", "i8", (4, LANES)),
-        ("grid", "i8", (SIDE * LANES,)),
-        ("choices", "i8", (2,)),
-        ("hands", "i8", (2,)),
-        ("goal", "f8", (2,)),  # a side wins the test if its own score reaches its goal
-        ("vacancies", "i8"),  # one bit for each empty square
-        ("empties", "i8"),
-        ("root", "i8"),  # `empties` at the root
-        ("horizon", "i8"),  # `empties` at which to estimate; 0 plays to the end
-        ("token_scale", "f8"),
-        ("noise", "f8"),
-        ("random", "i8"),
-        ("nodes", "i8"),
-        ("node_limit", "i8"),
-        ("stopped", "i8"),
-        ("signals", "i8"),  # address of the stop flag, followed by the marks on busy moves
-        ("has_company", "i8"),
-        ("table", "i8"),  # address
-        ("buckets", "i8"),
-        ("key_words", "i8"),
-        ("filled", "i8"),
-        ("frames", _FRAME, (SQUARES + 1,)),  # by `empties`
-    ],
-    align=True,
-)
+
+class Frame:
+    """One node on the path from the root."""
+
+    killer_mix: Annotated[Doubles, 2, LANES]  # for each side, the last to cut off at this depth
+    killer: int  # the move that last did
+    estimate: float
+
+    key: Annotated[Words, KEY_WORDS]
+    hash: int
+    rank: Annotated[Words, 2, LANES]  # where each row and each column stands in the key
+    lower: float
+    upper: float
+    best: int  # the table's move, and then the one that cuts off
+
+    ordering: int  # how the moves were listed
+    count: int
+    to_try: int  # of those, the number within the search's width
+    picked: int
+    deferred: int
+    busy_slot: int
+    ratings: Annotated[Singles, MAX_MOVES]
+    moves: Annotated[Shorts, MAX_MOVES]
+
+
+class Worker:
+    """Vectors come first, so that they stay aligned."""
+
+    board: Annotated[Doubles, 2, LANES, LANES]  # [side, line, choice]: that side's winnings
+    vacant: Annotated[Doubles, 2, LANES, LANES]  # the same layout: 1 on an empty square
+    unit: Annotated[Doubles, LANES, LANES]  # the identity matrix
+    is_choice: Annotated[Doubles, 2, LANES]
+    killer_mix: Annotated[Doubles, 2, LANES]  # for each side, the last to cut off
+    mix: Annotated[Doubles, 2, LANES]  # the latest equilibrium
+    tableau: Annotated[Doubles, LANES, LANES]
+
+    # The network.
+    features: Annotated[Doubles, 2, LINE_FEATURES, LANES]
+    counts: Annotated[Doubles, 2, LANES]
+    weights: Annotated[Singles, WEIGHT_ROWS, UNITS]
+    first_layer: Annotated[Singles, 2 * LANES + 2, UNITS]
+    second_layer: Annotated[Singles, 2 * LANES + 2, UNITS]
+    line_to_square: Annotated[Singles, 2 * LANES, UNITS]
+    square_layer: Annotated[Singles, MAX_SIDE * LANES, UNITS]
+    logits: Annotated[Singles, MAX_SIDE * LANES, UNITS]
+    context: Annotated[Singles, CONTEXT_FEATURES]
+    token_scale: float
+    noise: float
+    random: int
+
+    # The simplex method.
+    basic: Annotated[Words, LANES]
+    nonbasic: Annotated[Words, LANES]
+    max_pivots: int
+
+    # The position.
+    grid: Annotated[Words, MAX_SIDE * LANES]  # by square
+    choices: Annotated[Words, 2]
+    hands: Annotated[Words, 2]
+    vacancies: int  # one bit for each empty square
+    empties: int
+
+    # The test.
+    goal: Annotated[Doubles, 2]  # a side wins the test if its own score reaches its goal
+    root: int  # `empties` at the root
+    width: int  # the moves to try at a node
+    horizon: int  # `empties` at which to estimate; 0 plays to the end
+    nodes: int
+    node_limit: int
+    stopped: int
+    fault: int
+
+    # What threads share.
+    parallel: int
+    signals: int  # the address of the stop flag, which the marks on busy moves follow
+    table: int  # an address
+    buckets: int
+    key_words: int
+    filled: int
+    signature: Annotated[Words, 4, LANES]
+
+    frames: Annotated[Sequence[Frame], SQUARES + 1]  # by `empties`
+
+
+def record_type(kind: type) -> np.dtype[Any]:
+    """The NumPy record that kernels are given in place of an instance of this class."""
+    items: dict[Any, Any] = {int: "i8", float: "f8", Doubles: "f8", Singles: "f4", Words: "i8"}
+    items[Shorts] = "i2"
+    fields = []
+    for name, annotation in kind.__annotations__.items():
+        item, *shape = get_args(annotation) or [annotation]
+        fields.append((name, items.get(item) or record_type(*get_args(item)), tuple(shape)))
+    return np.dtype(fields, align=True)
+
+
+WORKER = record_type(Worker)
 
 # Kernels that only kernels call: no wrappers and no reference counts, so they compile faster.
 inner = kernel(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
@@ -100,52 +137,5 @@ int64 = cast(Callable[[Any], int], np.int64)
 
 
 @inner
-def _toggle(worker: Worker, square: int, tokens: int, step: int) -> None:
-    """Fill a square with signed `tokens` (step 1), or empty it again (step -1)."""
-    row, column = square >> 3, square & 7
-    across, down = load(worker.unit, column), load(worker.unit, row)
-    change = tokens * step
-    store(worker.board, multiply_add(across, change, load(worker.board, 0, row)), 0, row)
-    store(worker.board, multiply_add(down, -change, load(worker.board, 1, column)), 1, column)
-    store(worker.vacant, multiply_add(across, -step, load(worker.vacant, 0, row)), 0, row)
-    store(worker.vacant, multiply_add(down, -step, load(worker.vacant, 1, column)), 1, column)
-    worker.grid[square] += (tokens if tokens else CLOSED) * step
-    worker.hands[int(tokens < 0)] -= abs(tokens) * step
-    worker.vacancies ^= 1 << square
-    worker.empties -= step
-
-
-@inner
-def make_move(worker: Worker, mover: int, move: int) -> None:
-    _toggle(worker, move & 63, (1 - 2 * mover) * (move >> 6), int64(1))
-
-
-@inner
-def undo_move(worker: Worker, mover: int, move: int) -> None:
-    _toggle(worker, move & 63, (1 - 2 * mover) * (move >> 6), int64(-1))
-
-
-@inner
-def set_position(worker: Worker, cells: Any, first_tokens: int, second_tokens: int) -> None:
-    """Lay out `cells`, a matrix of signed tokens, for a game with these starting hands."""
-    rows, columns = cells.shape
-    worker.choices[0], worker.choices[1] = columns, rows
-    worker.hands[0], worker.hands[1] = first_tokens, second_tokens
-    worker.token_scale = 20 / max(20, first_tokens, second_tokens)
-    worker.empties = rows * columns
-    worker.vacancies = 0
-    for row in range(LANES):
-        worker.is_choice[0, row], worker.is_choice[1, row] = row < columns, row < rows
-        for column in range(LANES):
-            on_grid = row < rows and column < columns
-            worker.unit[row, column] = row == column
-            worker.board[0, row, column] = worker.board[1, column, row] = 0
-            worker.vacant[0, row, column] = worker.vacant[1, column, row] = on_grid
-            if on_grid:
-                worker.grid[8 * row + column] = 0
-                worker.vacancies |= 1 << 8 * row + column
-    for row in range(rows):
-        for column in range(columns):
-            if cells[row, column]:
-                _toggle(worker, 8 * row + column, int64(cells[row, column]), int64(1))
-    worker.root = worker.empties
+def fail(worker: Worker, fault: int) -> None:
+    worker.fault, worker.stopped = fault, True

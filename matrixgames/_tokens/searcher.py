@@ -1,119 +1,48 @@
 """One call of `best_move` or `analyze` on the compiled engine."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matrixgames._runtime.budget import NO_LIMIT, Budget, Limit, OutOfBudgetError
-from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.files import PathLike
-from matrixgames._runtime.machine import available_cores
 from matrixgames._search.results import Analysis, Evaluation, bounds_text, ranked
 from matrixgames._token_board.state import TokenMove, TokenState, empty_squares, is_finished
-from matrixgames._tokens.book import Book, shipped_book
+from matrixgames._tokens.bounds import Bounds, Claim
 from matrixgames._tokens.checkpoint import Checkpoint
 from matrixgames._tokens.deepening import deepen, hold_value, look_ahead
-from matrixgames._tokens.engine.terms import DEFAULT_MEMORY, fraction, holding
-from matrixgames._tokens.guessing import GLANCE, Effort, Guess, guess
-from matrixgames._tokens.inquiry import Claim, Inquiry, Prover
-from matrixgames._tokens.splitting import Splitter
+from matrixgames._tokens.engine.scores import fraction, holding
+from matrixgames._tokens.positions import Positions
 from matrixgames._tokens.symmetry import mirrored, representatives
 from matrixgames.games import TokenGame
 from matrixgames.progress import Progress, ProgressCallback
 
-if TYPE_CHECKING:
-    from matrixgames._tokens.engine.engine import Engine
-
-_LEAST_MEMORY = 1 << 20
-_MOST_THREADS = 256
 _ENDGAME = 6  # empty squares
 
 
-class TokenStudy:
-    """What is proven and what is estimated of each position met, and the means to learn more."""
-
+class Searcher(Positions):
     def __init__(
         self,
         game: TokenGame,
         limit: Limit,
         *,
-        book: bool | Book = True,
-        threads: int | None = None,
-        memory: int | None = None,
-        seed: int | None = None,
         path: PathLike | None = None,
-        executor: Executor | None = None,
         progress: ProgressCallback | None = None,
+        **options: Any,
     ) -> None:
-        if threads is None:  # one thread makes a search that is limited by nodes repeatable
-            threads = 1 if limit.nodes and not limit.seconds else available_cores()
-        self._threads = whole_number("threads", threads, least=1, most=_MOST_THREADS)
-        memory = DEFAULT_MEMORY if memory is None else memory
-        self._options: dict[str, Any] = {
-            "memory": whole_number("memory, in bytes,", memory, least=_LEAST_MEMORY),
-            "seed": None if seed is None else whole_number("seed", seed),
-        }
-        self.game, self._limit, self._progress = game, limit, progress
-        self._book = book if isinstance(book, Book) else shipped_book(game) if book else Book(game)
-        self._is_plain = limit == NO_LIMIT and seed is None and path is None and executor is None
-        self._known: dict[TokenState, Inquiry] = {}
-        self._estimates: dict[Inquiry, Guess] = {}
-        self._splitter = None
-        if executor is not None:
-            self._splitter = Splitter(game, executor, self.inquiry, self._options)
-        self.budget = Budget(limit)
-        self._checkpoint = None if path is None else Checkpoint(path, self.engine, self._known)
+        super().__init__(game, limit, **options)
+        self._limit, self._progress = limit, progress
+        unusual = path, options.get("seed"), options.get("executor")
+        self._is_plain = limit == NO_LIMIT and unusual == (None, None, None)
+        self._checkpoint = None if path is None else Checkpoint(path, self.engine, self.known)
         if self._checkpoint:
-            self._checkpoint.resume(self.inquiry)
-
-    @cached_property
-    def engine(self) -> "Engine":
-        """Made on first need, so that an answer from the book waits for no compiler."""
-        return self._new_engine(threads=self._threads, **self._options)
-
-    @cached_property
-    def _glancer(self) -> "Engine":
-        """For the first look at a position, which a report may need while `engine` is busy."""
-        return self._new_engine(memory=_LEAST_MEMORY)
-
-    def _new_engine(self, **options: Any) -> "Engine":
-        with self.budget.clock_stopped():
-            from matrixgames._tokens.engine.engine import Engine, warm_up
-
-            warm_up()
-        return Engine(self.game, **options)
-
-    @property
-    def prover(self) -> Prover:
-        return self._splitter or self.engine
-
-    def inquiry(self, state: TokenState) -> Inquiry:
-        if (known := self._known.get(state)) is None:
-            known = self._known[state] = Inquiry(state)
-            if claim := self._book.find(state):
-                known.accept(claim)
-        return known
-
-    def estimate(self, known: Inquiry) -> Guess:
-        if known not in self._estimates:
-            self._estimates[known] = guess(self._glancer, known, 0.0, GLANCE, Budget())
-        value, move = self._estimates[known]
-        return Guess(min(max(value, known.lower), known.upper), move)
-
-    def improve_estimate(self, known: Inquiry, effort: Effort) -> None:
-        if is_finished(known.state):
-            known.prove(self.engine, self.budget)
-        elif not known.proven:
-            near = self.estimate(known).value
-            self._estimates[known] = guess(self.engine, known, near, effort, self.budget)
+            self._checkpoint.resume(self.bounds)
 
     def best_move(self, state: TokenState) -> Evaluation:
         if found := self._endgame(state):
             return found
-        root = self.inquiry(state)
+        root = self.bounds(state)
 
         def report() -> Progress:
             found = self._evaluation(root)
@@ -124,7 +53,7 @@ class TokenStudy:
             if depth := self._binding_depth(state):
                 look_ahead(self, [root], depth)
             elif self._limit.seconds or self._limit.nodes:
-                if (value := self._book.value) is not None:
+                if (value := self.book.value) is not None:
                     hold_value(self, root, value)
                 deepen(self, [root], state.turn, choosing=True)
             elif not root.proven:
@@ -133,13 +62,15 @@ class TokenStudy:
         return self._evaluation(root)
 
     def analyze(self, state: TokenState) -> Analysis:
-        twins = representatives(self.game, state)
-        after = {twin: self.inquiry(self.game.play(state, twin)) for twin in twins.values()}
+        equivalents = representatives(self.game, state)
+        after = {same: self.bounds(self.game.play(state, same)) for same in equivalents.values()}
         children = list(after.values())
 
         def analysis() -> Analysis:
-            found = {twin: self._evaluation(child, twin) for twin, child in after.items()}
-            return ranked((_as(move, found[twin]) for move, twin in twins.items()), state.turn)
+            found = {same: self._evaluation(child, same) for same, child in after.items()}
+            return ranked(
+                (_as(move, found[same]) for move, same in equivalents.items()), state.turn
+            )
 
         def report() -> Progress:
             done, total = sum(child.proven for child in children), len(children)
@@ -157,7 +88,7 @@ class TokenStudy:
 
     def _endgame(self, state: TokenState) -> Evaluation | None:
         """A short cut for the last few moves, when no option has a say in them."""
-        if empty_squares(state) > _ENDGAME or not self._is_plain or self._book.find(state):
+        if empty_squares(state) > _ENDGAME or not self._is_plain or self.book.find(state):
             return None
         from matrixgames._tokens.engine.engine import endgame_engine
 
@@ -196,7 +127,7 @@ class TokenStudy:
             if self._checkpoint:
                 self._checkpoint.save()
 
-    def _prove_line(self, known: Inquiry) -> None:
+    def _prove_line(self, known: Bounds) -> None:
         """From a proven position, find a move that keeps the value at each turn."""
         if not known.proven:
             return
@@ -206,17 +137,17 @@ class TokenStudy:
                 known.test(self.prover, holding(value, known.state.turn), self.budget)
             known.accept(Claim(value, value, None))
             assert known.move is not None
-            known = self.inquiry(self.game.play(known.state, known.move))
+            known = self.bounds(self.game.play(known.state, known.move))
 
-    def _line(self, known: Inquiry) -> Iterator[TokenMove]:
+    def _line(self, known: Bounds) -> Iterator[TokenMove]:
         while known.proven and known.move:
             yield known.move
-            known = self.inquiry(self.game.play(known.state, known.move))
+            known = self.bounds(self.game.play(known.state, known.move))
 
-    def _evaluation(self, known: Inquiry, after: TokenMove | None = None) -> Evaluation:
+    def _evaluation(self, known: Bounds, after: TokenMove | None = None) -> Evaluation:
         """Of a position, or of the move `after` which it stands."""
         if is_finished(known.state) and not known.proven:
-            known.prove(self._glancer, Budget())
+            known.prove(self._spare_engine, Budget())
         line = (after, *self._line(known)) if after else tuple(self._line(known))
         if not line and not is_finished(known.state):
             line = (known.move or self.estimate(known).move or self.game.moves(known.state)[0],)
@@ -232,7 +163,7 @@ class TokenStudy:
 
 
 def _as(move: TokenMove, found: Evaluation) -> Evaluation:
-    """The evaluation of a move's twin, as that of the move."""
+    """The evaluation of an equivalent move, as that of this one."""
     if move == found.move:
         return found
     return replace(found, move=move, line=tuple(mirrored(m, move, found.move) for m in found.line))

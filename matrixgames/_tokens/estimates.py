@@ -1,4 +1,4 @@
-"""Estimates, from searches that try few moves or stop early. Nothing here is a proof."""
+"""Estimates, from beam searches, which try few moves or stop early. Nothing here is a proof."""
 
 import itertools
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from matrixgames._runtime.budget import Budget
 from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
-from matrixgames._tokens.engine.terms import FULL_WIDTH, at_least, holding
-from matrixgames._tokens.inquiry import Inquiry, simplest_score
+from matrixgames._tokens.bounds import Bounds, simplest_score
+from matrixgames._tokens.engine.scores import FULL_WIDTH, at_least, holding
 
 if TYPE_CHECKING:
     from matrixgames._tokens.engine.engine import Engine
@@ -19,39 +19,41 @@ _NARROW_PRECISION = 0.012
 _FULL_PRECISION = 1e-6
 
 
-class Effort(NamedTuple):
+class Beam(NamedTuple):
     """The moves tried in each position, and how many moves ahead."""
 
     width: int
     depth: int
 
 
-class Guess(NamedTuple):
+class Estimate(NamedTuple):
     value: float
     move: TokenMove | None
 
 
-GLANCE = Effort(1, 1)
+ONE_PLY = Beam(1, 1)
 
 
-def rising_efforts(state: TokenState) -> Iterator[Effort]:
+def widening_beams(state: TokenState) -> Iterator[Beam]:
     empties = empty_squares(state)
     if empties <= _PLAYED_OUT:
-        return (Effort(width, empties) for width in _WIDTHS)
-    return (Effort(2 + step // 2, 6 + step + step % 2) for step in itertools.count())
+        return (Beam(width, empties) for width in _WIDTHS)
+    return (Beam(2 + step // 2, 6 + step + step % 2) for step in itertools.count())
 
 
-def guess(engine: "Engine", known: Inquiry, near: float, effort: Effort, budget: Budget) -> Guess:
+def beam_search(
+    engine: "Engine", known: Bounds, near: float, beam: Beam, budget: Budget
+) -> Estimate:
     """Step away from `near` until the value is passed, then bisect."""
     state, low, high = known.state, known.lower, known.upper
-    horizon = max(0, empty_squares(state) - effort.depth)
-    precision = _FULL_PRECISION if effort.width == FULL_WIDTH else _NARROW_PRECISION
+    horizon = max(0, empty_squares(state) - beam.depth)
+    precision = _FULL_PRECISION if beam.width == FULL_WIDTH else _NARROW_PRECISION
     threshold, step, move = near, _FIRST_STEP, None
     while high - low > precision:
         if not low < threshold < high:
             threshold = (low + high) / 2
         winner, score, found = engine.test(
-            state, at_least(threshold), budget, width=effort.width, horizon=horizon
+            state, at_least(threshold), budget, width=beam.width, horizon=horizon
         )
         if winner:
             high = max(low, score)
@@ -60,7 +62,7 @@ def guess(engine: "Engine", known: Inquiry, near: float, effort: Effort, budget:
             low = min(high, score)
             threshold = low + step
         move, step = found or move, 3 * step
-    if move is None and effort.depth:
+    if move is None and beam.depth:
         threshold = holding(known.secured, state.turn)
-        move = engine.test(state, threshold, budget, width=effort.width, horizon=horizon).move
-    return Guess(simplest_score(low, high), move)
+        move = engine.test(state, threshold, budget, width=beam.width, horizon=horizon).move
+    return Estimate(simplest_score(low, high), move)

@@ -1,4 +1,4 @@
-"""What is proven of one position, and the tests that add to it."""
+"""What is proven of one position, and MTD(f): null-window tests until the bounds meet."""
 
 import math
 from fractions import Fraction
@@ -7,10 +7,20 @@ from typing import NamedTuple, Protocol
 
 from matrixgames._runtime.budget import Budget
 from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
-from matrixgames._tokens.engine.terms import STRIDE, Verdict, above, at_least, fraction
+from matrixgames._tokens.engine.scores import STRIDE, above, at_least, fraction
+from matrixgames.errors import SolverError
 
 _SMALL_POSITION = 8  # empty squares; so few that any threshold is as cheap as the best
 _CLOSE = 0.06
+
+
+class Verdict(NamedTuple):
+    """A finished test. `score` is a lower bound if player one won it, and else an upper bound."""
+
+    winner: int
+    score: float
+    move: TokenMove | None
+    """A move that wins the test, if the winner is to move."""
 
 
 class Prover(Protocol):
@@ -42,7 +52,7 @@ def simplest_score(low: float, high: float) -> float:
     return float(simplest_between(Fraction(low), Fraction(high)))
 
 
-class Inquiry:
+class Bounds:
     """`lower` and `upper` are proven scores, and `move` holds the mover's one of them.
 
     While `move` is None, any move does.
@@ -75,6 +85,12 @@ class Inquiry:
 
     def learn(self, verdict: Verdict) -> None:
         winner, score, move = verdict
+        if score < self.lower if winner else score > self.upper:
+            raise SolverError(
+                f"no value is given, because two proofs contradict each other: a position worth "
+                f"{fraction(self.lower)} to {fraction(self.upper)} is also proven to be worth at "
+                f"{'most' if winner else 'least'} {fraction(score)}"
+            )
         is_best = score <= self.upper if winner else score >= self.lower
         # The move goes first, so that Ctrl-C cannot leave a bound that its move does not hold.
         if is_best and move and winner == self.state.turn:

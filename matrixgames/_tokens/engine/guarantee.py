@@ -22,7 +22,7 @@ from matrixgames._runtime.vectors import (
     zeros_like,
 )
 from matrixgames._tokens.engine.simplex import solve_grid
-from matrixgames._tokens.engine.worker import Worker, inner
+from matrixgames._tokens.engine.worker import UNSOLVED_LEAF, Doubles, Worker, fail, inner, int64
 
 NO_BOUND = -1000.0
 MIX_TOTAL = 5040.0  # divisible by every small denominator, so simple mixes survive rounding
@@ -31,7 +31,7 @@ _NOT_A_LINE = 1e15
 
 
 @inner
-def guarantee(worker: Worker, side: int, mover: int, mixes: np.ndarray) -> float:
+def guarantee(worker: Worker, side: int, mover: int, mixes: Doubles) -> float:
     """A lower bound on `side`'s own score, or NO_BOUND if its mix cannot reach its goal.
 
     With the mix fixed, each line is a sum to be kept high enough. The opponent can take from a
@@ -87,15 +87,17 @@ def score_leaf(worker: Worker) -> float:
         sums = (1.0 - load(worker.is_choice, 1 - side)) * _NOT_A_LINE
         mass = 0.0
         for choice in range(worker.choices[side]):
-            weight = worker.certificate[side, choice]
+            weight = worker.killer_mix[side, choice]
             mass += weight
             sums = multiply_add(load(worker.board, 1 - side, choice), -weight, sums)
         bound = least(sums) / mass
         if bound >= worker.goal[side]:
             return float(-bound if side else bound)
-    score = solve_grid(worker, 1.0, 0.0)
+    score, is_solved = solve_grid(worker, 1.0, 0.0)
+    if not is_solved:
+        fail(worker, int64(UNSOLVED_LEAF))
     winner = int(score < worker.goal[0])
-    store(worker.certificate, load(worker.mix, winner), winner)
+    store(worker.killer_mix, load(worker.mix, winner), winner)
     return score
 
 
@@ -106,7 +108,7 @@ def estimate(worker: Worker) -> float:
     Leaves that grid's mixes in `worker.mix`, rounded to a size at which `guarantee` is exact.
     """
     lead = float(worker.hands[0] - worker.hands[1])
-    value = solve_grid(worker, float(worker.empties), lead) / worker.empties
+    value = solve_grid(worker, float(worker.empties), lead)[0] / worker.empties
     for side in range(2):
         mix = larger(load(worker.mix, side), 1e-9) * load(worker.is_choice, side)
         store(worker.mix, rounded(mix * (MIX_TOTAL / total(mix))), side)

@@ -1,0 +1,93 @@
+"""What is proven and what is estimated of each position met, and the engines that learn more."""
+
+from concurrent.futures import Executor
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from matrixgames._runtime.budget import Budget, Limit
+from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.machine import available_cores
+from matrixgames._token_board.state import TokenState, is_finished
+from matrixgames._tokens.book import Book, shipped_book
+from matrixgames._tokens.bounds import Bounds, Prover
+from matrixgames._tokens.engine.scores import DEFAULT_MEMORY
+from matrixgames._tokens.estimates import ONE_PLY, Beam, Estimate, beam_search
+from matrixgames._tokens.splitting import Splitter
+from matrixgames.games import TokenGame
+
+if TYPE_CHECKING:
+    from matrixgames._tokens.engine.engine import Engine
+
+_LEAST_MEMORY = 1 << 20
+_MOST_THREADS = 256
+
+
+class Positions:
+    def __init__(
+        self,
+        game: TokenGame,
+        limit: Limit,
+        *,
+        book: bool | Book = True,
+        threads: int | None = None,
+        memory: int | None = None,
+        seed: int | None = None,
+        executor: Executor | None = None,
+    ) -> None:
+        if threads is None:  # one thread makes a search that is limited by nodes repeatable
+            threads = 1 if limit.nodes and not limit.seconds else available_cores()
+        self._threads = whole_number("threads", threads, least=1, most=_MOST_THREADS)
+        memory = DEFAULT_MEMORY if memory is None else memory
+        self._options: dict[str, Any] = {
+            "memory": whole_number("memory, in bytes,", memory, least=_LEAST_MEMORY),
+            "seed": None if seed is None else whole_number("seed", seed),
+        }
+        self.game = game
+        self.book = book if isinstance(book, Book) else shipped_book(game) if book else Book(game)
+        self.known: dict[TokenState, Bounds] = {}
+        self._estimates: dict[Bounds, Estimate] = {}
+        self._splitter = None
+        if executor is not None:
+            self._splitter = Splitter(game, executor, self.bounds, self._options)
+        self.budget = Budget(limit)
+
+    @cached_property
+    def engine(self) -> "Engine":
+        """Made on first need, so that an answer from the book waits for no compiler."""
+        return self._new_engine(threads=self._threads, **self._options)
+
+    @cached_property
+    def _spare_engine(self) -> "Engine":
+        """For the first look at a position, which a report may need while `engine` is busy."""
+        return self._new_engine(memory=_LEAST_MEMORY)
+
+    def _new_engine(self, **options: Any) -> "Engine":
+        with self.budget.clock_stopped():
+            from matrixgames._tokens.engine.engine import Engine, warm_up
+
+            warm_up()
+        return Engine(self.game, **options)
+
+    @property
+    def prover(self) -> Prover:
+        return self._splitter or self.engine
+
+    def bounds(self, state: TokenState) -> Bounds:
+        if (known := self.known.get(state)) is None:
+            known = self.known[state] = Bounds(state)
+            if claim := self.book.find(state):
+                known.accept(claim)
+        return known
+
+    def estimate(self, known: Bounds) -> Estimate:
+        if known not in self._estimates:
+            self._estimates[known] = beam_search(self._spare_engine, known, 0.0, ONE_PLY, Budget())
+        value, move = self._estimates[known]
+        return Estimate(min(max(value, known.lower), known.upper), move)
+
+    def improve_estimate(self, known: Bounds, beam: Beam) -> None:
+        if is_finished(known.state):
+            known.prove(self.engine, self.budget)
+        elif not known.proven:
+            near = self.estimate(known).value
+            self._estimates[known] = beam_search(self.engine, known, near, beam, self.budget)
