@@ -17,6 +17,7 @@ LAYERS = [
     "game",
     "progress",
     "_runtime",
+    "_simplex",
     "lp",
     "_model",
     "_cells",
@@ -42,6 +43,7 @@ LAYERS = [
 GENERAL = [
     "_tables",
     "_runtime",
+    "_simplex",
     "lp",
     "_model",
     "_search",

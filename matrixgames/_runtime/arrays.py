@@ -2,6 +2,7 @@
 
 import math
 import sys
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -42,6 +43,16 @@ def rational_rows(entries: NDArray[Any]) -> list[list[Rational]]:
         if (whole == entries).all():
             return list(whole.tolist())
     return [[to_rational(cell) for cell in row] for row in entries]
+
+
+def stored_value(entry: Any) -> Fraction:
+    """An entry, exactly as it is stored: a float is its binary value here."""
+    return Fraction(entry.item() if isinstance(entry, np.generic) else entry)
+
+
+def stored_rows(entries: NDArray[Any]) -> list[list[Rational]]:
+    rows: list[list[Any]] = entries.tolist()
+    return [list(map(Fraction, row)) for row in rows] if entries.dtype.kind == "f" else rows
 
 
 def integer_rows(rows: list[list[Rational]]) -> tuple[list[list[int]], int]:

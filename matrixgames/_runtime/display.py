@@ -2,11 +2,12 @@
 
 import html
 import reprlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from decimal import ROUND_CEILING, Context
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from decimal import ROUND_CEILING, Context, Decimal
+from fractions import Fraction
 from functools import lru_cache
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
 _ROMAN_DIGITS = (
     *((1000, "M"), (900, "CM"), (500, "D"), (400, "CD"), (100, "C"), (90, "XC")),
@@ -45,7 +46,34 @@ def cell_text(cell: object) -> str:
     """Floats to ten digits, Fractions whole, and no control character for a terminal to obey."""
     if isinstance(cell, float):
         return f"{cell + 0.0:.10g}"
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(cell))
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in _in_full(cell, str))
+
+
+def _in_full(thing: Any, show: Callable[[object], str]) -> str:
+    """`show` is `str` or `repr`, which refuse a whole number of over 4,300 digits."""
+    try:
+        return show(thing)
+    except ValueError:
+        if isinstance(thing, int | Fraction):
+            top, bottom = map(Decimal, thing.as_integer_ratio())
+            if show is repr and isinstance(thing, Fraction):
+                return f"Fraction({top}, {bottom})"
+            return f"{top}" if bottom == 1 else f"{top}/{bottom}"
+        if isinstance(thing, Mapping):
+            pairs = (f"{key!r}: {_in_full(part, repr)}" for key, part in thing.items())
+            return f"{{{', '.join(pairs)}}}"
+        if not isinstance(thing, Iterable):
+            raise
+        parts = ", ".join(_in_full(part, repr) for part in thing)
+        return f"({parts})" if isinstance(thing, tuple) else f"[{parts}]"
+
+
+def _dataclass_repr(result: Any) -> str:
+    if not is_dataclass(result):
+        return object.__repr__(result)
+    shown = (field.name for field in fields(result) if field.repr)
+    parts = (f"{name}={_in_full(getattr(result, name), repr)}" for name in shown)
+    return f"{type(result).__qualname__}({', '.join(parts)})"
 
 
 def bound_text(bound: SupportsFloat) -> str:
@@ -92,6 +120,12 @@ class Displayed:
     """A result that prints as tables, in a terminal and in a notebook."""
 
     __slots__ = ()
+
+    def __init_subclass__(cls) -> None:
+        """`dataclass` keeps a `__repr__` that it finds in the class itself."""
+        super().__init_subclass__()
+        if cls.__repr__ in (object.__repr__, _dataclass_repr):
+            cls.__repr__ = _dataclass_repr  # type: ignore[method-assign]
 
     def _tables(self) -> Iterable[Table]:
         raise NotImplementedError

@@ -4,6 +4,7 @@ import math
 import numbers
 import re
 import reprlib
+import sys
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -146,6 +147,14 @@ def to_float(number: Rational | float) -> float:
     if math.isinf(rounded):
         raise InputError("the answer is beyond the range of floats; ask for an exact one")
     return rounded
+
+
+def float_above(number: Rational) -> float:
+    """The least float that is not smaller."""
+    if number > sys.float_info.max:
+        return math.inf
+    rounded = float(number)
+    return rounded if rounded >= number else math.nextafter(rounded, math.inf)
 
 
 def to_answer(number: Rational, exact: bool) -> Fraction | float:

@@ -10,6 +10,7 @@ import typer
 
 from matrixgames._model.limits import MAX_LENGTH
 from matrixgames._runtime.display import Table
+from matrixgames._runtime.figures import image_format
 from matrixgames._runtime.files import check_writable, same_file
 from matrixgames.cli._common import print_json, progress_line
 from matrixgames.errors import InputError, TooLargeError
@@ -57,7 +58,6 @@ class Report:
     json: bool
 
     def __post_init__(self) -> None:
-        from matrixgames.plot._figure import image_format
 
         if self.plot:
             image_format(self.plot)

@@ -10,10 +10,12 @@ import typer
 
 from matrixgames import formats, lp
 from matrixgames._cells.options import MAX_BYTES
+from matrixgames._runtime.arrays import stored_value
 from matrixgames._runtime.display import cell_text
+from matrixgames._runtime.figures import image_format, two_action_player
 from matrixgames._runtime.files import check_writable, same_file
 from matrixgames._runtime.labels import SIDES, listing
-from matrixgames._runtime.numbers import to_float
+from matrixgames._runtime.numbers import float_above, to_float
 from matrixgames.cli._common import (
     ExactFlag,
     JsonFlag,
@@ -78,13 +80,11 @@ def solve(
         else formats.read(file, **reading)
     )
     if envelope:
-        from matrixgames.plot._matrices import two_action_player
-
-        two_action_player(matrix)
+        two_action_player(matrix.shape)
     solving: dict[str, Any] = {"backend": backend}
     explanation = lp.explain(matrix, **solving) if explain else None
     if explanation:
-        solution = explanation.solution if exact else _in_floats(explanation.solution)
+        solution = explanation.solution if exact else _in_floats(explanation)
     else:
         with progress_line() as progress:
             solution = lp.solve(matrix, exact=exact, progress=progress, **solving)
@@ -109,8 +109,6 @@ def _check_targets(
     for path in filter(None, (plot, envelope, output)):
         check_writable(path)
     for path in filter(None, (plot, envelope)):
-        from matrixgames.plot._figure import image_format
-
         image_format(path)
     if same_file(plot, envelope):
         raise InputError(f"--plot and --envelope both name {plot}; each needs a file of its own")
@@ -121,14 +119,15 @@ def _check_targets(
         raise InputError(f"--output would overwrite {file}, the file being read")
 
 
-def _in_floats(solution: lp.Solution) -> lp.Solution:
-    return replace(
-        solution,
-        value=to_float(solution.value),
-        row_strategy=np.array(solution.row_strategy, dtype=float),
-        column_strategy=np.array(solution.column_strategy, dtype=float),
-        gap=0.0,
-    )
+def _in_floats(explanation: lp.Explanation) -> lp.Solution:
+    """The gap is what rounding opens."""
+    exact, cells = explanation.solution, np.array(explanation.payoffs)
+    x, y = np.array(exact.row_strategy, float), np.array(exact.column_strategy, float)
+    p, q = (np.array(list(map(stored_value, strategy))) for strategy in (x, y))
+    value = to_float(exact.value)
+    ends = min(p @ cells) / sum(p), stored_value(value), max(cells @ q) / sum(q)
+    gap = float_above(max(ends) - min(ends))
+    return replace(exact, value=value, row_strategy=x, column_strategy=y, gap=gap)
 
 
 def _what_was_read(matrix: lp.PayoffMatrix) -> str:

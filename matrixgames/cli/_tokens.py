@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from matrixgames import search
+from matrixgames._runtime.figures import image_format
 from matrixgames._runtime.files import check_writable
 from matrixgames._runtime.machine import available_cores
 from matrixgames._search.results import as_json
@@ -179,7 +180,6 @@ def sweep(
     json: JsonFlag = False,
 ) -> None:
     """Solve a range of grids and token counts. Limits are for each game."""
-    from matrixgames.plot._figure import image_format
     from matrixgames.plot._tokens import sweep as draw
 
     games = options.read_games(" ".join(grid or ["4x4"]), " ".join(tokens or ["1-16"]))

@@ -12,16 +12,38 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._runtime.arrays import Floats, TableLike, dense, integer_rows, rational_rows
+from matrixgames._runtime.arrays import (
+    Floats,
+    TableLike,
+    dense,
+    integer_rows,
+    rational_rows,
+    stored_rows,
+)
 from matrixgames._runtime.labels import COLUMN, ROW, SIDES, find_actions
-from matrixgames._runtime.numbers import named_rational, to_answer, to_float
+from matrixgames._runtime.numbers import (
+    Rational,
+    as_simple_fraction,
+    float_above,
+    named_rational,
+    to_answer,
+    to_float,
+)
+from matrixgames._simplex.rounding import passes, rounding
 from matrixgames.errors import InputError, SolverError
+from matrixgames.lp._exact.equilibrium import SMALL_CELLS
 from matrixgames.lp._exact.tableau import Tableau
-from matrixgames.lp._floats.certificate import TOLERANCE, CentredGame, centred, distribution
+from matrixgames.lp._floats.certificate import (
+    CentredGame,
+    centred,
+    distribution,
+    payoff_errors,
+    stakes_of,
+)
 from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
 from matrixgames.lp._solution import Solution, to_strategy
 from matrixgames.lp._solve import solve
-from matrixgames.lp._waiting import reporter, wait_for
+from matrixgames.lp._waiting import Report, pulse, reporter, wait_for
 from matrixgames.progress import ProgressCallback
 
 Limits = list[list[int]]
@@ -55,23 +77,39 @@ def solve_constrained(
     `gap` bounds what the two could gain together by changing strategy within the constraints.
     """
     matrix = as_matrix(payoffs)
-    f, g = _limits(row_constraints, matrix, ROW), _limits(column_constraints, matrix, COLUMN)
-    if not exact:
+    report = reporter(progress)
+    f, g = (
+        _feasible_limits(given, matrix, player, exact)
+        for player, given in enumerate((row_constraints, column_constraints))
+    )
+    if not exact and matrix.shape[ROW] * matrix.shape[COLUMN] > SMALL_CELLS:
         game = centred(matrix)
         scaled = [np.array([[c / max(map(abs, r)) for c in r] for r in side]) for side in (f, g)]
-        found = wait_for(
-            lambda: _in_floats(game, *scaled), reporter(progress), "solving with cvxpy"
-        )
-        if found:
+        if found := wait_for(lambda: _in_floats(game, *scaled), report, "solving with cvxpy"):
             return found
-    return _exactly(matrix, f, g, exact)
+    return _exactly(matrix, f, g, exact, report)
 
 
-def _limits(constraints: Any, matrix: PayoffMatrix, player: int) -> Limits:
+def _feasible_limits(given: Any, matrix: PayoffMatrix, player: int, exact: bool) -> Limits:
+    """Bounds in floats give way by their own rounding, if only that keeps them from being met."""
+    constraints = list(given) if isinstance(given, Iterable) else [given]
+    for is_loose in (False,) if exact else (False, True):
+        rows = _limits(constraints, matrix, player, is_loose)
+        if solve(rows, exact=True).value <= 0:
+            return rows
+    raise InputError(f"no {SIDES[player]} strategy meets all the {SIDES[player]}_constraints")
+
+
+def _as_meant(name: str, given: Any) -> Rational:
+    number = named_rational(name, given)
+    return as_simple_fraction(given) if isinstance(given, float | np.floating) else number
+
+
+def _limits(constraints: list[Any], matrix: PayoffMatrix, player: int, is_loose: bool) -> Limits:
     """Whole-numbered rows whose product with the strategy may not be positive; at least one."""
     count, side = matrix.shape[player], SIDES[player]
     rows = [[-1] * count]
-    for constraint in constraints if isinstance(constraints, Iterable) else [constraints]:
+    for constraint in constraints:
         if not isinstance(constraint, Constraint):
             raise InputError(
                 f"{side}_constraints must be a list such as [Constraint('A', at_most=0.3)]; "
@@ -82,14 +120,13 @@ def _limits(constraints: Any, matrix: PayoffMatrix, player: int) -> Limits:
             raise InputError(f"{constraint} needs at_least or at_most")
         for name, sign in (("at_least", -1), ("at_most", 1)):
             if (given := getattr(constraint, name)) is not None:
-                bound = named_rational(name, given)
+                bound = _as_meant(name, given)
                 if not (isinstance(constraint.actions, Mapping) or 0 <= bound <= 1):
                     raise InputError(f"{name} is {given}, not a probability; 30% is 0.3")
+                if is_loose and isinstance(given, float | np.floating):
+                    bound += sign * 4 * Fraction(float(abs(np.spacing(given))))
                 rows += integer_rows([[sign * (weight - bound) for weight in weights]])[0]
-    rows = [row for row in rows if max(row) > 0] or rows[:1]
-    if solve(rows, exact=True).value > 0:
-        raise InputError(f"no {side} strategy meets all the {side}_constraints")
-    return rows
+    return [row for row in rows if max(row) > 0] or rows[:1]
 
 
 def _weights(actions: Any, matrix: PayoffMatrix, player: int) -> list[Any]:
@@ -102,47 +139,45 @@ def _weights(actions: Any, matrix: PayoffMatrix, player: int) -> list[Any]:
     for position, (action, weight) in zip(positions, actions.items(), strict=True):
         if position in weights:
             raise InputError(f"a constraint names {SIDES[player]} {action!r} twice")
-        weights[position] = named_rational(f"the weight of {action!r}", weight)
+        weights[position] = _as_meant(f"the weight of {action!r}", weight)
     return [weights.get(position, 0) for position in range(count)]
 
 
 def _in_floats(game: CentredGame, f: Floats, g: Floats) -> Solution | None:
     import cvxpy
 
-    from matrixgames.lp._backends.highs import TIGHT
     from matrixgames.lp._backends.programs import run_cvxpy
 
     mix, prices = cvxpy.Variable(g.shape[1], nonneg=True), cvxpy.Variable(len(f), nonneg=True)
     bound = cvxpy.Variable()
     rows, limits = game.clipped() @ mix - f.T @ prices <= bound, g @ mix <= 0
     problem = cvxpy.Problem(cvxpy.Minimize(bound), [rows, limits, cvxpy.sum(mix) == 1])
-    if not run_cvxpy(problem, solver="HIGHS", **TIGHT):
+    if not run_cvxpy(problem):
         return None
     x, y = distribution(np.atleast_1d(rows.dual_value)), distribution(mix.value)
     if x is None or y is None:
         return None
     if (f @ x > _MOST_EXCESS * (abs(f) @ x)).any() or (g @ y > _MOST_EXCESS * (abs(g) @ y)).any():
         return None
-    gains, losses = game.payoffs @ y, x @ game.payoffs
-    upper = (gains - np.maximum(prices.value, 0) @ f).max()
-    lower = (losses + np.maximum(np.atleast_1d(limits.dual_value), 0) @ g).min()
-    value = float(x @ gains)
-    in_play = dense(game.payoffs[x > 0][:, y > 0])
-    stakes = float(x[x > 0] @ np.abs(in_play - value) @ y[y > 0])
-    if not upper - lower <= TOLERANCE * stakes:
+    row_prices = np.maximum(prices.value, 0)
+    column_prices = np.maximum(np.atleast_1d(limits.dual_value), 0)
+    gains, losses = game.payoffs @ y - row_prices @ f, x @ game.payoffs + column_prices @ g
+    value = float(x @ game.payoffs @ y)
+    stakes = stakes_of(game.payoffs, value, x, y)
+    if game.is_lost or not passes(gains.max() - losses.min(), stakes):
         return None
-    return Solution(
-        value=game.uncentred(value, stakes),
-        row_strategy=x,
-        column_strategy=y,
-        gap=to_float(game.unit * Fraction(max(upper - lower, 0.0))),
-        **labels_of(game.matrix),
-    )
+    gain_errors, loss_errors = payoff_errors(game.payoffs, x, y)
+    # What the strategies may gain by overstepping their limits, at these prices.
+    excess = _MOST_EXCESS * (row_prices.sum() + column_prices.sum())
+    upper = (gains + gain_errors + rounding(len(f), row_prices @ abs(f))).max() + excess
+    lower = (losses - loss_errors - rounding(len(g), column_prices @ abs(g))).min() - excess
+    return game.solution(game.uncentred(value, stakes), x, y, lower, upper)
 
 
-def _exactly(matrix: PayoffMatrix, f: Limits, g: Limits, exact: bool) -> Solution:
+def _exactly(matrix: PayoffMatrix, f: Limits, g: Limits, exact: bool, report: Report) -> Solution:
     """Maximise sum(y) subject to A y − Fᵀλ ≤ 1 and G y ≤ 0, with A shifted to be positive."""
-    (m, n), (rows, denominator) = matrix.shape, integer_rows(rational_rows(dense(matrix.entries)))
+    payoffs = (rational_rows if exact else stored_rows)(dense(matrix.entries))
+    (m, n), (rows, denominator) = matrix.shape, integer_rows(payoffs)
     shift = 1 - min(map(min, rows))
     body = [[p + shift for p in row] + [-limit[i] for limit in f] for i, row in enumerate(rows)]
     body += [limit + [0] * len(f) for limit in g]
@@ -150,6 +185,7 @@ def _exactly(matrix: PayoffMatrix, f: Limits, g: Limits, exact: bool) -> Solutio
     tableau.cells[-1][n:] = [0] * (len(f) + 1)
     for line in tableau.cells[m:]:
         line[-1] = 0
+    tableau.on_pivot = pulse(report, "solving exactly")
     tableau.maximise()
     x, y = (
         np.array([weights.get(k, 0) for k in range(count)], dtype=object)
@@ -160,10 +196,18 @@ def _exactly(matrix: PayoffMatrix, f: Limits, g: Limits, exact: bool) -> Solutio
     upper, lower = Fraction(max(gains[:m]), y_total), Fraction(min(losses[:n]), x_total)
     if upper != lower or min(*x, *y, *-gains[m:], *losses[n:]) < 0:
         raise SolverError("the exact solution failed its check")
+    value = (upper - shift) / denominator
+    x, y = x[:m] / Fraction(x_total), y[:n] / Fraction(y_total)
+    gap: float | Fraction = Fraction(0)
+    if not exact:
+        distances = abs(np.array(payoffs, dtype=object) - value)
+        x_error, y_error = (np.array([abs(Fraction(float(p)) - p) for p in s]) for s in (x, y))
+        slip = max(distances @ y_error) + max(x_error @ distances)
+        gap = float_above(2 * slip + abs(Fraction(to_float(value)) - value))
     return Solution(
-        value=to_answer((upper - shift) / denominator, exact),
-        row_strategy=to_strategy([Fraction(weight, x_total) for weight in x[:m]], exact),
-        column_strategy=to_strategy([Fraction(weight, y_total) for weight in y[:n]], exact),
-        gap=to_answer(0, exact),
+        value=to_answer(value, exact),
+        row_strategy=to_strategy(x.tolist(), exact),
+        column_strategy=to_strategy(y.tolist(), exact),
+        gap=gap,
         **labels_of(matrix),
     )

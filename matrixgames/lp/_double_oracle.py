@@ -13,8 +13,8 @@ from matrixgames._runtime.checks import positive_number, whole_number
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.labels import COLUMN, ROW, SIDES, Labelled
 from matrixgames._runtime.numbers import named_rational, to_answer
+from matrixgames._simplex.rounding import rounding
 from matrixgames.errors import InputError
-from matrixgames.lp._floats.certificate import SUM_ROUNDING
 from matrixgames.lp._solution import action_table
 from matrixgames.lp._solve import solve
 from matrixgames.progress import Progress, ProgressCallback
@@ -96,14 +96,19 @@ class _SmallGame:
         """What the reply gains for `player`, rounded up; `against` covers the earlier actions."""
         own = (-self.cells.T if player else self.cells)[:, : len(against)]
         gains = own @ np.asarray(against)
-        size = 0 if self._exact else (np.abs(own) @ against)[[reply, gains.argmax()]].max()
-        if gains.max() > gains[reply] + (size and _ORACLE_ROUNDING * size):
+        errors = slack = np.zeros_like(gains)
+        if not self._exact:
+            sizes = np.abs(own) @ against
+            underflow = np.count_nonzero(own[:, against > 0], axis=1) * math.ulp(0.0)
+            errors = rounding(np.count_nonzero(against), sizes) + underflow
+            slack = _ORACLE_ROUNDING * sizes + 2 * underflow
+        if gains.max() > gains[reply] + slack[[reply, gains.argmax()]].max():
             actions = list(self.actions[player])
             raise InputError(
                 f"best_{SIDES[player]} returned {actions[reply]!r}, but "
                 f"{actions[gains.argmax()]!r} is a better response; the row player maximises"
             )
-        return gains.max() if self._exact else float(gains.max() + SUM_ROUNDING * size)
+        return gains.max() if self._exact else float((gains + errors).max())
 
 
 def double_oracle(
@@ -145,14 +150,17 @@ def double_oracle(
         lower, upper = 0 - best[ROW][0], best[COLUMN][0]
         if lower > upper:
             raise InputError("the bounds have crossed: an oracle's response was not the best")
-        allowed = 0 if exact else tolerance * float(np.asarray(x) @ np.abs(cells - small.value) @ y)
+        half_stakes = (
+            0 if exact else float(np.asarray(x) @ np.abs(cells / 2 - float(small.value) / 2) @ y)
+        )
         result = OracleSolution(
             value=min(max(small.value, lower), upper),
             lower=lower,
             upper=upper,
             row_strategy=best[ROW][1],
             column_strategy=best[COLUMN][1],
-            converged=upper - lower <= allowed or game.cells.shape == cells.shape,
+            converged=upper - lower <= 2 * tolerance * half_stakes
+            or game.cells.shape == cells.shape,
             iterations=iterations,
         )
         if progress:

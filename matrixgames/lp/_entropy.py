@@ -1,27 +1,32 @@
-"""The maximum-entropy equilibrium: cvxpy finds it, and Newton's method sharpens it."""
+"""The maximum-entropy equilibrium.
 
+Most games have only one equilibrium, which is soon seen. Otherwise a point inside each player's
+set of optimal strategies shows which actions are in play, and the entropy rises from there.
+"""
+
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
-from matrixgames._runtime.arrays import Floats, TableLike
+from matrixgames._runtime.arrays import Floats, TableLike, dense
 from matrixgames._runtime.labels import COLUMN, ROW
-from matrixgames._runtime.numbers import to_float
-from matrixgames.errors import SolverError
+from matrixgames.errors import InputError, SolverError
 from matrixgames.lp._exact.face import Face
-from matrixgames.lp._floats.certificate import Candidate, CentredGame, centred, certify
-from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
+from matrixgames.lp._floats import entropy
+from matrixgames.lp._floats.certificate import CentredGame, centred, certified, certify
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix
 from matrixgames.lp._optimal import optimal_faces
-from matrixgames.lp._solution import Solution
-from matrixgames.lp._waiting import Report, reporter, wait_for
+from matrixgames.lp._solution import Solution, rounded_solution
+from matrixgames.lp._solve import solve
+from matrixgames.lp._waiting import Report, pulse, reporter
 from matrixgames.progress import ProgressCallback
 
+_MOST_EXACT_CELLS = 400
 _CLEARLY_POSITIVE = 1e-9
-_RANK_NOISE = 1e-12
-_MOST_STEPS = 40
+_MESSAGE = "maximising the entropy"
 
 
 def max_entropy(payoffs: TableLike, *, progress: ProgressCallback | None = None) -> Solution:
@@ -29,118 +34,95 @@ def max_entropy(payoffs: TableLike, *, progress: ProgressCallback | None = None)
 
     It uses every action that any optimal strategy uses, and treats equal actions equally.
     """
-    matrix, report = as_matrix(payoffs), reporter(progress)
+    matrix = as_matrix(payoffs)
+    cells = dense(matrix.entries)
+    with suppress(OverflowError, InputError, np.linalg.LinAlgError), np.errstate(all="ignore"):
+        floats, solution = cells.astype(np.float64), solve(matrix, progress=progress)
+        if _is_the_only_one(floats, solution):
+            return solution
+        if cells.size > _MOST_EXACT_CELLS:
+            game = centred(PayoffMatrix(cells))
+            if found := _in_floats(replace(game, matrix=matrix), reporter(progress)):
+                return found
+    return _from_faces(matrix, progress)
+
+
+def _is_the_only_one(cells: Floats, solution: Solution) -> bool:
+    """Do the equations of its support fix it, with each other action clearly a mistake?"""
+    x, y = np.asarray(solution.row_strategy), np.asarray(solution.column_strategy)
+    (rows,), (columns,) = x.nonzero(), y.nonzero()
+    if len(rows) != len(columns):
+        return False
+    margins = cells - float(solution.value)
+    size = np.abs(margins).max()
+    margins /= size
+    equations = np.ones((len(rows) + 1, len(rows) + 1))
+    equations[:-1, :-1], equations[-1, -1] = margins[rows[:, None], columns], 0.0
+    regrets = np.concatenate([-(margins @ y), x @ margins])
+    weights = np.concatenate([x, y])
+    # Decimals and their floats differ by rounding too, which grows with any offset.
+    noise = np.abs(regrets[weights > 0]).max() + 2.0**-50 * (1 + abs(solution.value) / size)
+    doubt = 4 * len(equations) * noise / np.linalg.svd(equations, compute_uv=False)[-1]
+    return bool(np.maximum(weights, regrets).min() > doubt)
+
+
+def _in_floats(game: CentredGame, report: Report) -> Solution | None:
+    """The interior-point method ends inside the sets. None unless that is plain to see."""
+    from matrixgames.lp._floats import interior
+
+    for candidate in interior.candidates(game, report):
+        if solution := certify(game, candidate):
+            x, y = np.asarray(solution.row_strategy), np.asarray(solution.column_strategy)
+            margins = game.payoffs - x @ game.payoffs @ y
+            margins /= np.abs(margins).max()
+            sides = (x, -(margins @ y)), (y, x @ margins)
+            if all((np.where(p > 0, p, regrets) > _CLEARLY_POSITIVE).all() for p, regrets in sides):
+                tick = pulse(report, _MESSAGE)
+                x, y = (
+                    _spread_out(margins.T[:, x > 0], x, y, tick),
+                    _spread_out(-margins[:, y > 0], y, x, tick),
+                )
+                return certified(game, x, y)
+    return None
+
+
+def _from_faces(matrix: PayoffMatrix, progress: ProgressCallback | None) -> Solution:
     value, faces = optimal_faces(matrix, progress)
-    game = centred(PayoffMatrix(matrix.to_fractions(), **labels_of(matrix)))
-    inner = _inner_equilibrium(game, faces, report)
-    solution = None
-    with suppress(SolverError, np.linalg.LinAlgError):
-        x, y = (_spread_out(faces[p], inner[p], inner[1 - p] > 0, report) for p in (ROW, COLUMN))
-        solution = certify(game, Candidate(x, y))
-    if solution is None:
-        x, y = map(_among_extreme_points, faces)
-        solution = certify(game, Candidate(x, y))
-    if solution is None:
-        raise SolverError(
-            "the maximum-entropy equilibrium failed its certificate; "
-            "optimal_strategies describes all equilibria exactly"
+    if all(face.is_plainly_a_point for face in faces):
+        return rounded_solution(matrix, value, faces[ROW].point, faces[COLUMN].point)
+    tick = pulse(reporter(progress), _MESSAGE)
+    inner = [np.array(face.spanning_points()[0], float).mean(axis=0) for face in faces]
+    with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
+        x, y = (
+            _spread_out(face.margins(np.flatnonzero(own).tolist()), own, opposed, tick)
+            for face, own, opposed in zip(faces, inner, inner[::-1], strict=True)
         )
-    return replace(solution, value=to_float(value))
+        # The value is taken off and the unit dropped, since only the verdict is wanted.
+        game = centred(PayoffMatrix(np.array(matrix.to_fractions()) - value))
+        if certified(replace(game, unit=Fraction(1)), x, y):
+            return rounded_solution(matrix, value, x, y)
+    return rounded_solution(matrix, value, *(_among_extreme_points(face, tick) for face in faces))
 
 
-def _inner_equilibrium(game: CentredGame, faces: list[Face], report: Report) -> list[Floats]:
-    """Strategies that use every action that any optimal strategy uses."""
-    if any(face.is_large for face in faces):
-        from matrixgames.lp._floats import interior
-
-        for candidate in interior.candidates(game, report):
-            if solution := certify(game, candidate):
-                x, y = np.asarray(solution.row_strategy), np.asarray(solution.column_strategy)
-                gains, losses = game.payoffs @ y, x @ game.payoffs
-                # The proof that none is left out: each action is in play or else a mistake.
-                sides = (x, gains.max() - gains), (y, losses - losses.min())
-                if all((np.maximum(*side) > _CLEARLY_POSITIVE).all() for side in sides):
-                    return [np.where(p > _CLEARLY_POSITIVE, p, 0.0) for p in (x, y)]
-    return [np.array(face.spanning_points()[0], float).mean(axis=0) for face in faces]
-
-
-def _spread_out(face: Face, inner: Floats, opposed: NDArray[np.bool_], report: Report) -> Floats:
-    """Every optimal strategy has a margin of zero against the `opposed` actions."""
-    used = np.flatnonzero(inner)
-    if face.is_plainly_a_point or len(used) == 1:
-        return inner
-    margins = face.margins(used.tolist())
-    equalities = _row_space(margins[opposed])
-    if len(equalities) >= len(used) - 1:
-        return inner
-    bounds = margins[~opposed & (margins.min(axis=1) < 0)]
-    rough, binding = wait_for(
-        lambda: _with_cvxpy(equalities, bounds), report, "maximising the entropy"
+def _spread_out(
+    margins: Floats, inner: Floats, opposed: Floats, tick: Callable[[], object]
+) -> Floats:
+    """`margins` has a column for each action in play. They are zero against the opposed ones."""
+    strategy = inner.copy()
+    strategy[inner > 0] = entropy.within(
+        inner[inner > 0], margins[opposed > 0], margins[opposed == 0], tick
     )
-    while True:
-        sharp = _sharpened(_row_space(np.vstack([equalities, bounds[binding]])), rough)
-        broken = (bounds @ sharp < -1e-15) & ~binding
-        if not broken.any():
-            break
-        binding |= broken
-    strategy = np.zeros(len(inner))
-    strategy[used] = sharp
-    return strategy
+    return np.asarray(strategy / strategy.sum())
 
 
-def _among_extreme_points(face: Face) -> Floats:
-    """For badly scaled games: any mixture of the extreme points is optimal, however rough."""
-    points = np.array(face.extreme_points() or [], float)
-    if not len(points):
-        raise SolverError("the payoffs' sizes differ too widely to maximise the entropy")
-    import cvxpy
-
-    shares = cvxpy.Variable(len(points), nonneg=True)
-    entropy = cvxpy.sum(cvxpy.entr(shares @ points[:, points.max(axis=0) > _CLEARLY_POSITIVE]))
-    _maximise(entropy, [cvxpy.sum(shares) == 1])
-    return np.asarray(np.maximum(shares.value, _CLEARLY_POSITIVE) @ points)
-
-
-def _maximise(entropy: Any, conditions: list[Any]) -> None:
-    import cvxpy
-
-    from matrixgames.lp._backends.programs import run_cvxpy
-
-    problem = cvxpy.Problem(cvxpy.Maximize(entropy), conditions)
-    if not any(run_cvxpy(problem, solver=solver) for solver in ("CLARABEL", "SCS")):
-        raise SolverError("cvxpy found no maximum of the entropy")
-
-
-def _row_space(rows: Floats) -> Floats:
-    """An orthonormal basis."""
-    _, sizes, basis = np.linalg.svd(rows, full_matrices=False)
-    return np.asarray(basis[sizes > _RANK_NOISE * sizes.max(initial=0)])
-
-
-def _with_cvxpy(equalities: Floats, bounds: Floats) -> tuple[Floats, Any]:
-    """The strategy to about five digits, and which of the bounds hold it back."""
-    import cvxpy
-
-    count = equalities.shape[1]
-    weights = cvxpy.Variable(count)  # near 1, which suits the solver better than probabilities
-    conditions = [cvxpy.sum(weights) == count]
-    conditions += [equalities @ weights == 0] if len(equalities) else []
-    conditions += [bounds @ weights >= 0] if len(bounds) else []
-    _maximise(cvxpy.sum(cvxpy.entr(weights)), conditions)
-    prices = conditions[-1].dual_value if len(bounds) else 0.0
-    return np.maximum(weights.value / count, 1e-30), 1000 * (bounds @ weights.value) < prices
-
-
-def _sharpened(equalities: Floats, rough: Floats) -> Floats:
-    """The maximum subject to equalities @ p = 0, where log p is a combination of their rows."""
-    terms = np.vstack([equalities, np.ones(len(rough))])
-    wanted = np.eye(1, len(terms), len(equalities))[0]
-    roots = np.sqrt(rough)
-    logs = np.linalg.lstsq((terms * roots).T, np.log(rough) * roots)[0] @ terms
-    for _ in range(_MOST_STEPS):
-        p = np.exp(np.minimum(logs, 1.0))
-        step = np.linalg.lstsq((terms * p) @ terms.T, wanted - terms @ p, rcond=1e-15)[0] @ terms
-        logs += step / max(1.0, step.max())
-        if np.abs(step * p).max() < 1e-16:
-            break
-    return np.asarray(np.exp(np.minimum(logs, 1.0)))
+def _among_extreme_points(face: Face, tick: Callable[[], object]) -> Floats:
+    """For badly scaled games."""
+    if points := face.extreme_points():
+        with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
+            strategy = entropy.among(np.array(points, float), tick)
+            if np.isfinite(strategy).all():
+                return np.asarray(strategy / strategy.sum())
+    raise SolverError(
+        "the payoffs' sizes differ too widely to maximise the entropy; "
+        "optimal_strategies describes all equilibria exactly"
+    )

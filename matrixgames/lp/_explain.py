@@ -1,8 +1,9 @@
 """A small game worked as a textbook would."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -10,11 +11,12 @@ from matrixgames._runtime.arrays import TableLike
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled, listing
 from matrixgames._runtime.numbers import brief
-from matrixgames.errors import SolverError, TooLargeError
+from matrixgames.errors import TooLargeError
 from matrixgames.lp._dominance import Dominance, dominance
 from matrixgames.lp._matrix import PayoffMatrix, labels_of
+from matrixgames.lp._optimal import OptimalStrategies, StrategySet, optimal_strategies
 from matrixgames.lp._pure import Guarantee, maximin, minimax, saddle_points
-from matrixgames.lp._solution import Solution
+from matrixgames.lp._solution import Solution, Strategy
 from matrixgames.lp._solve import Backend, solve
 
 _MOST_EQUATIONS = 6
@@ -53,6 +55,11 @@ class Explanation(Labelled):
     solution: Solution
     row_payoffs: tuple[Fraction, ...]
     column_payoffs: tuple[Fraction, ...]
+
+    @cached_property
+    def optimal(self) -> OptimalStrategies:
+        """Every equilibrium, exactly. `solution` is the one that `solve` gives with `exact`."""
+        return optimal_strategies(PayoffMatrix(self.payoffs, **labels_of(self)), exact=True)
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -108,22 +115,92 @@ class Explanation(Labelled):
         return Step(title="Dominance", lines=(*reasons, "That leaves:"), table=(header, *body))
 
     def _equilibrium(self) -> Iterator[str]:
-        strategies = self.solution.row_strategy, self.solution.column_strategy
-        used = [[k for k, probability in enumerate(s) if probability] for s in strategies]
-        if 1 < max(map(len, used)) <= _MOST_EQUATIONS:
-            for player, letter in ((ROW, "p"), (COLUMN, "q")):
-                yield (
-                    f"The {SIDES[player]} probabilities {letter} add up to 1 "
-                    f"and equalise the {SIDES[1 - player]}s in play:"
+        sets, value = (self.optimal.row, self.optimal.column), brief(self.solution.value)
+        used = [[k for k, most in enumerate(own.greatest) if most] for own in sets]
+        if not self.optimal.unique:
+            yield "There are several equilibria. Any two optimal strategies form one."
+            if not all(removal.strict for removal in self.dominance.removals):
+                yield "Removing weakly dominated actions may lose some, so take the whole table."
+        for player, own in enumerate(sets):
+            if len(used[player]) < len(own.greatest):
+                actions = self._names(player, used[player])
+                yield f"The {SIDES[player]} player's optimal play uses only {actions}."
+            if len(used[player]) > 1 and max(map(len, used)) <= _MOST_EQUATIONS:
+                yield from self._conditions(own, used[player], used[1 - player])
+            if not own.unique:
+                yield from self._range(own, used[player], used[1 - player])
+        which = "with these strategies" if self.optimal.unique else "and this is one equilibrium"
+        yield f"The value is v = {value}, {which}."
+
+    def _unknown(self, player: int, action: int) -> str:
+        return f"{'pq'[player]}({self._name(player, action)})"
+
+    def _against(self, player: int, other: int, actions: Iterable[int]) -> list[Fraction]:
+        return [self.payoffs[other][k] if player else self.payoffs[k][other] for k in actions]
+
+    def _conditions(self, own: StrategySet, used: list[int], opposed: list[int]) -> Iterator[str]:
+        """The equations fix v. Where they leave the strategy free, inequalities bound it."""
+        player, side = own.player, SIDES[1 - own.player]
+        unknowns = [self._unknown(player, k) for k in used]
+        yield (
+            f"The {SIDES[player]} probabilities {'pq'[player]} add up to 1 "
+            f"and equalise the {side}s in play:"
+        )
+        for other in opposed:
+            cells, name = self._against(player, other, used), self._name(1 - player, other)
+            if len(set(cells)) == 1:
+                payoff, actions = _as_typed(cells)[0], self._names(player, used)
+                yield f"  {name}: the payoff is {payoff} for each of {actions}, so v = {payoff}"
+            else:
+                yield f"  {name}: {_sum_text(cells, unknowns)} = v"
+        if not own.unique and (bounds := self._bounds(player, used, opposed)):
+            yield f"No other {side} may do better than v:"
+            for other in bounds:
+                total = _sum_text(self._against(player, other, used), unknowns)
+                yield f"  {self._name(1 - player, other)}: {total} {'≥≤'[player]} v"
+
+    def _bounds(self, player: int, used: list[int], opposed: list[int]) -> list[int]:
+        """The opposing actions that are never played, but would punish some mixture of `used`."""
+        sign, count = (-1, len(self.payoffs)) if player else (1, len(self.payoffs[0]))
+        return [
+            other
+            for other in range(count)
+            if other not in opposed
+            and any(
+                sign * (cell - self.solution.value) < 0
+                for cell in self._against(player, other, used)
+            )
+        ]
+
+    def _range(self, own: StrategySet, used: list[int], opposed: list[int]) -> Iterator[str]:
+        player, points = own.player, own.extreme_points or ()
+        bounds = self._bounds(player, used, opposed)
+
+        def is_tight(point: Strategy, other: int) -> bool:
+            cells = zip(self._against(player, other, used), used, strict=True)
+            return bool(sum(cell * point[k] for cell, k in cells) == self.solution.value)
+
+        if 0 < len(points) <= _MOST_EQUATIONS:
+            yield f"The optimal {SIDES[player]} strategies are the mixtures of these:"
+            for point in points:
+                shares = (
+                    f"{self._unknown(player, k)} = {brief(point[k])}" for k in used if point[k]
                 )
-                unknowns = [f"{letter}({self._name(player, k)})" for k in used[player]]
-                for other in used[1 - player]:
-                    cells = [
-                        self.payoffs[other][k] if player else self.payoffs[k][other]
-                        for k in used[player]
-                    ]
-                    yield f"  {self._name(1 - player, other)}: {_sum_text(cells, unknowns)} = v"
-        yield f"The value is v = {brief(self.solution.value)}, with these strategies."
+                tight = [other for other in bounds if is_tight(point, other)]
+                where = f", which gives exactly v against {self._names(1 - player, tight)}"
+                yield f"  {', '.join(shares)}{where if tight else ''}"
+        yield f"So the {SIDES[player]} player's probabilities range over:"
+        for k in used:
+            least, most, unknown = (
+                brief(own.least[k]),
+                brief(own.greatest[k]),
+                self._unknown(player, k),
+            )
+            yield (
+                f"  {unknown} = {most}"
+                if own.least[k] == own.greatest[k]
+                else f"  {least} ≤ {unknown} ≤ {most}"
+            )
 
     def _strategy(self, player: int) -> tuple[tuple[str, ...], ...]:
         strategy = self.solution.column_strategy if player else self.solution.row_strategy
@@ -158,13 +235,7 @@ def explain(payoffs: TableLike, *, backend: Backend = "auto") -> Explanation:
             "and this one is {:,} × {:,}".format(*matrix.shape)
         )
     cells = np.array(matrix.to_fractions(), dtype=object)
-    reduction = dominance(matrix, weak=True)
-    inner = solve(reduction.reduced, exact=True, backend=backend)
-    x, y = (np.full(count, Fraction(0)) for count in matrix.shape)
-    x[list(reduction.rows)], y[list(reduction.columns)] = inner.row_strategy, inner.column_strategy
-    row_payoffs, column_payoffs = tuple(cells @ y), tuple(x @ cells)
-    if max(row_payoffs) != min(column_payoffs):
-        raise SolverError("the equilibrium of the reduced game failed its check")
+    solution = solve(matrix, exact=True, backend=backend)
     return Explanation(
         payoffs=tuple(map(tuple, cells)),
         row_minima=tuple(cells.min(axis=1)),
@@ -172,11 +243,9 @@ def explain(payoffs: TableLike, *, backend: Backend = "auto") -> Explanation:
         maximin=maximin(matrix, exact=True),
         minimax=minimax(matrix, exact=True),
         saddle_points=saddle_points(matrix),
-        dominance=reduction,
-        solution=replace(
-            inner, row_strategy=tuple(x), column_strategy=tuple(y), **labels_of(matrix)
-        ),
-        row_payoffs=row_payoffs,
-        column_payoffs=column_payoffs,
+        dominance=dominance(matrix, weak=True),
+        solution=solution,
+        row_payoffs=tuple(cells @ solution.column_strategy),
+        column_payoffs=tuple(solution.row_strategy @ cells),
         **labels_of(matrix),
     )

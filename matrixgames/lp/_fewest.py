@@ -8,13 +8,12 @@ import numpy as np
 
 from matrixgames._runtime.arrays import Floats, TableLike
 from matrixgames._runtime.labels import SIDES
-from matrixgames._runtime.numbers import to_answer
 from matrixgames.errors import SolverError
 from matrixgames.lp._exact.face import Face
 from matrixgames.lp._matrix import as_matrix, labels_of
 from matrixgames.lp._optimal import optimal_faces
 from matrixgames.lp._responses import exploitability
-from matrixgames.lp._solution import Solution, to_strategy
+from matrixgames.lp._solution import Solution, rounded_solution
 from matrixgames.lp._solve import solve
 from matrixgames.lp._waiting import Report, reporter, wait_for
 from matrixgames.progress import ProgressCallback
@@ -31,18 +30,13 @@ def fewest_actions(
     value, faces = optimal_faces(matrix, progress)
     cells = np.array(matrix.to_fractions(), dtype=object) - value
     x, y = (
-        to_strategy(
-            _smallest(face, -cells.T if player else cells, player, reporter(progress)), exact
-        )
+        tuple(_smallest(face, -cells.T if player else cells, player, reporter(progress)))
         for player, face in enumerate(faces)
     )
-    return Solution(
-        value=to_answer(value, exact),
-        row_strategy=x,
-        column_strategy=y,
-        gap=exploitability(matrix, x, y, exact=exact),
-        **labels_of(matrix),
-    )
+    if not exact:
+        return rounded_solution(matrix, value, x, y)
+    gap = exploitability(matrix, x, y, exact=True)
+    return Solution(value=value, row_strategy=x, column_strategy=y, gap=gap, **labels_of(matrix))
 
 
 def _smallest(face: Face, gains: Any, player: int, report: Report) -> list[Fraction]:

@@ -15,11 +15,11 @@ from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.machine import available_cores
 from matrixgames._runtime.threads import run_jobs
 from matrixgames.errors import InputError
-from matrixgames.lp._matrix import checked_entries
+from matrixgames.lp._matrix import as_matrix
 from matrixgames.lp._solve import ONE_CALL_CELLS, solve
 from matrixgames.progress import Progress, ProgressCallback
 
-_MOST_LANE_CELLS = 100
+_MOST_LANE_CELLS = 400
 _CELLS_PER_CHUNK = 2**19
 _GAMES_SHOWN = 10
 
@@ -76,6 +76,8 @@ def _solve_compiled(
     games: NDArray[Any], found: Solutions, threads: int, tick: Callable[[float], None]
 ) -> None:
     """The games that are left with a negative gap need `solve`."""
+    from matrixgames._runtime.jit import COMPILING
+
     cells = games.shape[1] * games.shape[2]
     size = _CELLS_PER_CHUNK // cells
     answers = found.values, found.row_strategies, found.column_strategies, found.gaps
@@ -83,14 +85,14 @@ def _solve_compiled(
     def solve_chunk(start: int) -> None:
         chunk = np.require(games[start : start + size], np.float64, ("C", "A", "W"))
         values, x, y, gaps = (array[start : start + size] for array in answers)
-        if cells <= _MOST_LANE_CELLS:
-            from matrixgames.lp._floats.lanes import solve_in_lanes
+        if cells <= _MOST_LANE_CELLS and COMPILING:
+            from matrixgames._simplex.lanes import solve_in_lanes
 
             solve_in_lanes(chunk, values, x, y, gaps)
         else:
             gaps.fill(-1.0)
         if gaps.min() < 0:
-            from matrixgames.lp._floats.kernels import solve_uncertified
+            from matrixgames._simplex.compiled import solve_uncertified
 
             solve_uncertified(chunk, values, x, y, gaps)
 
@@ -111,7 +113,7 @@ def _checked_stack(stack: Any) -> tuple[Any, tuple[int, ...]]:
     games: list[NDArray[Any]] = []
     for index, game in enumerate(stack):
         try:
-            games.append(dense(checked_entries(getattr(game, "entries", game))))
+            games.append(dense(as_matrix(game).entries))
         except InputError as error:
             raise _in_game(index, error) from None
         if games[-1].shape != games[0].shape:

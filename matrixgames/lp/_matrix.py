@@ -150,12 +150,13 @@ def _check_shape(shape: tuple[int, ...]) -> None:
 
 
 def _frame_cells(frame: Any) -> Any:
-    """Columns of unlike types are read apart: a common type would round large integers."""
-    if len(set(frame.dtypes)) <= 1:
+    """Columns of unlike types are read apart: a common type would change some of their numbers."""
+    if len(set(frame.dtypes)) <= 1 or not len(frame):
         return frame.to_numpy()
-    if hasattr(frame, "iloc"):
-        return frame.astype(object).to_numpy()
-    return frame.rows()
+    columns = (
+        [column for _, column in frame.items()] if hasattr(frame, "iloc") else frame.get_columns()
+    )
+    return list(zip(*(column.to_numpy() for column in columns), strict=True))
 
 
 def _is_list(candidate: object) -> bool:
@@ -205,9 +206,8 @@ def _checked_sparse(payoffs: Any) -> Any:
     from scipy.sparse import csr_array
 
     _check_shape(payoffs.shape)
-    if payoffs.dtype.kind in "iu" and payoffs.dtype.itemsize < 8 and payoffs.format == "coo":
-        payoffs = payoffs.copy()  # entries given twice add up, which must not overflow
-        payoffs.data = payoffs.data.astype(np.int64)
+    if payoffs.dtype.kind in "iu":
+        payoffs = _with_repeats_added(payoffs.tocoo())
     if math.prod(payoffs.shape) <= max(_SMALL_SPARSE_CELLS, 4 * payoffs.nnz):
         return checked_entries(payoffs.toarray())
     entries = csr_array(payoffs, copy=True)
@@ -219,6 +219,18 @@ def _checked_sparse(payoffs: Any) -> Any:
         row = np.searchsorted(entries.indptr, place, side="right") - 1
         _checked_cell(entries.data[place], int(row), entries.indices[place])
     return entries
+
+
+def _with_repeats_added(cells: Any) -> Any:
+    """Entries that are given twice add up, which must not overflow."""
+    kind = cells.dtype if cells.dtype.itemsize == 8 else np.int64
+    whole, rough = (
+        type(cells)((cells.data.astype(dtype), (cells.row, cells.col)), cells.shape).tocsr()
+        for dtype in (kind, np.float64)
+    )
+    if (np.abs(whole.data - rough.data) > 2.0**63).any():
+        raise InputError("entries that the sparse matrix gives twice add up to more than 64 bits")
+    return whole
 
 
 def _checked_cell(cell: object, row: int, column: int) -> Rational:

@@ -9,12 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._runtime.arrays import TableLike, dense, rational_rows
+from matrixgames._runtime.arrays import (
+    Floats,
+    TableLike,
+    dense,
+    rational_rows,
+    stored_rows,
+)
 from matrixgames._runtime.display import Table
 from matrixgames._runtime.labels import COLUMN, ROW, SIDES, Labelled, find_actions
-from matrixgames._runtime.numbers import named_rational
+from matrixgames._runtime.numbers import WHOLE_FLOATS, as_simple_fraction, named_rational, to_float
+from matrixgames._simplex.rounding import TOLERANCE, rounding
 from matrixgames.errors import InputError
-from matrixgames.lp._floats.certificate import SUM_ROUNDING, TOLERANCE, centred, float_gap
+from matrixgames.lp._floats.certificate import CentredGame, centred
 from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
 
 _SUM_TOLERANCE = 1e-6
@@ -46,7 +53,12 @@ def exploitability(
     if exact:
         cells = np.array(rational_rows(dense(matrix.entries)), dtype=object)
         return Fraction((cells @ y).max() - (x @ cells).min())
-    return float_gap(centred(matrix), x, y)
+    game = centred(matrix)
+    if game.is_lost:
+        return to_float(exploitability(matrix, x, y, exact=True))
+    return to_float(
+        game.unit * Fraction(max((game.payoffs @ y).max() - (x @ game.payoffs).min(), 0.0))
+    )
 
 
 def best_responses(
@@ -67,17 +79,41 @@ def best_responses(
     if exact:
         cells = np.array(rational_rows(dense(matrix.entries)), dtype=object)
         gains = sign * ((cells.T if player else cells) @ strategy)
-        best, value = gains == gains.max(), Fraction(sign * gains.max())
+        best, value = np.flatnonzero(gains == gains.max()), Fraction(sign * gains.max())
     else:
-        game = centred(matrix)
-        own = game.payoffs.T if player else game.payoffs
-        gains, sizes = sign * (own @ strategy), abs(own) @ strategy
-        top = sizes[gains.argmax()]
-        tie = TOLERANCE * np.minimum(sizes, top) + SUM_ROUNDING * np.maximum(sizes, top)
-        best = gains.max() - gains <= tie
-        value = game.uncentred(sign * gains.max())
-    indices = tuple(np.flatnonzero(best).tolist())
-    return BestResponses(value=value, indices=indices, player=player, **labels_of(matrix))
+        best, value = _best_in_floats(centred(matrix), player, strategy)
+    return BestResponses(
+        value=value, indices=tuple(best.tolist()), player=player, **labels_of(matrix)
+    )
+
+
+def _best_in_floats(game: CentredGame, player: int, strategy: Floats) -> tuple[Any, float]:
+    """Actions tie if no more parts them than the strategy's noise times their differences."""
+    sign, used, entries = -1 if player else 1, np.flatnonzero(strategy), game.matrix.entries
+    weights = strategy[used]
+    own = sign * (game.payoffs.T if player else game.payoffs)[:, used]
+    gains, sizes = own @ weights, abs(own) @ weights
+    value = game.uncentred(sign * gains.max())
+    near = np.flatnonzero(gains.max() - gains <= 2 * TOLERANCE * (sizes + sizes[gains.argmax()]))
+    if len(near) == 1:
+        return near, value
+    own, stored = own[near], (entries.T if player else entries)[:, used][near]
+    is_whole = entries.dtype.kind != "f" or not (stored != np.rint(stored)).sum()
+    is_typed = is_whole and all(
+        as_simple_fraction(p).denominator <= 10**6 for p in weights.tolist()
+    )
+    noise = Fraction(rounding(len(used), 1.0) if is_typed else TOLERANCE)
+    if (
+        game.is_lost
+        or entries.dtype == object
+        or max(-int(stored.min()), stored.max()) >= WHOLE_FLOATS
+    ):
+        own = sign * np.array(stored_rows(dense(stored)), dtype=object)
+        weights = np.array(list(map(Fraction, weights)))
+        value = to_float(sign * (own @ weights).max() / weights.sum())
+    differences = own - own[np.full(len(near), (own @ weights).argmax())]
+    leads, doubts = differences @ weights, abs(differences) @ weights * noise
+    return near[leads + doubts >= (leads - doubts).max()], value
 
 
 def checked_strategy(given: Any, matrix: PayoffMatrix, player: int, exact: bool) -> NDArray[Any]:

@@ -7,10 +7,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from matrixgames._runtime.arrays import Floats
+from matrixgames._runtime.arrays import Floats, dense, integer_rows, stored_rows
 from matrixgames._runtime.display import Table, bound_text
 from matrixgames._runtime.labels import MOST_SHOWN, SIDES, Labelled
-from matrixgames._runtime.numbers import Rational
+from matrixgames._runtime.numbers import Rational, float_above, to_float
+from matrixgames.lp._exact.equilibrium import guarantees
+from matrixgames.lp._matrix import PayoffMatrix, labels_of
 
 Strategy: TypeAlias = Floats | tuple[Fraction, ...]
 
@@ -19,7 +21,8 @@ Strategy: TypeAlias = Floats | tuple[Fraction, ...]
 class Solution(Labelled):
     """An equilibrium. Strategies are float arrays, or tuples of Fractions when exact.
 
-    `gap` is the certificate, max(A y) − min(xᵀA): the game's value lies between those two.
+    `gap` is the certificate: max(A y) − min(xᵀA), widened for rounding. The game's true value and
+    what each strategy guarantees are all within it of `value`.
     """
 
     value: float | Fraction
@@ -51,3 +54,25 @@ def to_strategy(probabilities: Sequence[Rational], exact: bool) -> Strategy:
     if exact:
         return tuple(p if type(p) is Fraction else Fraction(p) for p in probabilities)
     return np.array(probabilities, dtype=np.float64)
+
+
+def gap_around(value: float, lower: Fraction, upper: Fraction) -> float:
+    """The length, rounded up, of the interval that holds the value as given and both bounds."""
+    return float_above(max(upper, Fraction(value)) - min(lower, Fraction(value)))
+
+
+def rounded_solution(matrix: PayoffMatrix, value: Rational, x: Any, y: Any) -> Solution:
+    """An equilibrium that was found exactly, in floats, with the gap that rounding has opened."""
+    x, y = np.array(x, float), np.array(y, float)
+    rows, denominator = integer_rows(stored_rows(dense(matrix.entries)))
+    weights = (
+        {k: w for k, w in enumerate(integer_rows(stored_rows(p[None]))[0][0]) if w} for p in (x, y)
+    )
+    lower, upper = guarantees(rows, *weights)
+    return Solution(
+        value=to_float(value),
+        row_strategy=x,
+        column_strategy=y,
+        gap=gap_around(to_float(value), lower / denominator, upper / denominator),
+        **labels_of(matrix),
+    )

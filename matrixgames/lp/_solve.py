@@ -16,9 +16,12 @@ from matrixgames._runtime.arrays import (
     integer_rows,
     is_sparse,
     rational_rows,
+    stored_rows,
+    stored_value,
 )
 from matrixgames._runtime.labels import COLUMN, ROW
-from matrixgames._runtime.numbers import Rational, to_float
+from matrixgames._runtime.numbers import Rational
+from matrixgames._simplex.rounding import BLURRED
 from matrixgames.errors import InputError, SolverError
 from matrixgames.lp._exact.equilibrium import SMALL_CELLS, ExactAnswer, solve_integers
 from matrixgames.lp._exact.tableau import Basis
@@ -28,20 +31,19 @@ from matrixgames.lp._floats.certificate import (
     CentredGame,
     centred,
     certify,
-    float_solution,
     likely_basis,
-    stored_value,
 )
 from matrixgames.lp._floats.methods import OURS, SLOWLY_EXACT_CELLS, candidates
 from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
 from matrixgames.lp._pure import entry_as_answer, safest
-from matrixgames.lp._solution import Solution, to_strategy
-from matrixgames.lp._waiting import Report, reporter
+from matrixgames.lp._solution import Solution, gap_around, rounded_solution, to_strategy
+from matrixgames.lp._waiting import Report, pulse, reporter
 from matrixgames.progress import ProgressCallback
 
 Backend: TypeAlias = Literal["auto", "native", "scipy", "cvxpy", "pulp"]
 
 ONE_CALL_CELLS = 40_000
+_EXACTLY = "solving exactly"
 _FLOAT64 = np.dtype(np.float64)
 
 
@@ -99,23 +101,25 @@ def _saddle_solution(matrix: PayoffMatrix, exact: bool) -> Solution | None:
         return None
     x, y = ([0] * count for count in matrix.shape)
     x[rows[0]] = y[columns[0]] = 1
+    value, true = entry_as_answer(floor, exact), stored_value(floor)
     return Solution(
-        value=entry_as_answer(floor, exact),
+        value=value,
         row_strategy=to_strategy(x, exact),
         column_strategy=to_strategy(y, exact),
-        gap=entry_as_answer(0, exact),
+        gap=gap_around(value, true, true) if isinstance(value, float) else Fraction(0),
         **labels_of(matrix),
     )
 
 
 def _solve_in_floats(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
     game, failed = centred(matrix), []
-    is_large = math.prod(matrix.shape) > SLOWLY_EXACT_CELLS
-    for candidate in candidates(game, backend, report):
+    cells = math.prod(matrix.shape)
+    is_small, is_large = cells <= SMALL_CELLS, cells > SLOWLY_EXACT_CELLS
+    for candidate in () if game.is_lost else candidates(game, backend, report):
         solution = certify(game, candidate)
         if is_large and not solution:
             solution = certify(game, candidate, game.sizes().min(initial=1.0))
-        if solution:
+        if solution and not (is_small and solution.value == 0 and solution.gap >= BLURRED):
             return solution
         failed.append(candidate)
     if is_large and game.sizes().size:
@@ -123,13 +127,13 @@ def _solve_in_floats(matrix: PayoffMatrix, backend: Backend, report: Report) -> 
         if passed := [found for tried in failed if (found := certify(game, tried, usual))]:
             return min(passed, key=lambda found: found.gap)
     rough = max(reversed(failed), key=lambda found: found.basis is not None, default=None)
-    if is_sparse(matrix.entries) and math.prod(matrix.shape) > MAX_DENSE_CELLS:
+    if is_sparse(matrix.entries) and cells > MAX_DENSE_CELLS:
         raise SolverError("no answer passed the certificate, and the game is too large to repair")
-    report("solving exactly")
-    stored: list[list[Rational]] = [list(map(stored_value, row)) for row in dense(matrix.entries)]
-    is_small = math.prod(matrix.shape) <= SMALL_CELLS
-    value, x, y = _exact_answer(stored, None if is_small else partial(_basis_of, game, rough))
-    return float_solution(game, to_float(value), np.array(x, float), np.array(y, float))
+    report(_EXACTLY)
+    guess = None if is_small else partial(_basis_of, game, rough)
+    return rounded_solution(
+        matrix, *_exact_answer(stored_rows(dense(matrix.entries)), guess, report)
+    )
 
 
 def _solve_exactly(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
@@ -142,12 +146,12 @@ def _solve_exactly(matrix: PayoffMatrix, backend: Backend, report: Report) -> So
             # Of our dense methods, only the simplex method always ends on a vertex.
             if is_certified and (candidate.basis or backend not in OURS or is_sparse(game.payoffs)):
                 break
-        report("solving exactly")
+        report(_EXACTLY)
         return _basis_of(game, best)
 
     entries = dense(matrix.entries)
     is_small = backend in OURS and entries.size <= SMALL_CELLS
-    value, x, y = _exact_answer(rational_rows(entries), None if is_small else guess)
+    value, x, y = _exact_answer(rational_rows(entries), None if is_small else guess, report)
     return Solution(
         value=value, row_strategy=x, column_strategy=y, gap=Fraction(0), **labels_of(matrix)
     )
@@ -160,7 +164,9 @@ def _basis_of(game: CentredGame, candidate: Candidate | None) -> Basis:
     return rows.tolist(), columns.tolist()
 
 
-def _exact_answer(rows: list[list[Rational]], guess: Callable[[], Basis] | None) -> ExactAnswer:
+def _exact_answer(
+    rows: list[list[Rational]], guess: Callable[[], Basis] | None, report: Report
+) -> ExactAnswer:
     integers, denominator = integer_rows(rows)
-    value, x, y = solve_integers(integers, guess)
+    value, x, y = solve_integers(integers, guess, pulse(report, _EXACTLY))
     return ExactAnswer(value / denominator, x, y)

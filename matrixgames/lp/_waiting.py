@@ -1,9 +1,11 @@
 """Calling a solver that ignores Ctrl-C."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 from matrixgames._runtime.threads import run_threads
+from matrixgames._runtime.ticks import Throttle
 from matrixgames.progress import Progress, ProgressCallback
 
 Report: TypeAlias = Callable[[str], None]
@@ -16,6 +18,11 @@ def reporter(progress: ProgressCallback | None) -> Report:
             progress(Progress(message=message))
 
     return report
+
+
+def pulse(report: Report, message: str) -> Callable[[], None]:
+    """For a busy loop to call each time round."""
+    return partial(Throttle(), report, message)
 
 
 def wait_for(

@@ -2,20 +2,18 @@
 
 import io
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from matrixgames._runtime.display import cell_text
+from matrixgames._runtime.figures import image_format
 from matrixgames._runtime.files import PathLike, atomic_write
 from matrixgames._runtime.imports import require
-from matrixgames.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_FORMATS = ("png", "svg", "pdf", "eps", "jpg", "jpeg")
 
 
 @cache
@@ -39,15 +37,6 @@ def new_figure(width: float, height: float) -> "Figure":
 def literal(label: object) -> str:
     """A user's label, safe from being read as mathematics."""
     return cell_text(label).replace("$", r"\$")
-
-
-def image_format(path: PathLike) -> str:
-    """The format that a file name asks for. Commands call this before any long work."""
-    _figure_class()
-    extension = Path(path).suffix.lower().removeprefix(".")
-    if extension not in _FORMATS:
-        raise InputError(f"cannot save a figure as {path}: end the name in .png, .svg or .pdf")
-    return extension
 
 
 def finish(figure: "Figure", path: PathLike | None) -> "Figure":

@@ -6,6 +6,7 @@ import numpy as np
 
 from matrixgames import lp
 from matrixgames._runtime.arrays import Floats, TableLike
+from matrixgames._runtime.figures import two_action_player
 from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, SIDES
 from matrixgames._runtime.numbers import brief
@@ -73,7 +74,7 @@ def envelope(
 ) -> "Figure":
     """For a player with two actions: a line for each opposing action, and the worst case."""
     matrix = PayoffMatrix(payoffs)
-    player = two_action_player(matrix)
+    player = two_action_player(matrix.shape)
     cells, solution = _drawable(matrix, solution)
     first, second = cells.T if player else cells
     best = (solution.column_strategy if player else solution.row_strategy)[0]
@@ -105,15 +106,6 @@ def envelope(
         title=f"Value {_short(solution.value, digits=6)} at probability {_short(best)}",
     )
     return finish(figure, path)
-
-
-def two_action_player(matrix: lp.PayoffMatrix) -> int:
-    if 2 not in matrix.shape:
-        raise InputError(
-            "the envelope picture needs two rows or two columns, "
-            "and this game is {:,} × {:,}".format(*matrix.shape)
-        )
-    return matrix.shape.index(2)
 
 
 def _lower_envelope(starts: Floats, ends: Floats) -> tuple[Floats, Floats, list[int]]:

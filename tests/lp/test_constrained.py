@@ -1,4 +1,8 @@
+import re
+import shutil
+import subprocess
 from fractions import Fraction
+from unittest.mock import patch
 
 import highspy
 import numpy as np
@@ -7,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from matrixgames import InputError, lp
-from matrixgames.lp import Constraint
+from matrixgames.lp import Constraint, _constrained
 from tests.lp.twins import HARD_GAMES, ROCK_PAPER_SCISSORS, SEVENTHS, games
 
 
@@ -25,18 +29,32 @@ def test_matches_the_game_between_extreme_strategies(game, row_cap, column_cap):
     caps = Fraction(row_cap, 10), Fraction(column_cap, 10)
     rows, columns = map(capped_vertices, game.shape, caps)
     value = lp.solve(rows @ game @ columns.T, exact=True).value
-    for exact in (True, False):
-        found = lp.solve_constrained(
-            game,
-            row_constraints=[Constraint("A", at_most=caps[0])],
-            column_constraints=[Constraint(range(1, game.shape[1]), at_least=1 - caps[1])],
-            exact=exact,
-        )
+    for exact, most_exact_cells in (True, 256), (False, 256), (False, 0):
+        with patch.object(_constrained, "SMALL_CELLS", most_exact_cells):
+            found = lp.solve_constrained(
+                game,
+                row_constraints=[Constraint("A", at_most=caps[0])],
+                column_constraints=[Constraint(range(1, game.shape[1]), at_least=1 - caps[1])],
+                exact=exact,
+            )
+        assert abs(Fraction(found.value) - value) <= found.gap
         x, y = np.array(found.row_strategy), np.array(found.column_strategy)
         noise = 0 if exact else 1e-9
         assert x[0] <= caps[0] + noise and y[0] <= caps[1] + noise
         for reached in (found.value, min(x @ game @ columns.T), max(rows @ game @ y)):
             assert abs(reached - value) <= noise
+
+
+def test_bounds_in_floats_are_read_as_they_are_meant():
+    thirds = [Constraint(k, at_most=1 / 3) for k in range(3)]
+    found = lp.solve_constrained(np.diag([1, 2, 3]), row_constraints=thirds, exact=True)
+    assert found.row_strategy == (Fraction(1, 3),) * 3
+    for shares in np.random.default_rng(0).dirichlet([1] * 3, 10):
+        for kind in "at_least", "at_most":
+            pinned = [Constraint(k, **{kind: share}) for k, share in enumerate(shares)]
+            assert lp.solve_constrained(
+                np.eye(3), row_constraints=pinned
+            ).row_strategy == pytest.approx(shares)
 
 
 def test_a_weighted_sum_held_equal():
@@ -67,16 +85,29 @@ def test_bad_constraints(constraints, cause):
         lp.solve_constrained(ROCK_PAPER_SCISSORS, row_constraints=constraints)
 
 
-@pytest.mark.parametrize("name", ["game.lp", "game.mps"])
-def test_an_exported_program_has_the_games_value(name, tmp_path):
-    game = lp.PayoffMatrix([[-1, -5], [-6, -3], [-9, 0]], row_labels=["a b", "a b", "é\n+x<=1"])
+def objective(program, path):
+    if program == "highs":
+        highs = highspy.Highs()
+        highs.silent()
+        highs.readModel(str(path))
+        highs.run()
+        return highs.getObjectiveValue()
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    answer, form = path.with_suffix(".txt"), "--lp" if path.suffix == ".lp" else "--freemps"
+    arguments = [path, "solve", "solution"] if program == "cbc" else [form, path, "-o"]
+    subprocess.run([program, *arguments, answer], check=True, capture_output=True)
+    return float(re.search(r"(?:Optimal - objective value|OBJ =) (\S+)", answer.read_text())[1])
+
+
+@pytest.mark.parametrize("program", ["highs", "cbc", "glpsol"])
+@pytest.mark.parametrize(("name", "sign"), [("game.lp", 1), ("game.mps", -1)])
+@pytest.mark.parametrize("labels", [None, ["a b", "a b", "é\n+x<=1" * 30]])
+def test_an_exported_program_has_the_games_value(program, name, sign, labels, tmp_path):
+    game = lp.PayoffMatrix([[-1, -5, 0], [-6, -3, 1e-7], [-9, 0, 0]], row_labels=labels)
     lp.export(game, tmp_path / name)
-    highs = highspy.Highs()
-    highs.silent()
-    highs.readModel(str(tmp_path / name))
-    highs.run()
-    assert highs.getObjectiveValue() == pytest.approx(lp.solve(game).value)
-    assert "row2_a_b" in (tmp_path / name).read_text()
+    assert sign * objective(program, tmp_path / name) == pytest.approx(lp.solve(game).value)
+    assert ("row2_a_b" if labels else "row2") in (tmp_path / name).read_text()
 
 
 def test_export_needs_a_known_ending(tmp_path):

@@ -6,7 +6,7 @@ from hypothesis import given
 from scipy.optimize import linprog
 
 from matrixgames import TooLargeError, lp
-from tests.lp.twins import SEVENTHS, TEXTBOOK, assert_equilibrium, games
+from tests.lp.twins import MORRA, SEVENTHS, TEXTBOOK, assert_equilibrium, games
 
 
 def test_a_row_that_only_a_mixture_dominates():
@@ -65,6 +65,18 @@ def test_explained_equilibria_hold_in_the_whole_game(game):
     found = lp.explain(game)
     assert_equilibrium(game, found.solution)
     assert f"v = {found.solution.value}" in str(found)
+    solved = lp.solve(game, exact=True)
+    assert found.solution.row_strategy == solved.row_strategy
+    assert found.solution.column_strategy == solved.column_strategy
+    assert ("several equilibria" in str(found)) != lp.optimal_strategies(game).unique
+
+
+def test_morra_can_be_derived_from_its_explanation():
+    lines = [line.strip() for line in str(lp.explain(MORRA)).splitlines()]
+    assert "I: -2 p(B) + 3 p(C) ≥ v" in lines and "IV: 3 p(B) - 4 p(C) ≥ v" in lines
+    assert "p(B) = 4/7, p(C) = 3/7, which gives exactly v against IV" in lines
+    assert "4/7 ≤ p(B) ≤ 3/5" in lines and "4/7 ≤ q(II) ≤ 3/5" in lines
+    assert not any("0 p(" in line for line in lines)
 
 
 def test_only_small_games_are_explained():

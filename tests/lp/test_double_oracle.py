@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 from matrixgames import InputError, lp
-from tests.lp.twins import SEVENTHS, blotto, bounds, games
+from tests.lp.twins import SEVENTHS, blotto, bounds, fractions, games
 
 
 def oracles(game):
@@ -52,3 +52,13 @@ def test_a_faulty_oracle_or_payoff_is_named():
         lp.double_oracle(lambda row, column: np.nan, best_row, best_column, start=(0, 0))
     with pytest.raises(InputError, match="not hashable"):
         lp.double_oracle(payoff, best_row, best_column, start=([0], 0))
+
+
+@pytest.mark.parametrize("unit", [5e-324, 1e-320, 1e307])
+def test_the_ends_of_the_float_range(unit):
+    for whole in np.random.default_rng(0).integers(-9, 10, (10, 5, 5)):
+        found = lp.double_oracle(
+            lambda i, j, cells=whole * unit: cells[i, j], *oracles(whole)[1:], start=(0, 0)
+        )
+        assert found.converged
+        assert found.lower <= lp.solve(fractions(whole * unit), exact=True).value <= found.upper

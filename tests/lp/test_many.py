@@ -1,10 +1,11 @@
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from matrixgames import InputError, lp
-from matrixgames.lp._floats.lanes import solve_in_lanes
+from matrixgames._simplex.lanes import solve_in_lanes
 from tests.lp.twins import HARD_GAMES, SEVENTHS
 
 
@@ -49,6 +50,15 @@ def test_lists_fractions_and_large_integers():
     assert lp.solve_many(stack).values == pytest.approx([1 / 7, 1 / 4])
     assert lp.solve_many(np.array([SEVENTHS]) + 2**60).row_strategies[0, 0] == pytest.approx(3 / 7)
     assert lp.solve_many(np.empty((0, 2, 3))).column_strategies.shape == (0, 3)
+
+
+def test_frames_of_mixed_types_lose_nothing():
+    large = pd.DataFrame({"entries": [2**60 + 1], "b": [1e30]})
+    single = pd.DataFrame({"a": np.float32([0.1]), "b": [1]})
+    assert lp.solve_many([large, single], exact=True).values.tolist() == [
+        2**60 + 1,
+        Fraction(1, 10),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -143,3 +143,15 @@ def test_labels_stay_and_are_shown_as_text(function):
     assert (result.row_labels, result.column_labels) == (("up", "<b>", "<b>x"), ("l", "<b>r"))
     assert "<table" in result._repr_html_() and "<b>" not in result._repr_html_()
     assert "up" in str(result) or "<b>" in str(result)
+
+
+@pytest.mark.parametrize("form", ["csr", "csc", "coo"])
+@pytest.mark.parametrize("size", [2, 300])
+def test_sparse_entries_given_twice_add_up(form, size):
+    def twice(number):
+        cells = sparse.csr_array((np.array([number] * 2), [0, 0], [0] + [2] * size), (size, size))
+        return cells.asformat(form)
+
+    assert lp.PayoffMatrix(twice(np.int8(100))).entries[0, 0] == 200
+    with pytest.raises(InputError, match="more than 64 bits"):
+        lp.PayoffMatrix(twice(np.int64(2**62)))

@@ -34,6 +34,7 @@ def test_the_float_methods_for_large_sets_agree_with_the_exact_ones(monkeypatch)
     game = blotto(7, 5, 3)
     exact, spread = lp.optimal_strategies(game), lp.max_entropy(game)
     monkeypatch.setattr(face, "_LARGE_CELLS", 0)
+    monkeypatch.setattr(_entropy, "_MOST_EXACT_CELLS", 10**6)
     rounded = lp.optimal_strategies(game)
     assert not rounded.unique and rounded.row.extreme_points is None
     for one, other in ((exact.row, rounded.row), (exact.column, rounded.column)):
@@ -79,9 +80,26 @@ def test_max_entropy_of_badly_scaled_games(game, random):
     assert_equilibrium(game, lp.max_entropy(game))
 
 
+@pytest.mark.parametrize("tiny", [7e-9, 1e-12, 1e-20])
+def test_max_entropy_keeps_an_action_that_can_be_used_very_little(tiny):
+    for game in [[0, tiny - 1], [0, tiny]], [[1, 0, 0], [0, tiny, tiny]]:
+        share = lp.max_entropy(game).row_strategy[0]
+        assert share > 0 and share == pytest.approx(tiny, rel=1e-6, abs=1e-14)
+
+
+@pytest.mark.parametrize("size", [8, 60])
+def test_clones_share_the_probability_of_their_original(size):
+    noise = np.random.default_rng(size).normal(size=(size, size))
+    game, names = noise - noise.T, np.append(np.arange(size), [0, 0, 1, 2, 3, 4])
+    expected = (lp.max_entropy(game).row_strategy / np.bincount(names))[names]
+    assert lp.max_entropy(game[np.ix_(names, names)]).row_strategy == pytest.approx(
+        expected, abs=1e-12
+    )
+
+
 def test_the_repair_of_max_entropy_finds_the_same_point(monkeypatch):
-    monkeypatch.setattr(_entropy, "_spread_out", lambda face, inner, *_: inner * np.nan)
-    assert lp.max_entropy([[0, 1], [0, -3]]).row_strategy == pytest.approx([3 / 4, 1 / 4], 1e-4)
+    monkeypatch.setattr(_entropy, "_spread_out", lambda margins, inner, *_: inner * np.nan)
+    assert lp.max_entropy([[0, 1], [0, -3]]).row_strategy == pytest.approx([3 / 4, 1 / 4], 1e-7)
 
 
 @settings(max_examples=30)

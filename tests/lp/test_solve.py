@@ -1,6 +1,7 @@
 import multiprocessing
 import subprocess
 import sys
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
@@ -11,8 +12,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from matrixgames import InputError, lp
+from matrixgames._simplex import compiled, method
 from matrixgames.lp._backends import programs
-from matrixgames.lp._floats import interior, kernels, simplex
+from matrixgames.lp._floats import interior
 from matrixgames.lp._floats.certificate import Candidate, centred, certify
 from tests.lp.twins import (
     HARD_GAMES,
@@ -108,11 +110,18 @@ def test_a_wrong_answer_is_repaired(monkeypatch, size, fault):
 @given(games(most=8))
 def test_compiled_and_interpreted_simplex_agree_to_the_bit(game):
     answers = []
-    for code in (simplex, kernels):
+    for code in (method, compiled):
         x, y = np.empty(game.shape[0]), np.empty(game.shape[1])
         answers.append((*code.solve_small(game / 7, x, y), *x, *y))
     assert answers[0] == answers[1]
     assert answers[0][1] >= 0
+
+
+def test_small_game_solves_the_corner_of_a_buffer():
+    table, x, y = np.full((5, 5), np.nan), np.empty(5), np.empty(5)
+    table[:2, :2] = [[1 - 1e-9, 1], [1, 0]]
+    compiled.small_game(table, 2, 2, x, y, compiled.new_scratch(5, 5))
+    assert [*x[:2], *y[:2]] == pytest.approx([1, 1e-9] * 2, rel=1e-6, abs=0)
 
 
 def large_games():
@@ -185,6 +194,31 @@ def test_a_small_game_among_thousands_of_penalties(backend):
     assert lp.solve(game, backend=backend).value == pytest.approx(1 / 7, rel=1e-10)
 
 
+def test_exact_pivoting_reports_progress(monkeypatch):
+    monkeypatch.setattr("matrixgames._runtime.ticks.SECONDS_BETWEEN_REPORTS", 0)
+    game = np.diag([1e-300] * 19 + [1e300])
+    for solve in lp.solve, lp.solve_constrained:
+        reports = []
+        assert solve(game, progress=reports.append).value == pytest.approx(1e-300 / 19, abs=0)
+        assert [report.message for report in reports].count("solving exactly") > 3
+
+
+def test_a_very_long_exact_solution_prints():
+    limit = sys.get_int_max_str_digits()
+    game = [[10**5000 + 1, 0], [0, 1]]
+    found = (
+        lp.solve(game, exact=True),
+        lp.solve_many([game], exact=True),
+        lp.optimal_strategies(game, exact=True),
+    )
+    try:
+        sys.set_int_max_str_digits(4300)
+        texts = [show(result) for result in found for show in (repr, str)]
+    finally:
+        sys.set_int_max_str_digits(limit)
+    assert all(f"1{'0' * 4999}2" in text for text in texts)
+
+
 def test_a_sparse_game_exactly():
     game = sparse.eye_array(250, dtype=int) * 3
     assert lp.solve(game, exact=True).value == Fraction(3, 250)
@@ -246,9 +280,13 @@ def test_small_games_load_nothing_heavy():
 
 def test_threads():
     stack = np.random.default_rng(6).normal(size=(20, 6, 6))
+    for backend in BACKENDS:  # an import may set filters
+        lp.solve(stack[0], backend=backend)
+    filters = warnings.filters.copy()
     with ThreadPoolExecutor(4) as pool:
         found = pool.map(lambda game, b: lp.solve(game, backend=b).value, stack, BACKENDS * 4)
     assert list(found) == pytest.approx([lp.solve(game).value for game in stack])
+    assert warnings.filters == filters
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

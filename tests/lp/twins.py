@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 HARD_GAMES = json.loads((Path(__file__).parents[1] / "data" / "matrices.json").read_text())
 TEXTBOOK = [[5, -2, 1], [6, 4, 2], [0, 7, -1]]
 SEVENTHS = [[3, -1], [-2, 1]]
+MORRA = [[0, 2, -3, 0], [-2, 0, 0, 3], [3, 0, 0, -4], [0, -3, 4, 0]]
 ROCK_PAPER_SCISSORS = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
 
 
@@ -55,7 +56,8 @@ def assert_equilibrium(game, solution):
         return
     cells = fractions(game)
     allowed = (cells.max() - cells.min()) / 10**9
-    assert upper - lower <= allowed and 0 <= solution.gap <= allowed
+    assert upper - lower <= min(allowed, solution.gap)
+    assert solution.gap <= allowed + abs(lower) / 2**52
     assert abs(Fraction(solution.value) - lower) <= allowed + abs(lower) / 2**52
 
 

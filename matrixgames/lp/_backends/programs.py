@@ -4,7 +4,6 @@ Minimise v subject to A y ≤ v, sum(y) = 1 and y ≥ 0; the duals are the row p
 The sign of a dual differs between solvers when maximising, but not when minimising.
 """
 
-import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -47,20 +46,24 @@ def _with_cvxpy(payoffs: Any) -> Candidate | None:
     y, value = cvxpy.Variable(payoffs.shape[1], nonneg=True), cvxpy.Variable()
     rows = payoffs @ y <= value
     problem = cvxpy.Problem(cvxpy.Minimize(value), [rows, cvxpy.sum(y) == 1])
-    if not run_cvxpy(problem, solver="HIGHS", **TIGHT):
+    if not run_cvxpy(problem):
         return None
     return Candidate(np.atleast_1d(rows.dual_value), y.value)
 
 
-def run_cvxpy(problem: Any, **options: Any) -> bool:
-    """Was there an answer? It may be inaccurate: the caller checks."""
+def run_cvxpy(problem: Any) -> bool:
+    """Was there an answer? It may be inaccurate: the caller checks.
+
+    These are the steps of `Problem.solve` but for its warnings, which no thread can safely filter.
+    """
     import cvxpy
 
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            problem.solve(**options)
-        except (cvxpy.SolverError, ValueError):  # the latter: a status that it cannot unpack
-            return False
+    try:
+        data, chain, inverse = problem.get_problem_data("HIGHS", solver_opts={})
+        found = chain.solve_via_data(problem, data, solver_opts=dict(TIGHT))
+        problem.unpack(chain.invert(found, inverse))
+    except (cvxpy.SolverError, ValueError):  # the latter: a status that it cannot unpack
+        return False
     return problem.status in (cvxpy.OPTIMAL, cvxpy.OPTIMAL_INACCURATE)
 
 

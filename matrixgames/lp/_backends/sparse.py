@@ -1,35 +1,72 @@
 """Large sparse games, by HiGHS's interior-point method on programs that keep them sparse."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import splu
 
 from matrixgames.lp._backends.highs import Program
 from matrixgames.lp._floats.certificate import Candidate, CentredGame
-from matrixgames.lp._waiting import Report
+from matrixgames.lp._waiting import Report, wait_for
 
 _MESSAGE = "solving a sparse game"
 
 
 def candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
-    """A program for the wrong sign of the value is unbounded, which HiGHS soon sees."""
     payoffs = sparse.csr_array(game.clipped())
-    if game.ceiling > 0 and (found := _packing(payoffs, report)):
+    yield from _by_packing(game, payoffs, report)
+    # Payoffs of very different sizes: give each column its own unit, and solve the basis anew.
+    for found in _by_packing(game, game.payoffs, report, rescaled=True):
         yield found
-    if game.floor < 0 and (found := _packing(-payoffs.T, report)):
-        yield Candidate(found.y, found.x)
+        yield from _equalising(
+            game.payoffs, np.flatnonzero(found.x > 0), np.flatnonzero(found.y > 0), report
+        )
+    yield from _equalising(
+        game.payoffs, np.arange(payoffs.shape[0]), np.arange(payoffs.shape[1]), report
+    )
     for solver in ("ipm", "simplex"):
-        if found := _with_value(payoffs, solver, report):
-            yield found
+        if candidate := _with_value(payoffs, solver, report):
+            yield candidate
 
 
-def _packing(payoffs: Any, report: Report) -> Candidate | None:
+def _by_packing(
+    game: CentredGame, payoffs: Any, report: Report, rescaled: bool = False
+) -> Iterator[Candidate]:
+    """A program for the wrong sign of the value is unbounded, which HiGHS soon sees."""
+    if game.ceiling > 0 and (found := _packing(payoffs, report, rescaled)):
+        yield found
+    if game.floor < 0 and (found := _packing(-payoffs.T, report, rescaled)):
+        yield Candidate(found.y, found.x)
+
+
+def _packing(payoffs: Any, report: Report, rescaled: bool) -> Candidate | None:
     """Maximise sum(y) subject to A y ≤ 1: no full row or column, but the value must be positive."""
+    units = np.ones(payoffs.shape[1])
+    if rescaled:
+        sizes = abs(sparse.csc_array(payoffs)).max(axis=0).toarray().ravel()
+        units[sizes > 0] = 1 / sizes[sizes > 0]
+        payoffs = payoffs @ sparse.diags_array(units)
     program = Program(payoffs, -np.inf, 1.0, solver="ipm")
-    found = program.minimise(-np.ones(payoffs.shape[1]), report, _MESSAGE)
-    return Candidate(-found[1], found[0]) if found else None
+    found = program.minimise(-units / np.sqrt(units.min() * units.max()), report, _MESSAGE)
+    return Candidate(-found[1], found[0] * units) if found else None
+
+
+def _equalising(payoffs: Any, rows: Any, columns: Any, report: Report) -> Iterator[Candidate]:
+    """The strategies on these actions that equalise them, if there is just one pair."""
+    if len(rows) == len(columns) > 0:
+        square = sparse.csc_array(payoffs[rows][:, columns])
+        if factors := wait_for(lambda: _factors(square), report, _MESSAGE):
+            x, y, ones = np.zeros(payoffs.shape[0]), np.zeros(payoffs.shape[1]), np.ones(len(rows))
+            x[rows], y[columns] = factors.solve(ones, "T"), factors.solve(ones)
+            yield Candidate(x * np.sign(x.sum()), y * np.sign(y.sum()))
+
+
+def _factors(square: Any) -> Any:
+    with suppress(RuntimeError):  # it is singular
+        return splu(square)
 
 
 def _with_value(payoffs: Any, solver: str, report: Report) -> Candidate | None:

@@ -1,6 +1,6 @@
 """From a guessed basis to an exact equilibrium, with FLINT."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from flint import fmpz_mat, nmod_mat
@@ -12,7 +12,7 @@ _LEAST_ADDED = 8
 
 
 def solve_from_basis(
-    payoffs: list[list[int]], guess: Basis, positive_row: int
+    payoffs: list[list[int]], guess: Basis, positive_row: int, tick: Callable[[], object]
 ) -> tuple[Weights, Weights]:
     """Solve the basis; while it is not optimal, pivot among the actions that have mattered so far.
 
@@ -22,6 +22,7 @@ def solve_from_basis(
     rows, columns = nonsingular(payoffs, *guess)
     every_row, every_column = range(len(payoffs)), range(len(payoffs[0]))
     while True:
+        tick()
         square = _part(payoffs, rows, columns)
         ones = fmpz_mat(len(rows), 1, [1] * len(rows))
         x, x_scale = square.transpose().solve(ones).numer_denom()
@@ -38,6 +39,7 @@ def solve_from_basis(
         other_rows = sorted(known_rows.difference(rows))
         other_columns = sorted(known_columns.difference(columns))
         tableau = tableau_at(payoffs, (rows, columns), (other_rows, other_columns))
+        tableau.on_pivot = tick
         tableau.optimise()
         rows, columns = map(list, tableau.weights())
 

@@ -18,7 +18,9 @@ class ExactAnswer(NamedTuple):
     y: tuple[Fraction, ...]
 
 
-def solve_integers(rows: list[list[int]], guess: Callable[[], Basis] | None) -> ExactAnswer:
+def solve_integers(
+    rows: list[list[int]], guess: Callable[[], Basis] | None, tick: Callable[[], object]
+) -> ExactAnswer:
     """A checked equilibrium. Unless there is a saddle point, `guess` says where to start."""
     minima, maxima = list(map(min, rows)), list(map(max, zip(*rows, strict=True)))
     floor = max(minima)
@@ -28,24 +30,30 @@ def solve_integers(rows: list[list[int]], guess: Callable[[], Basis] | None) -> 
         shifted = [[payoff - floor + 1 for payoff in row] for row in rows]
         if guess is None:
             tableau = Tableau.at_origin(shifted)
+            tableau.on_pivot = tick
             tableau.maximise()
             x, y = tableau.weights()
         else:
             from matrixgames.lp._exact.basis import solve_from_basis
 
-            x, y = solve_from_basis(shifted, guess(), minima.index(floor))
+            x, y = solve_from_basis(shifted, guess(), minima.index(floor), tick)
         value = _proven_value(rows, x, y)
     return ExactAnswer(value, _probabilities(x, len(minima)), _probabilities(y, len(maxima)))
 
 
 def _proven_value(rows: list[list[int]], x: Weights, y: Weights) -> Fraction:
+    lower, upper = guarantees(rows, x, y)
+    if min(*x.values(), *y.values()) < 0 or lower != upper:
+        raise SolverError("the exact solution failed its check")
+    return upper
+
+
+def guarantees(rows: list[list[int]], x: Weights, y: Weights) -> tuple[Fraction, Fraction]:
+    """The least that x gains, and the most that y concedes."""
     upper = max(sum([row[j] * weight for j, weight in y.items()]) for row in rows)
     scaled_rows = ([weight * payoff for payoff in rows[i]] for i, weight in x.items())
     lower = min(map(sum, zip(*scaled_rows, strict=True)))
-    x_total, y_total = sum(x.values()), sum(y.values())
-    if min(*x.values(), *y.values()) < 0 or upper * x_total != lower * y_total:
-        raise SolverError("the exact solution failed its check")
-    return Fraction(upper, y_total)
+    return Fraction(lower, sum(x.values())), Fraction(upper, sum(y.values()))
 
 
 def _probabilities(weights: Weights, count: int) -> tuple[Fraction, ...]:

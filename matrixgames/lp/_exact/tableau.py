@@ -1,6 +1,6 @@
-"""The simplex method in whole numbers, on the program that `_simplex` describes."""
+"""The simplex method in whole numbers, on the program that `_simplex.method` describes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 Basis = tuple[Sequence[int], Sequence[int]]
@@ -22,6 +22,7 @@ class Tableau:
     basic: list[int]
     nonbasic: list[int]
     denominator: int = 1
+    on_pivot: Callable[[], object] | None = None
 
     @classmethod
     def at_origin(cls, payoffs: list[list[int]]) -> "Tableau":
@@ -75,6 +76,8 @@ class Tableau:
             )
             stalled = 0 if self.cells[row][-1] else stalled + 1
             self.pivot(row, column)
+            if self.on_pivot:
+                self.on_pivot()
 
     def optimise(self) -> None:
         """From any basis: maximise for a stand-in right-hand side, then solve the true dual."""

@@ -1,6 +1,5 @@
 """The test that every float answer passes, and the form of the game that it is made on."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -8,20 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._runtime.arrays import Floats, is_sparse
+from matrixgames._runtime.arrays import Floats, is_sparse, stored_value
 from matrixgames._runtime.labels import COLUMN, ROW
 from matrixgames._runtime.numbers import WHOLE_FLOATS, to_float
+from matrixgames._simplex.rounding import (
+    LEAST_SPREAD,
+    NEGLIGIBLE,
+    UNDERFLOW,
+    is_noise,
+    passes,
+    rounding,
+)
 from matrixgames.lp._matrix import PayoffMatrix, labels_of
 from matrixgames.lp._pure import safest
-from matrixgames.lp._solution import Solution
+from matrixgames.lp._solution import Solution, gap_around
 
-TOLERANCE = 1e-10
-"""The largest gap, as a share of the stakes: the mean distance from the value of what is paid."""
-NEGLIGIBLE = 1e-14
-"""A smaller probability from a float solver is taken for noise."""
-ROUNDING = 2.0**-51
-SUM_ROUNDING = 1e-14
-"""What rounding may add to an action's expected payoff, as a share of the terms' sizes."""
 _LARGEST_FOR_SOLVERS = 1e7
 _NEARLY = 1e-8
 
@@ -49,11 +49,22 @@ class CentredGame:
     floor: float
     ceiling: float
     """The maximin and the minimax of `payoffs`."""
+    is_lost: bool
+    """Are those two too close for floats to tell apart, beside the largest payoffs?"""
 
     def uncentred(self, payoff: float, stakes: float = 0.0) -> float:
         """In the caller's unit; zero if it is only the rounding noise of payoffs of this size."""
         shifted = self.centre / self.unit + Fraction(payoff)
-        return 0.0 if abs(shifted) <= ROUNDING * stakes else to_float(self.unit * shifted)
+        return 0.0 if is_noise(shifted, stakes) else to_float(self.unit * shifted)
+
+    def solution(self, value: float, x: Floats, y: Floats, lower: float, upper: float) -> Solution:
+        """The value is in the caller's unit, and the bounds on it are in this game's."""
+        underflow = Fraction(UNDERFLOW * (self.ceiling - self.floor))
+        ends = Fraction(lower) - underflow, Fraction(upper) + underflow
+        gap = gap_around(value, *(self.centre + self.unit * end for end in ends))
+        return Solution(
+            value=value, row_strategy=x, column_strategy=y, gap=gap, **labels_of(self.matrix)
+        )
 
     def sizes(self) -> Floats:
         """The magnitudes of the payoffs that are not zero."""
@@ -69,11 +80,6 @@ class CentredGame:
         cells = clipped.data if is_sparse(clipped) else clipped
         np.clip(cells, -_LARGEST_FOR_SOLVERS, _LARGEST_FOR_SOLVERS, out=cells)
         return clipped
-
-
-def stored_value(entry: Any) -> Fraction:
-    """An entry, exactly as it is stored: a float is its binary value here."""
-    return Fraction(entry.item() if isinstance(entry, np.generic) else entry)
 
 
 def centred(matrix: PayoffMatrix) -> CentredGame:
@@ -96,7 +102,9 @@ def centred(matrix: PayoffMatrix) -> CentredGame:
     else:
         payoffs = _centred_exactly(entries, centre, unit)
     bounds = float((floor - centre) / unit), float((ceiling - centre) / unit)
-    return CentredGame(matrix, payoffs, centre, unit, *bounds)
+    return CentredGame(
+        matrix, payoffs, centre, unit, *bounds, 0 < (ceiling - floor) / unit < LEAST_SPREAD
+    )
 
 
 def _centred_exactly(entries: NDArray[Any], centre: Fraction, unit: Fraction) -> Floats:
@@ -124,18 +132,36 @@ def certify(game: CentredGame, candidate: Candidate, least_stakes: float = 0.0) 
     """
     for negligible in (NEGLIGIBLE, 0.0):
         x, y = distribution(candidate.x, negligible), distribution(candidate.y, negligible)
-        if x is None or y is None:
-            return None
-        row_payoffs, column_payoffs = game.payoffs @ y, x @ game.payoffs
-        value = float(x @ row_payoffs)
-        distances = abs(game.payoffs if is_sparse(game.payoffs) else game.payoffs - value)
-        row_sizes, column_sizes = distances @ y, x @ distances
-        stakes = float(x @ row_sizes)
-        upper = (row_payoffs - SUM_ROUNDING * row_sizes).max()
-        lower = (column_payoffs + SUM_ROUNDING * column_sizes).min()
-        if upper - lower <= TOLERANCE * max(stakes, least_stakes) + SUM_ROUNDING * abs(value):
-            return float_solution(game, game.uncentred(value, stakes), x, y)
+        if x is not None and y is not None and (found := certified(game, x, y, least_stakes)):
+            return found
     return None
+
+
+def certified(
+    game: CentredGame, x: Floats, y: Floats, least_stakes: float = 0.0
+) -> Solution | None:
+    """`certify` for two distributions, just as they are."""
+    gains, losses = game.payoffs @ y, x @ game.payoffs
+    gain_errors, loss_errors = payoff_errors(game.payoffs, x, y)
+    value = float(x @ gains)
+    stakes = stakes_of(game.payoffs, value, x, y)
+    least_gap = (gains - gain_errors).max() - (losses + loss_errors).min()
+    if game.is_lost or not passes(least_gap, max(stakes, least_stakes)):
+        return None
+    lower, upper = (losses - loss_errors).min(), (gains + gain_errors).max()
+    return game.solution(game.uncentred(value, stakes), x, y, lower, upper)
+
+
+def payoff_errors(payoffs: Any, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The most that rounding changes payoffs @ y and x @ payoffs."""
+    sizes = abs(payoffs)
+    return rounding(np.count_nonzero(y), sizes @ y), rounding(np.count_nonzero(x), x @ sizes)
+
+
+def stakes_of(payoffs: Any, value: float, x: Floats, y: Floats) -> float:
+    if is_sparse(payoffs):
+        return float(x @ abs(payoffs) @ y)
+    return float(x[x > 0] @ np.abs(payoffs[np.ix_(x > 0, y > 0)] - value) @ y[y > 0])
 
 
 def likely_basis(
@@ -152,18 +178,3 @@ def likely_basis(
         return order[: np.count_nonzero(regrets - weights < _NEARLY)]
 
     return ranked(x, game.payoffs @ y), ranked(y, -(x @ game.payoffs))
-
-
-def float_solution(game: CentredGame, value: float, x: Floats, y: Floats) -> Solution:
-    return Solution(
-        value=value,
-        row_strategy=x,
-        column_strategy=y,
-        gap=float_gap(game, x, y),
-        **labels_of(game.matrix),
-    )
-
-
-def float_gap(game: CentredGame, x: Floats, y: Floats) -> float:
-    gap = float((game.payoffs @ y).max() - (x @ game.payoffs).min())
-    return to_float(game.unit * Fraction(max(gap, 0.0))) if math.isfinite(gap) else math.inf

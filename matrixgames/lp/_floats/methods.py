@@ -1,8 +1,9 @@
 """Which float methods a game gets, and in what order. Each is imported when its turn comes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from matrixgames._runtime.arrays import is_sparse
+from matrixgames._runtime.arrays import MAX_DENSE_CELLS, dense, is_sparse
 from matrixgames.lp._floats import pivoting
 from matrixgames.lp._floats.certificate import Candidate, CentredGame
 from matrixgames.lp._waiting import Report
@@ -31,6 +32,8 @@ def candidates(game: CentredGame, backend: str, report: Report) -> Iterator[Cand
         from matrixgames.lp._backends import sparse
 
         yield from sparse.candidates(game, report)
+    if is_sparse(game.payoffs) and m * n <= MAX_DENSE_CELLS:
+        yield from _dense_candidates(replace(game, payoffs=dense(game.payoffs)), report)
 
 
 def _dense_candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
@@ -48,7 +51,7 @@ def _dense_candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
 
 def _and_refined(game: CentredGame, candidate: Candidate) -> Iterator[Candidate]:
     yield candidate
-    if len(candidate.x) * len(candidate.y) > _QUICKLY_EXACT_CELLS:
+    if not is_sparse(game.payoffs) and game.payoffs.size > _QUICKLY_EXACT_CELLS:
         from matrixgames.lp._floats.support import refined
 
         yield refined(game, candidate)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from matrixgames._runtime.arrays import Floats, dense
-from matrixgames.lp._floats import simplex
+from matrixgames._simplex import method
+from matrixgames._simplex.rounding import LEAST_SPREAD
 from matrixgames.lp._floats.certificate import Candidate, CentredGame
 from matrixgames.lp._waiting import Report
 
@@ -19,15 +20,15 @@ _interpreter_budget = 250_000
 
 
 def _implementation(rows: int, columns: int) -> Any:
-    """The module `simplex` or its compiled twin; both give the same bits."""
+    """The module `method` or `compiled`; both give the same bits."""
     global _interpreter_budget, solve_small
     _interpreter_budget -= _CALL_WORK + rows * columns * min(rows, columns)
     if _interpreter_budget >= 0 and "numba" not in sys.modules:
-        return simplex
-    from matrixgames.lp._floats import kernels
+        return method
+    from matrixgames._simplex import compiled
 
-    solve_small = kernels.solve_small
-    return kernels
+    solve_small = compiled.solve_small
+    return compiled
 
 
 def _solve_small_at_first(payoffs: Floats, x: Floats, y: Floats) -> tuple[float, float]:
@@ -49,10 +50,10 @@ def candidate(game: CentredGame, report: Report) -> Candidate:
     code = _implementation(m, n)
     tableau, variables = np.empty((m + 2, n + 1)), np.empty(m + n, np.int64)
     x, y = np.zeros(m), np.zeros(n)
-    most = simplex.PIVOTS_PER_ACTION * (m + min(n, 10 * m))
+    most = method.PIVOTS_PER_ACTION * (m + min(n, 10 * m))
     stride = min(most, 1 + _CELL_UPDATES_PER_SLICE // (m * n))
     with np.errstate(all="ignore"):
-        code.fill_tableau(payoffs, floor, max(ceiling, floor + 2.0**-400), tableau, variables)
+        code.fill_tableau(payoffs, floor, max(ceiling, floor + LEAST_SPREAD), tableau, variables)
         for pivots in range(stride, most + 1, stride):
             if code.pivot_to_optimum(tableau, variables, stride):
                 break

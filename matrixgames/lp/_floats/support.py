@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack, lstsq
 
-from matrixgames._runtime.arrays import Floats, is_sparse
+from matrixgames._runtime.arrays import Floats
 from matrixgames.lp._floats.certificate import Candidate, CentredGame, likely_basis
 
 Indices = NDArray[np.intp]
@@ -17,7 +17,7 @@ _LEAST_PIVOT = 1e-10
 
 def refined(game: CentredGame, rough: Candidate) -> Candidate:
     rows, columns = rough.basis or likely_basis(game, rough)
-    if is_sparse(game.payoffs) or not (len(rows) and len(columns)):
+    if not (len(rows) and len(columns)):
         return rough
     return on_support(game.payoffs, rough, rows, columns)
 

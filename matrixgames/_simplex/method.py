@@ -1,6 +1,6 @@
 """The simplex method on a dense tableau, in the part of Python that Numba compiles.
 
-These functions run interpreted or compiled (see `_kernels`), with the same result to the last bit.
+These functions run interpreted or compiled (see `compiled`), with the same result to the last bit.
 
 With L the maximin and U the minimax, M = 1 + (A − L) / (U − L) has a value between 1 and 2,
 whatever the units, the offset and the largest entries of A. The program is: maximise sum(y)
@@ -15,13 +15,20 @@ from numpy.typing import NDArray
 
 from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.numbers import WHOLE_FLOATS
-from matrixgames.lp._floats.certificate import NEGLIGIBLE, ROUNDING, SUM_ROUNDING, TOLERANCE
+from matrixgames._simplex.rounding import (
+    BLURRED,
+    LEAST_SPREAD,
+    NEGLIGIBLE,
+    gap_around,
+    is_noise,
+    passes,
+    rounding,
+)
 
 Indices = NDArray[np.int64]
 
 LEAST_PIVOT = 1e-10
 LEAST_GAIN = 1e-13
-LEAST_SPREAD = 1e-200
 _TIE = 1e-14
 _NUDGE = 1e-9
 PIVOTS_PER_ACTION = 20
@@ -30,19 +37,34 @@ PIVOTS_PER_ACTION = 20
 def solve_small(payoffs: Floats, x: Floats, y: Floats) -> tuple[float, float]:
     """Fill in both strategies and return the value and the gap, which is -1 unless certified."""
     m, n = payoffs.shape
+    unusable = 0
+    for i in range(m):
+        for j in range(n):
+            unusable += not abs(payoffs[i, j]) < WHOLE_FLOATS
+    if unusable:
+        return 0.0, -1.0
     tableau = np.empty((m + 2, n + 1))
+    floor, ceiling = find_strategies(payoffs, x, y, tableau, np.empty(m + n, np.int64))
+    if floor == ceiling:
+        return floor + 0.0, 0.0
+    return _certify(payoffs, floor, ceiling, x, y, tableau[0], tableau[1])
+
+
+def find_strategies(
+    payoffs: Floats, x: Floats, y: Floats, tableau: Floats, variables: Indices
+) -> tuple[float, float]:
+    """Two distributions, optimal but for rounding or failure. Returns the maximin and minimax."""
+    m, n = payoffs.shape
     highest = tableau[m + 1]
     for j in range(n):
         highest[j] = -np.inf
         y[j] = 0.0
-    floor, safest_row, unusable = -np.inf, 0, 0
+    floor, safest_row = -np.inf, 0
     for i in range(m):
         lowest = np.inf
         for j in range(n):
-            payoff = payoffs[i, j]
-            unusable += not abs(payoff) < WHOLE_FLOATS
-            lowest = min(lowest, payoff)
-            highest[j] = max(highest[j], payoff)
+            lowest = min(lowest, payoffs[i, j])
+            highest[j] = max(highest[j], payoffs[i, j])
         if lowest > floor:
             floor, safest_row = lowest, i
         x[i] = 0.0
@@ -50,17 +72,16 @@ def solve_small(payoffs: Floats, x: Floats, y: Floats) -> tuple[float, float]:
     for j in range(n):
         if highest[j] < ceiling:
             ceiling, safest_column = highest[j], j
-    if unusable or 0.0 < ceiling - floor < LEAST_SPREAD:
-        return 0.0, -1.0
-    if floor == ceiling:
-        x[safest_row] = y[safest_column] = 1.0
-        return floor + 0.0, 0.0
-
-    variables = np.empty(m + n, np.int64)
-    fill_tableau(payoffs, floor, ceiling, tableau, variables)
-    pivot_to_optimum(tableau, variables, PIVOTS_PER_ACTION * (m + n))
-    read_strategies(tableau, variables, x, y)
-    return _certify(payoffs, min(max(0.0, floor), ceiling), x, y, highest)
+    if ceiling - floor >= LEAST_SPREAD:
+        fill_tableau(payoffs, floor, ceiling, tableau, variables)
+        pivot_to_optimum(tableau, variables, PIVOTS_PER_ACTION * (m + n))
+        if read_strategies(tableau, variables, x, y):
+            return floor, ceiling
+    for i in range(m):
+        x[i] = i == safest_row
+    for j in range(n):
+        y[j] = j == safest_column
+    return floor, ceiling
 
 
 def fill_tableau(
@@ -85,7 +106,7 @@ def fill_tableau(
 
 def _nudge(row: int) -> float:
     """A tiny, irregular shift of a row's right-hand side. Without it, ties stall the method."""
-    return _NUDGE * (1 + ((row * row + row) * 40503 & 0xFFFF) / 0x10000)
+    return _NUDGE * (1 + (((row * row + row) * 40503) & 0xFFFF) / 0x10000)
 
 
 def pivot_to_optimum(tableau: Floats, variables: Indices, most_pivots: int) -> bool:
@@ -141,8 +162,8 @@ def _pivot(tableau: Floats, row: int, column: int) -> None:
             tableau[m, j] -= cost * tableau[row, j]
 
 
-def read_strategies(tableau: Floats, variables: Indices, x: Floats, y: Floats) -> None:
-    """Write the basic solution, without the nudges, into two arrays of zeros."""
+def read_strategies(tableau: Floats, variables: Indices, x: Floats, y: Floats) -> bool:
+    """Write the basic solution, without the nudges, into zeros. False if it is no strategy."""
     m, n = len(x), len(y)
     x_total = y_total = 0.0
     for j in range(n):
@@ -161,51 +182,52 @@ def read_strategies(tableau: Floats, variables: Indices, x: Floats, y: Floats) -
         x[i] /= np.float64(x_total)
     for j in range(n):
         y[j] /= np.float64(y_total)
+    return 0.0 < x_total < np.inf and 0.0 < y_total < np.inf
 
 
 def _certify(
-    payoffs: Floats, centre: float, x: Floats, y: Floats, column_payoffs: Floats
+    payoffs: Floats,
+    floor: float,
+    ceiling: float,
+    x: Floats,
+    y: Floats,
+    losses: Floats,
+    sizes: Floats,
 ) -> tuple[float, float]:
-    """The test of `_certificate.certify`."""
+    """The value and the gap. `losses` and `sizes` are scratch space, a cell for each column."""
     m, n = payoffs.shape
+    centre = min(max(0.0, floor), ceiling)
+    x_terms = y_terms = 0
     for j in range(n):
-        column_payoffs[j] = 0.0
-    value, upper, lower = 0.0, -np.inf, np.inf
+        losses[j] = sizes[j] = 0.0
+        y_terms += y[j] != 0.0
+    value, upper, least_upper = 0.0, -np.inf, -np.inf
     for i in range(m):
-        row_payoff = 0.0
+        gain = size = 0.0
         for j in range(n):
-            row_payoff += (payoffs[i, j] - centre) * y[j]
-            column_payoffs[j] += (payoffs[i, j] - centre) * x[i]
-        value += x[i] * row_payoff
-        upper = max(upper, row_payoff)
-    for j in range(n):
-        lower = min(lower, column_payoffs[j])
+            payoff = payoffs[i, j] - centre
+            gain += payoff * y[j]
+            size += abs(payoff) * y[j]
+        value += x[i] * gain
+        error = rounding(y_terms, size)
+        upper, least_upper = max(upper, gain + error), max(least_upper, gain - error)
     stakes = 0.0
     for i in range(m):
         if x[i] != 0.0:
+            x_terms += 1
             for j in range(n):
-                stakes += x[i] * abs(payoffs[i, j] - centre - value) * y[j]
-    allowed = TOLERANCE * stakes
-    if not (upper - lower <= allowed or _gap_beyond_rounding(payoffs, centre, x, y) <= allowed):
-        return 0.0, -1.0
-    value += centre
-    return 0.0 if abs(value) <= ROUNDING * stakes else value, max(upper - lower, 0.0)
-
-
-def _gap_beyond_rounding(payoffs: Floats, centre: float, x: Floats, y: Floats) -> float:
-    """Decides the games in which one player does not mix, so that nothing is at stake."""
-    m, n = payoffs.shape
-    upper, lower = -np.inf, np.inf
-    for i in range(m):
-        gain = 0.0
-        for j in range(n):
-            term = (payoffs[i, j] - centre) * y[j]
-            gain += term - SUM_ROUNDING * abs(term)
-        upper = max(upper, gain)
+                payoff = payoffs[i, j] - centre
+                losses[j] += payoff * x[i]
+                sizes[j] += abs(payoff) * x[i]
+                stakes += x[i] * abs(payoff - value) * y[j]
+    lower = greatest_lower = np.inf
     for j in range(n):
-        loss = 0.0
-        for i in range(m):
-            term = (payoffs[i, j] - centre) * x[i]
-            loss += term + SUM_ROUNDING * abs(term)
-        lower = min(lower, loss)
-    return upper - lower
+        error = rounding(x_terms, sizes[j])
+        lower, greatest_lower = (
+            min(lower, losses[j] - error),
+            min(greatest_lower, losses[j] + error),
+        )
+    value = 0.0 if is_noise(value + centre, stakes) else value + centre
+    gap = gap_around(value - centre, lower, upper, ceiling - floor)
+    is_clear = ceiling - floor >= LEAST_SPREAD and (value != 0.0 or gap < BLURRED)
+    return value, gap if is_clear and passes(least_upper - greatest_lower, stakes) else -1.0
