@@ -18,7 +18,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._runtime.files import PathLike, atomic_write
+from matrixgames._runtime.files import MAPPED_FILES, PathLike, atomic_write
+from matrixgames._runtime.machine import available_memory
 from matrixgames.errors import StorageError
 
 SIGNATURE = b"MGTABLE"
@@ -91,6 +92,7 @@ class MappedFile:
 
     def __init__(self, path: PathLike) -> None:
         self.path = path
+        self.data: mmap.mmap | bytes
         try:
             location = Path(path).expanduser()
             status = location.stat()
@@ -103,18 +105,28 @@ class MappedFile:
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error
             raise StorageError(f"cannot read {path}: {reason}") from error
+        self._status, MAPPED_FILES[id(self)] = status, self
 
     def require(self, size: int) -> None:
         """Reading past the end of a file that was cut while mapped would kill the process."""
-        if min(len(self.data), self.data.size()) < size:
+        if self._size() < size:
             raise self.damaged("it is cut short")
+
+    def _size(self) -> int:
+        data = self.data
+        return len(data) if isinstance(data, bytes) else min(len(data), data.size())
+
+    def leave(self, replaced: os.stat_result) -> None:
+        """If this is the file that is to be replaced, go on with a copy in memory, if one fits."""
+        if os.path.samestat(replaced, self._status) and 2 * self._size() < available_memory():
+            self.data = self.data[: self._size()]
 
     def is_container(self) -> bool:
         return SIGNATURE.startswith(self.data[: len(SIGNATURE)])
 
     def close(self) -> None:
-        """Windows neither cuts nor replaces a mapped file. No view of it may be left."""
-        self.data.close()
+        """Windows neither cuts nor replaces a mapped file. The mapping ends with its last view."""
+        self.data = b""
 
     def damaged(self, how: str) -> DamagedError:
         return DamagedError(f"{os.fspath(self.path)} is damaged: {how}")

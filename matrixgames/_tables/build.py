@@ -8,7 +8,7 @@ import numpy as np
 
 from matrixgames._model.registry import FOREIGN_TABLES
 from matrixgames._runtime.container import DamagedError
-from matrixgames._runtime.files import PathLike
+from matrixgames._runtime.files import PathLike, writing
 from matrixgames._runtime.machine import available_cores
 from matrixgames._runtime.ticks import Throttle
 from matrixgames._tables.cost import (
@@ -28,7 +28,6 @@ from matrixgames._tables.store import (
     draft_path,
     existing_contents,
     open_draft,
-    writing,
 )
 from matrixgames._tables.table import MemoryTable, StoredTable, TableSolution
 from matrixgames.errors import InputError, SolverError
@@ -108,6 +107,8 @@ class _Build:
         self._allocate()
         unwritten = [stage for stage in stages if not self._take(stage, draft.contents)]
         unsolved = [stage for stage in unwritten if not self._take(stage, old)]
+        if old is not None:
+            old.file.close()
         self._began = time.monotonic()
         advice = f". Finished stages are kept in {draft_path(path)}: solve again to resume"
         for stage in unwritten:
@@ -115,8 +116,6 @@ class _Build:
                 self._solve(stage)
             with writing(path, advice):
                 draft.add(stage, self._values[stage.start : stage.stop], self._errors[stage])
-        if old is not None:
-            old.arrays.clear()  # Windows replaces no mapped file
         with writing(path, advice):
             draft.finish()
         self._report("solved")

@@ -10,10 +10,10 @@ from typing import Any
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.container import stored_size
 from matrixgames._runtime.display import Displayed, Table
-from matrixgames._runtime.files import PathLike, cache_folder
+from matrixgames._runtime.files import PathLike, cache_folder, writing
 from matrixgames._runtime.machine import available_cores, available_memory
 from matrixgames._tables.layout import Layout, layout_of
-from matrixgames._tables.store import draft_path, existing_contents, writing
+from matrixgames._tables.store import draft_path, existing_contents
 from matrixgames.errors import StorageError, TooLargeError
 from matrixgames.game import Game
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from matrixgames._runtime.arrays import Floats
-from matrixgames._runtime.container import DamagedError, Reader, StoredArray, Writer
-from matrixgames._runtime.files import PathLike, real_path
+from matrixgames._runtime.container import DamagedError, MappedFile, Reader, StoredArray, Writer
+from matrixgames._runtime.files import PathLike, real_path, replace, writing
+from matrixgames._runtime.locks import try_lock, unlock
 from matrixgames._tables.layout import Layout, Stage, layout_named
 from matrixgames.errors import StorageError
 
@@ -31,6 +32,7 @@ class Contents:
     """What a file's records say. A later array replaces an earlier one of the same name."""
 
     layout: Layout
+    file: MappedFile
     arrays: dict[str, StoredArray] = field(default_factory=dict)
     end: tuple[int, int] = (0, 0)
     """Where the last array ends, and the checksum that its successor chains to."""
@@ -62,7 +64,7 @@ def read_contents(path: PathLike) -> Contents:
         layout = layout_named(reader.header["game"])
     except (KeyError, TypeError, ValueError) as error:
         raise StorageError(f"{path} is a table for a game that this version lacks") from error
-    contents = Contents(layout, end=(reader.position, reader.chain))
+    contents = Contents(layout, reader.file, end=(reader.position, reader.chain))
     sizes = {stage.name: stage.size for stage in layout.stages}
     try:
         for array in reader:
@@ -111,7 +113,9 @@ class Draft:
         self._writer: Writer | None = None
 
     def forget(self) -> None:
-        """Start afresh at the next `add`."""
+        """Stop reading the stages that were there. Before any `add`, that drops them."""
+        if self.contents:
+            self.contents.file.close()
         self.contents = None
 
     def add(self, stage: Stage, values: Floats, error: float) -> None:
@@ -121,14 +125,14 @@ class Draft:
     def finish(self) -> None:
         self._resumed().end()
         self._sync()
-        self.contents = None
         if sys.platform == "win32":  # which renames no open file
             self._file.close()
-        self._path.replace(self._path.with_suffix(""))
+        replace(self._path, self._path.with_suffix(""))
 
     def _resumed(self) -> Writer:
         if self._writer is None:
             position, chain = self.contents.end if self.contents else (0, 0)
+            self.forget()
             self._file.seek(position)
             self._file.truncate()
             self._writer = Writer(self._file, chain)
@@ -143,13 +147,15 @@ class Draft:
 
 @contextmanager
 def open_draft(path: PathLike, layout: Layout) -> Iterator[Draft]:
-    """The draft, for this build alone. The lock ends with the process, however that ends."""
+    """The draft, for this build alone."""
     location = draft_path(path)
     with writing(path):
-        file = os.fdopen(os.open(location, os.O_RDWR | os.O_CREAT | _BINARY, 0o666), "r+b")
+        file = os.fdopen(
+            os.open(location, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666), "r+b"
+        )
     try:
         with writing(path):
-            ours = _lock(file) and _is_still(file, location)
+            ours = try_lock(file) and _is_still(file, location)
         if not ours:
             raise StorageError(
                 f"another process or thread is building {path}: wait until it has finished"
@@ -161,55 +167,12 @@ def open_draft(path: PathLike, layout: Layout) -> Iterator[Draft]:
                 if _is_still(file, location) and location.stat().st_size == 0:
                     location.unlink()
             with suppress(OSError, ValueError):
-                _unlock(file)
+                unlock(file)
     finally:
         with suppress(OSError):  # a full disk has been reported
             file.close()
 
 
-@contextmanager
-def writing(path: PathLike, advice: str = "") -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StorageError(f"cannot write {path}: {error.strerror or error}{advice}") from error
-
-
 def _is_still(file: BinaryIO, location: Path) -> bool:
     """False if the build that held the lock has renamed the file meanwhile."""
     return location.exists() and os.path.samestat(os.fstat(file.fileno()), location.stat())
-
-
-if sys.platform == "win32":
-    import msvcrt
-
-    _BINARY = os.O_BINARY
-
-    def _lock(file: BinaryIO) -> bool:
-        file.seek(1 << 42)  # a locked byte cannot be read, so take one past any table's end
-        try:
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        except PermissionError:
-            return False
-        return True
-
-    def _unlock(file: BinaryIO) -> None:
-        file.close()
-
-else:
-    import fcntl
-
-    _BINARY = 0
-
-    def _lock(file: BinaryIO) -> bool:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        return True
-
-    def _unlock(file: BinaryIO) -> None:
-        """A child forked during the build shares the lock, so closing is not enough."""
-        with suppress(OSError):
-            file.flush()
-        fcntl.flock(file, fcntl.LOCK_UN)

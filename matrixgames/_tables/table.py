@@ -39,7 +39,7 @@ class TableSolution(Solution[State, Move]):
 
     def __init__(self, game: Game[State, Move], error_bound: float) -> None:
         self._layout = layout_of(game)
-        self._first_number = self._layout.stages[0].start
+        self._starts = [stage.start for stage in self._layout.stages]
         super().__init__(game, state_count=self._layout.positions, error_bound=error_bound)
 
     def move_chances(self, state: State | None = None) -> dict[Move, float]:
@@ -56,14 +56,12 @@ class TableSolution(Solution[State, Move]):
         stages = self._layout.stages
         require_disk((2 if compact else 8) * sum(stage.size for stage in stages), path)
         error = min(1.0, float(self.error_bound) + (0.5 / LEVELS + ROUNDING if compact else 0))
+        stored_form: Any = to_levels if compact else np.asarray
         with atomic_write(path) as file:
             writer = Writer(file)
             writer.begin(header(self._layout))
             for stage in stages:
-                advantages = self._advantages(stage)
-                writer.add(
-                    stage.name, to_levels(advantages) if compact else advantages, error=error
-                )
+                writer.add(stage.name, stored_form(self._advantages(stage)), error=error)
             writer.end()
 
     def verify(self) -> None:
@@ -84,7 +82,7 @@ class TableSolution(Solution[State, Move]):
 
     def _value(self, state: Any) -> float:
         number = self._layout.number(state)
-        if number < self._first_number:
+        if number < self._starts[0]:
             return float(self.game.payoffs(state)[0])
         if state.roll is not None:
             values = [self._move_value(state, move) for move in self.game.moves(state)]
@@ -94,6 +92,22 @@ class TableSolution(Solution[State, Move]):
 
     def _move_value(self, state: State, move: Move) -> Value:
         return self._value(state) if move == ROLL else super()._move_value(state, move)
+
+    def _ranked_moves(self, state: State) -> list[tuple[Move, Value]]:
+        """Of equally good moves, the side that is ahead takes that into the latest stage."""
+        ranking = super()._ranked_moves(state)
+        if len({value for _, value in ranking}) == len(ranking):
+            return ranking
+        sign = -1 if self.game.player(state) else 1
+
+        def merit(pair: tuple[Move, Value]) -> tuple[float, int]:
+            ((after, _),) = self.game.outcomes(state, pair[0])
+            place = bisect_right(self._starts, self._layout.number(after))
+            depth = self._layout.stages[place - 1].depth if place else 0
+            advantage = sign * (float(pair[1]) - 0.5)
+            return advantage, -depth if advantage > 0 else depth
+
+        return sorted(ranking, key=merit, reverse=True)
 
     def _bounds(self, state: State) -> tuple[Value, Value]:
         lower, upper = super()._bounds(state)
@@ -130,7 +144,6 @@ class StoredTable(TableSolution[Any, Any]):
             raise DamagedError(f"{contents.damage}. {_REPAIR}")
         super().__init__(contents.layout.game, contents.error_bound())
         self._path = Path(path).expanduser().absolute()
-        self._starts = [stage.start for stage in self._layout.stages]
         self._arrays = [contents.arrays[stage.name] for stage in self._layout.stages]
 
     def _advantage(self, number: int, state: Any) -> float:

@@ -9,6 +9,7 @@ import typer
 
 from matrixgames import __version__
 from matrixgames._runtime.display import cell_text
+from matrixgames.cli._streams import forgiving_streams
 from matrixgames.errors import MatrixGamesError, SolverError
 
 __all__ = ["main"]
@@ -58,10 +59,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit: 0 done, 1 not solved, 2 bad input, 130 interrupted."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     sys.set_int_max_str_digits(0)  # exact answers can be long; the readers limit their input
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _application(arguments[0] if arguments else None)(arguments, prog_name="matrixgames")
+        with forgiving_streams():
+            _application(arguments[0] if arguments else None)(arguments, prog_name="matrixgames")
     except MatrixGamesError as error:
         message = "\n".join(map(cell_text, str(error).split("\n")))
         print(f"error: {message}", file=sys.stderr)

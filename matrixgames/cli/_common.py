@@ -46,7 +46,8 @@ def standard_input(what: str, most_bytes: int) -> bytes:
     if sys.stdin is None:
         raise InputError("standard input is closed; name a file")
     if sys.stdin.isatty():
-        note(f"Type or paste {what}, then press Ctrl-D.")
+        keys = "Ctrl-Z and Enter on a new line" if sys.platform == "win32" else "Ctrl-D"
+        note(f"Type or paste {what}, then press {keys}.")
     return sys.stdin.buffer.read(most_bytes + 1)
 
 

@@ -1,9 +1,15 @@
+import io
+import os
+import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from matrixgames.cli import _common, main
+from matrixgames.cli._streams import forgiving_streams
 
 
 @pytest.mark.parametrize("command", [["solve"], ["chain"], ["ur", "review"]], ids=" ".join)
@@ -63,3 +69,29 @@ def test_the_engine_shows_progress_in_a_game(cli, monkeypatch):
         "tokens", "play", "--first", "engine", "--second", "human", "--no-book", "--seconds", 1
     )
     assert "nodes" in run.err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_full_disk_on_standard_output(unbuffered):
+    command = [sys.executable, "-m", "matrixgames", "ur", "count"]
+    environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    with Path("/dev/full").open("w") as full:
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, env=environment)
+    assert run.returncode == 2
+    assert run.stderr == b"error: cannot write the output: No space left on device\n"
+
+
+def test_a_pipe_that_lacks_characters(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    with forgiving_streams():
+        print("≈ 0.5 ≤ −x₁ × ⅓ λ é 石", end="")
+    assert pipe.buffer.getvalue().decode("cp1252") == r"~ 0.5 <= -x1 × 1/3 lambda é \u77f3"
+
+
+@pytest.mark.parametrize(("platform", "keys"), [("win32", "Ctrl-Z"), ("linux", "Ctrl-D")])
+def test_the_prompt_names_the_keys_that_end_input(platform, keys, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "platform", platform)
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True, buffer=io.BytesIO(b"1")))
+    assert _common.standard_input("a table", 9) == b"1"
+    assert keys in capsys.readouterr().err

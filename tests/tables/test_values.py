@@ -16,6 +16,7 @@ from matrixgames import InputError, SolverError, TooLargeError, stochastic
 from matrixgames._tables import stage as _stage
 from matrixgames._tables.cost import size_text
 from matrixgames._tables.layout import layout_of
+from matrixgames._tables.table import MemoryTable
 from matrixgames.games import Ludo, Ur
 
 RULES = ["finkel", "blitz", "masters", "aseb"]
@@ -228,3 +229,12 @@ def test_the_manual_has_the_cost_of_four_pegs():
         cells = [f"{first} and {second}", len(stages), f"{sum(positions):,}"]
         cells += [size_text(8 * sum(sizes)), size_text(8 * max(sizes))]
         assert " | ".join(map(str, cells)) in page
+
+
+def test_among_equal_moves_the_leader_hurries_and_the_other_does_not():
+    game, layout = Ur(pieces=2), layout_of(Ur(pieces=2))
+    for turn, steps in enumerate([{"first": [1, 14]}, {"second": [1, 14]}]):
+        state = game.position(**steps, turn=turn, roll=1)
+        for opponents_advantage, move in (-0.25, (14, 15)), (0.25, (1, 2)):
+            level = MemoryTable(game, np.full(layout.positions, opponents_advantage), 1e-9)
+            assert level.best_move(state) == move
