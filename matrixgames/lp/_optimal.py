@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -163,7 +164,7 @@ def _ranges(face: Face, exact: bool, report: Report) -> tuple[list[Any], list[An
 
 
 def _float_ranges(face: Face, report: Report) -> tuple[list[Any], list[Any]]:
-    from matrixgames.lp._backends.highs import Program
+    from matrixgames._runtime.highs import Program
 
     actions, margins = face.candidates, face.margins(face.candidates)
     program = Program(
@@ -176,7 +177,9 @@ def _float_ranges(face: Face, report: Report) -> tuple[list[Any], list[Any]]:
         message = f"ranges of {place:,} of {len(actions):,} actions found"
         report(message)
         for sign in (1, -1) if least[action] else (1,):
-            found = program.minimise(-sign * np.eye(1, len(actions), place)[0], report, message)
+            found = program.minimise(
+                -sign * np.eye(1, len(actions), place)[0], partial(report, message)
+            )
             if not found:
                 raise SolverError("floats cannot resolve this game's optimal set; use exact=True")
             point = np.zeros(len(least))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from matrixgames.lp._backends.highs import TIGHT
+from matrixgames._runtime.highs import TIGHT
 from matrixgames.lp._floats.certificate import Candidate, CentredGame
 from matrixgames.lp._waiting import Report, wait_for
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from matrixgames.lp._backends.highs import Program
+from matrixgames._runtime.highs import Program
 from matrixgames.lp._floats.certificate import Candidate, CentredGame
 from matrixgames.lp._waiting import Report, wait_for
 
@@ -50,7 +51,7 @@ def _packing(payoffs: Any, report: Report, rescaled: bool) -> Candidate | None:
         units[sizes > 0] = 1 / sizes[sizes > 0]
         payoffs = payoffs @ sparse.diags_array(units)
     program = Program(payoffs, -np.inf, 1.0, solver="ipm")
-    found = program.minimise(-units / np.sqrt(units.min() * units.max()), report, _MESSAGE)
+    found = program.minimise(-units / np.sqrt(units.min() * units.max()), partial(report, _MESSAGE))
     return Candidate(-found[1], found[0] * units) if found else None
 
 
@@ -75,5 +76,5 @@ def _with_value(payoffs: Any, solver: str, report: Report) -> Candidate | None:
     matrix = sparse.block_array([[payoffs, -np.ones((m, 1))], [np.ones((1, n)), None]])
     least, most = np.append(np.full(m, -np.inf), n), np.append(np.zeros(m), n)
     program = Program(matrix, least, most, free=1, solver=solver)
-    found = program.minimise(np.append(np.zeros(n), m), report, _MESSAGE)
+    found = program.minimise(np.append(np.zeros(n), m), partial(report, _MESSAGE))
     return Candidate(-found[1][:m], found[0][:n]) if found else None

@@ -1,5 +1,6 @@
 """Linear programs in HiGHS itself, which can be cancelled and can start from its last basis."""
 
+from collections.abc import Callable
 from typing import Any
 
 import highspy
@@ -7,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from matrixgames._runtime.arrays import Floats
-from matrixgames.lp._waiting import Report, wait_for
+from matrixgames._runtime.threads import run_threads
 
 TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
@@ -40,11 +41,11 @@ class Program:
         self._highs.passModel(model)
         self._highs.HandleUserInterrupt = True
 
-    def minimise(self, cost: Floats, report: Report, message: str) -> tuple[Floats, Floats] | None:
+    def minimise(self, cost: Floats, tick: Callable[[], object]) -> tuple[Floats, Floats] | None:
         """The variables and the duals, or None if no optimum was found."""
         highs = self._highs
         highs.changeColsCost(len(cost), np.arange(len(cost), dtype=np.int32), cost)
-        wait_for(highs.run, report, message, highs.cancelSolve)
+        run_threads([highs.run], tick, highs.cancelSolve, patience=1)
         if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return None
         found = highs.getSolution()
