@@ -20,6 +20,7 @@ from matrixgames.lp._pure import Guarantee, maximin, minimax, saddle_points
 from matrixgames.lp._responses import BestResponses, best_responses, exploitability
 from matrixgames.lp._solution import Solution
 from matrixgames.lp._solve import solve
+from matrixgames.lp._value.function import value
 
 __all__ = [
     "BestResponses",
@@ -52,4 +53,5 @@ __all__ = [
     "solve",
     "solve_constrained",
     "solve_many",
+    "value",
 ]

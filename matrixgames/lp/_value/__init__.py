@@ -1,0 +1,1 @@
+"""Just the value of a game, in Python and in compiled code."""
