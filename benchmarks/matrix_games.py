@@ -1,6 +1,6 @@
 """Matrix games beside QuantEcon, SciPy's HiGHS, Nashpy and Gambit.
 
-python -m benchmarks.matrix_games [--one-core] [many small large exact shapes sparse]
+python -m benchmarks.matrix_games [--one-core] [many small large exact shapes sparse entropy]
 
 With --one-core every solver gets one thread and is charged its CPU time, which other work on the
 machine disturbs less than it does wall time.
@@ -173,8 +173,47 @@ def sparse_games():
         yield from compare(f"sparse 20,000², {name}", game, ["HiGHS, interior point"])
 
 
+def nash_averaging(chart):
+    import pyspiel
+    from open_spiel.python.algorithms.nash_averaging import nash_averaging
+
+    return np.ravel(nash_averaging(pyspiel.create_matrix_game(chart, -chart))[0])
+
+
+def entropy():
+    """Charts of win rates less a half: one with a unique equilibrium, and one with clones."""
+    random = np.random.default_rng(0)
+    wins = np.triu(random.uniform(-0.4, 0.4, (200, 200)), 1)
+    names = np.append(np.arange(180), np.arange(20))
+    for work, chart in (
+        ("200 names", wins - wins.T),
+        ("20 of them clones", (wins - wins.T)[names][:, names]),
+    ):
+        ours, solution = timed(lp.max_entropy, chart)
+        theirs, shares = timed(nash_averaging, chart)
+        name = f"OpenSpiel (within {np.abs(shares - solution.row_strategy).max():.0e})"
+        yield [
+            f"maximum entropy, {work}",
+            duration(ours),
+            name,
+            duration(theirs),
+            f"{theirs / ours:.1f}",
+        ]
+    wins = np.triu(random.binomial(50, 0.5, (2000, 10, 10)) / 50 - 0.5, 1)
+    charts = wins - wins.swapaxes(1, 2)
+    ours = best_time(lambda: list(map(lp.max_entropy, charts)), repeats=1)
+    theirs = best_time(lambda: list(map(nash_averaging, charts[:20])), repeats=1) * 100
+    yield [
+        "2,000 redrawn charts of 10 names",
+        duration(ours),
+        "OpenSpiel, from 20",
+        duration(theirs),
+        f"{theirs / ours:.0f}",
+    ]
+
+
 PARTS = {"many": many, "small": small, "large": large, "exact": exact, "shapes": shapes}
-PARTS["sparse"] = sparse_games
+PARTS |= {"sparse": sparse_games, "entropy": entropy}
 
 
 def main(parts=()):

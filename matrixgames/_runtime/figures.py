@@ -6,6 +6,7 @@ from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.imports import require
 from matrixgames.errors import InputError
 
+_MOST_REPLIES = 30
 _FORMATS = ("png", "svg", "pdf", "eps", "jpg", "jpeg")
 
 
@@ -25,3 +26,12 @@ def two_action_player(shape: tuple[int, int]) -> int:
             "and this game is {:,} × {:,}".format(*shape)
         )
     return shape.index(2)
+
+
+def three_action_players(shape: tuple[int, int]) -> list[int]:
+    if 3 not in shape or max(shape) > _MOST_REPLIES:
+        raise InputError(
+            f"the triangle picture needs three actions on one side and at most {_MOST_REPLIES} "
+            "on the other, and this game is {:,} × {:,}".format(*shape)
+        )
+    return [player for player, count in enumerate(shape) if count == 3]

@@ -90,7 +90,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     told = False
 
     def on_start(self, compilation: Any) -> None:
-        ours = compilation.data["dispatcher"].py_func.__module__.startswith(_PACKAGE)
+        ours = str(compilation.data["dispatcher"].py_func.__module__).startswith(_PACKAGE)
         if ours and not self.told and sys.stderr is not None and sys.stderr.isatty():
             self.told = True
             print("matrixgames: compiling for this machine (first use only)...", file=sys.stderr)

@@ -49,7 +49,11 @@ def without_escapes(latex: str) -> str:
 
 def latex_number(number: Rational | float) -> str:
     """For mathematics mode: exact, or a float to ten digits."""
-    text = cell_text(number) if isinstance(number, float) else spell(number)
+    return latex_spelling(cell_text(number) if isinstance(number, float) else spell(number))
+
+
+def latex_spelling(text: str) -> str:
+    """A number that is already spelled, for mathematics mode."""
     text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
 

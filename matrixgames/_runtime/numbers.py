@@ -24,7 +24,7 @@ WHOLE_FLOATS = 2.0**53
 """Floats hold every whole number of smaller magnitude."""
 
 _BRIEF_DIGITS = 21
-_SIMPLE_DENOMINATOR = 100_000
+SIMPLE_DENOMINATOR = 100_000
 _SIMPLE_DISTANCE = 1e-15
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?")
 
@@ -75,7 +75,7 @@ def as_simple_fraction(number: Any) -> Fraction:
     spelled = as_decimal(number)
     if not isinstance(number, float | np.floating):
         return spelled
-    simple = spelled.limit_denominator(_SIMPLE_DENOMINATOR)
+    simple = spelled.limit_denominator(SIMPLE_DENOMINATOR)
     return simple if simple and abs(simple - spelled) <= _SIMPLE_DISTANCE else spelled
 
 

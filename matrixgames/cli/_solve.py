@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,10 +10,11 @@ import numpy as np
 import typer
 
 from matrixgames import formats, lp
+from matrixgames import plot as figures
 from matrixgames._cells.options import MAX_BYTES
 from matrixgames._runtime.arrays import stored_value
 from matrixgames._runtime.display import cell_text
-from matrixgames._runtime.figures import image_format, two_action_player
+from matrixgames._runtime.figures import image_format, three_action_players, two_action_player
 from matrixgames._runtime.files import check_writable, same_file
 from matrixgames._runtime.labels import SIDES, listing
 from matrixgames._runtime.numbers import float_above, to_float
@@ -46,6 +48,12 @@ def solve(
     explain: Annotated[
         bool, typer.Option("--explain", help="Work a small game as a textbook would.")
     ] = False,
+    pivots: Annotated[
+        bool, typer.Option("--pivots", help="Explain, with the simplex method's tableaux.")
+    ] = False,
+    max_entropy: Annotated[
+        bool, typer.Option("--max-entropy", help="Of all equilibria, the most evenly spread.")
+    ] = False,
     backend: Annotated[str, _setting("auto, native, scipy, cvxpy or pulp.", "NAME")] = "auto",
     labels: Annotated[
         str, _setting("Which actions have labels: none, rows, columns or both.", "WHICH")
@@ -64,13 +72,27 @@ def solve(
     envelope: Annotated[
         Path | None, _setting("Save the envelope picture of a 2×n or m×2 game.", "FILE")
     ] = None,
+    triangle: Annotated[
+        Path | None, _setting("Save the optimal strategies of a 3×n or m×3 game.", "FILE")
+    ] = None,
     output: Annotated[
         Path | None, _setting("Save the table: .csv, .json, .nfg, .tex, .lp or .mps.", "FILE")
     ] = None,
+    latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX document.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
     json: JsonFlag = False,
 ) -> None:
     """Solve a zero-sum game. The table holds the payoffs of the row player, who maximises."""
-    _check_targets(file, plot, envelope, output)
+    pictures = {"plot": plot, "envelope": envelope, "triangle": triangle}
+    _check_targets(file, {name: path for name, path in pictures.items() if path}, output)
+    _only_one(json=json, latex=latex, markdown=markdown)
+    for name, given in {
+        "exact": exact,
+        "explain": explain,
+        "pivots": pivots,
+        "backend": backend != "auto",
+    }.items():
+        _only_one(max_entropy=max_entropy, **{name: given})
     reading: dict[str, Any] = {"labels": labels, "decimal": decimal, "delimiter": delimiter}
     reading |= {"encoding": encoding, "sheet": sheet, "ignore": ignore or (), "by": by}
     reading["note"] = lambda remark: note(f"note: {cell_text(remark)}")
@@ -81,37 +103,48 @@ def solve(
     )
     if envelope:
         two_action_player(matrix.shape)
+    if triangle:
+        three_action_players(matrix.shape)
     solving: dict[str, Any] = {"backend": backend}
-    explanation = lp.explain(matrix, **solving) if explain else None
+    explanation = lp.explain(matrix, pivots=pivots, **solving) if explain or pivots else None
     if explanation:
         solution = explanation.solution if exact else _in_floats(explanation)
     else:
         with progress_line() as progress:
-            solution = lp.solve(matrix, exact=exact, progress=progress, **solving)
+            if max_entropy:
+                solution = lp.max_entropy(matrix, progress=progress)
+            else:
+                solution = lp.solve(matrix, exact=exact, progress=progress, **solving)
 
     if json:
         print_json(_document(matrix, solution, explanation))
+    elif latex or markdown:
+        shown = explanation or solution
+        print(shown.to_latex(standalone=True) if latex else shown.to_markdown(), end="")
     else:
         print(_what_was_read(matrix), explanation or solution, sep="\n\n")
     if output:
         _WRITERS[output.suffix.lower()](matrix, output)
-    if plot or envelope:
-        from matrixgames import plot as figures
-
-        for path, draw in ((plot, figures.heat_map), (envelope, figures.envelope)):
-            if path:
-                draw(matrix, solution=solution, path=path)
+    for path, draw in (plot, "heat_map"), (envelope, "envelope"), (triangle, "triangle"):
+        if path:
+            getattr(figures, draw)(matrix, solution=solution, path=path)
 
 
-def _check_targets(
-    file: str, plot: Path | None, envelope: Path | None, output: Path | None
-) -> None:
-    for path in filter(None, (plot, envelope, output)):
+def _only_one(**flags: bool) -> None:
+    if len(given := [f"--{name.replace('_', '-')}" for name in flags if flags[name]]) > 1:
+        raise InputError(f"{' and '.join(given)} do not go together; choose one")
+
+
+def _check_targets(file: str, pictures: dict[str, Path], output: Path | None) -> None:
+    for path in filter(None, (*pictures.values(), output)):
         check_writable(path)
-    for path in filter(None, (plot, envelope)):
+    for path in pictures.values():
         image_format(path)
-    if same_file(plot, envelope):
-        raise InputError(f"--plot and --envelope both name {plot}; each needs a file of its own")
+    for (one, path), (other, other_path) in combinations(pictures.items(), 2):
+        if same_file(path, other_path):
+            raise InputError(
+                f"--{one} and --{other} both name {path}; each needs a file of its own"
+            )
     if output and output.suffix.lower() not in _WRITERS:
         endings = ", ".join(_WRITERS)
         raise InputError(f"cannot save the game as {output}: end the name in one of {endings}")

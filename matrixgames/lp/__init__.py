@@ -4,7 +4,7 @@ from matrixgames.lp._constrained import Constraint, solve_constrained
 from matrixgames.lp._dominance import Dominance, Removal, dominance
 from matrixgames.lp._double_oracle import OracleSolution, double_oracle
 from matrixgames.lp._entropy import max_entropy
-from matrixgames.lp._explain import Explanation, Step, explain
+from matrixgames.lp._explain import Explanation, explain
 from matrixgames.lp._export import export
 from matrixgames.lp._fewest import fewest_actions
 from matrixgames.lp._many import Solutions, solve_many
@@ -21,6 +21,7 @@ from matrixgames.lp._responses import BestResponses, best_responses, exploitabil
 from matrixgames.lp._solution import Solution
 from matrixgames.lp._solve import solve
 from matrixgames.lp._value.function import value
+from matrixgames.lp._working.step import Step
 
 __all__ = [
     "BestResponses",

@@ -8,11 +8,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from matrixgames._runtime.arrays import Floats, TableLike, dense
+from matrixgames._runtime.arrays import Floats, TableLike, dense, integer_rows, rational_rows
 from matrixgames._runtime.labels import COLUMN, ROW
+from matrixgames._runtime.numbers import SIMPLE_DENOMINATOR, Rational, as_simple_fraction
 from matrixgames.errors import InputError, SolverError
 from matrixgames.lp._exact.face import Face
 from matrixgames.lp._floats import entropy
@@ -26,6 +29,7 @@ from matrixgames.progress import ProgressCallback
 
 _MOST_EXACT_CELLS = 400
 _CLEARLY_POSITIVE = 1e-9
+_LEAST_RANGE = 1e-3
 _MESSAGE = "maximising the entropy"
 
 
@@ -41,7 +45,7 @@ def max_entropy(payoffs: TableLike, *, progress: ProgressCallback | None = None)
         if _is_the_only_one(floats, solution):
             return solution
         if cells.size > _MOST_EXACT_CELLS:
-            game = centred(PayoffMatrix(cells))
+            game = centred(as_matrix(cells))
             if found := _in_floats(replace(game, matrix=matrix), reporter(progress)):
                 return found
     return _from_faces(matrix, progress)
@@ -87,7 +91,10 @@ def _in_floats(game: CentredGame, report: Report) -> Solution | None:
 
 
 def _from_faces(matrix: PayoffMatrix, progress: ProgressCallback | None) -> Solution:
-    value, faces = optimal_faces(matrix, progress)
+    rows, denominator = integer_rows(_as_meant(dense(matrix.entries)))
+    whole = PayoffMatrix(rows)
+    whole_value, faces = optimal_faces(whole, progress)
+    value = whole_value / denominator
     if all(face.is_plainly_a_point for face in faces):
         return rounded_solution(matrix, value, faces[ROW].point, faces[COLUMN].point)
     tick = pulse(reporter(progress), _MESSAGE)
@@ -97,11 +104,19 @@ def _from_faces(matrix: PayoffMatrix, progress: ProgressCallback | None) -> Solu
             _spread_out(face.margins(np.flatnonzero(own).tolist()), own, opposed, tick)
             for face, own, opposed in zip(faces, inner, inner[::-1], strict=True)
         )
-        # The value is taken off and the unit dropped, since only the verdict is wanted.
-        game = centred(PayoffMatrix(np.array(matrix.to_fractions()) - value))
-        if certified(replace(game, unit=Fraction(1)), x, y):
+        # Only the verdict is wanted, so drop the unit, in which floats might overflow.
+        if certified(replace(centred(whole), centre=Fraction(0), unit=Fraction(1)), x, y):
             return rounded_solution(matrix, value, x, y)
     return rounded_solution(matrix, value, *(_among_extreme_points(face, tick) for face in faces))
+
+
+def _as_meant(cells: NDArray[Any]) -> list[list[Rational]]:
+    """A table of rates such as 28/50 − 1/2 keeps its ties, although rounding has broken them."""
+    if cells.dtype == np.float64 and cells.max() / 2 - cells.min() / 2 > _LEAST_RANGE:
+        rows: list[list[Rational]] = [list(map(as_simple_fraction, row)) for row in cells.tolist()]
+        if all(cell.denominator <= SIMPLE_DENOMINATOR for row in rows for cell in row):
+            return rows
+    return rational_rows(cells)
 
 
 def _spread_out(

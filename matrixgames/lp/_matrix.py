@@ -85,13 +85,13 @@ class PayoffMatrix(Labelled):
 
 
 def grid_table(
-    game: Labelled, corner: Sequence[Sequence[object]], shape: tuple[int, ...], title: str
+    names: Labelled, corner: Sequence[Sequence[object]], shape: tuple[int, ...], title: str
 ) -> Table:
     if max(shape) > MOST_SHOWN:
         title += " (the top left corner of {:,} × {:,})".format(*shape)
     return Table(
-        [[game._name(ROW, index), *row] for index, row in enumerate(corner)],
-        ["", *(game._name(COLUMN, index) for index in range(len(corner[0])))],
+        [[names._name(ROW, index), *row] for index, row in enumerate(corner)],
+        ["", *(names._name(COLUMN, index) for index in range(len(corner[0])))],
         title.strip(),
     )
 

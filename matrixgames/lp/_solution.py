@@ -11,6 +11,7 @@ from matrixgames._runtime.arrays import Floats, dense, integer_rows, stored_rows
 from matrixgames._runtime.display import Table, bound_text
 from matrixgames._runtime.labels import MOST_SHOWN, SIDES, Labelled
 from matrixgames._runtime.numbers import Rational, float_above, to_float
+from matrixgames._runtime.typeset import Publishable, numeral
 from matrixgames.lp._exact.equilibrium import guarantees
 from matrixgames.lp._matrix import PayoffMatrix, labels_of
 
@@ -18,7 +19,7 @@ Strategy: TypeAlias = Floats | tuple[Fraction, ...]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Solution(Labelled):
+class Solution(Labelled, Publishable):
     """An equilibrium. Strategies are float arrays, or tuples of Fractions when exact.
 
     `gap` is the certificate: max(A y) − min(xᵀA), widened for rounding. The game's true value and
@@ -31,13 +32,13 @@ class Solution(Labelled):
     gap: float | Fraction
 
     def _tables(self) -> Iterator[Table]:
-        gap = bound_text(self.gap) if isinstance(self.gap, float) else self.gap
+        gap = numeral(bound_text(self.gap)) if isinstance(self.gap, float) else self.gap
         yield Table([["value", self.value], ["gap", gap]])
         for player, strategy in enumerate((self.row_strategy, self.column_strategy)):
             yield action_table(self, player, {"probability": strategy})
 
 
-def action_table(game: Labelled, player: int, columns: dict[str, Any]) -> Table:
+def action_table(names: Labelled, player: int, columns: dict[str, Any]) -> Table:
     """A line for each action. Of many, only those with the largest figures in the last column."""
     figures = list(columns.values())[-1]
     shown, title = list(range(len(figures))), ""
@@ -46,7 +47,7 @@ def action_table(game: Labelled, player: int, columns: dict[str, Any]) -> Table:
         shown = sorted(sorted(used, key=lambda index: -figures[index])[:MOST_SHOWN])
         title = f"{len(used):,} of {len(figures):,} {SIDES[player]}s are used"
         title += f"; the {MOST_SHOWN} likeliest:" if len(used) > MOST_SHOWN else ":"
-    lines = [[game._name(player, i), *(column[i] for column in columns.values())] for i in shown]
+    lines = [[names._name(player, i), *(column[i] for column in columns.values())] for i in shown]
     return Table(lines, [SIDES[player], *columns], title)
 
 

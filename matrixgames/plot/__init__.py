@@ -1,4 +1,7 @@
-"""Figures (the `plot` extra). Each function returns a Matplotlib figure and saves it to `path`."""
+"""Figures (the `plot` extra).
+
+Each function draws on `ax`, or on a new figure. It returns the figure, and saves it to `path`.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -8,8 +11,9 @@ if TYPE_CHECKING:
     from matrixgames.plot._chains import length_distribution, state_graph
     from matrixgames.plot._matrices import envelope, heat_map
     from matrixgames.plot._tokens import sweep
+    from matrixgames.plot._triangle import triangle
 
-__all__ = ["envelope", "heat_map", "length_distribution", "state_graph", "sweep"]
+__all__ = ["envelope", "heat_map", "length_distribution", "state_graph", "sweep", "triangle"]
 
 if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
@@ -18,5 +22,6 @@ if not TYPE_CHECKING:
             "._chains": ["length_distribution", "state_graph"],
             "._matrices": ["envelope", "heat_map"],
             "._tokens": ["sweep"],
+            "._triangle": ["triangle"],
         },
     )

@@ -13,9 +13,10 @@ from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.number_text import chance_label
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.markov import Absorption, Chain
-from matrixgames.plot._figure import COLOURS, finish, literal, new_figure
+from matrixgames.plot._figure import COLOURS, finish, literal, new_axes
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 MAX_GRAPH_STATES = 40
@@ -35,7 +36,11 @@ _OWN_COLOURS = {
 
 
 def length_distribution(
-    result: Absorption | Chain, *, n: int | None = None, path: PathLike | None = None
+    result: Absorption | Chain,
+    *,
+    n: int | None = None,
+    ax: "Axes | None" = None,
+    path: PathLike | None = None,
 ) -> "Figure":
     """The chance of each length, stacked by ending: up to `n` steps, or to 99.9% of the endings."""
     if isinstance(result, Chain):
@@ -44,13 +49,12 @@ def length_distribution(
         raise InputError(
             f"length_distribution takes a chain or its absorption, not {named(result)}"
         )
-    figure = new_figure(7, 4)
+    axes = new_axes(ax, 7, 4)
     is_split = 0 < len(result.probabilities) <= len(COLOURS)
     names = list(result.probabilities) if is_split else ["any ending"]
     rows = result._rows(n, len(names), _TAIL_LEFT_OUT)
     chances = np.array([row if is_split else [row.sum()] for row in rows], np.float64)
 
-    axes = figure.add_subplot()
     steps, below, handles = np.arange(len(chances)), np.zeros(len(chances)), []
     has_own = all(name in _OWN_COLOURS for name in names)
     for name, colour, heights in zip(names, COLOURS, chances.T, strict=False):
@@ -75,8 +79,9 @@ def length_distribution(
     axes.set_ylim(0, 1.05 * below.max() or 1)
     axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(handles, labels, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-    return finish(figure, path)
+    beside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if ax is None else {}
+    axes.legend(handles, labels, frameon=False, **beside)
+    return finish(axes, path)
 
 
 def _shortened(state: object) -> str:
@@ -84,7 +89,9 @@ def _shortened(state: object) -> str:
     return text if len(text) <= 36 else text[:35] + "…"
 
 
-def state_graph(chain: Chain, *, path: PathLike | None = None) -> "Figure":
+def state_graph(
+    chain: Chain, *, ax: "Axes | None" = None, path: PathLike | None = None
+) -> "Figure":
     """The states and the chances between them. The start is blue, and the endings are orange."""
     if not isinstance(chain, Chain):
         raise InputError(f"state_graph takes a markov.Chain, not {named(chain)}")
@@ -101,10 +108,10 @@ def state_graph(chain: Chain, *, path: PathLike | None = None) -> "Figure":
     }
     places = _layout(len(chain.states), list(arrows), numbers[chain.start])
     low, high = places.min(axis=0) - 1.1, places.max(axis=0) + 1.1
-    figure = new_figure(*(high - low))
+    axes = new_axes(ax, *(high - low))
     from matplotlib.patches import Circle
 
-    axes = figure.add_subplot(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
+    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     axes.set_axis_off()
     endings = set(chain.endings)
     for state, (x, y) in zip(chain.states, places, strict=True):
@@ -117,7 +124,7 @@ def state_graph(chain: Chain, *, path: PathLike | None = None) -> "Figure":
     for (source, target), label in arrows.items():
         curve = _loop(places, source, arrows) if source == target else _arc(places, source, target)
         _draw_arrow(axes, curve, label, places, labelled)
-    return finish(figure, path)
+    return finish(axes, path)
 
 
 def _layout(size: int, arrows: list[tuple[int, int]], start: int) -> Floats:

@@ -12,9 +12,10 @@ from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, SIDES
 from matrixgames._runtime.numbers import brief
 from matrixgames.errors import InputError
 from matrixgames.lp import PayoffMatrix
-from matrixgames.plot._figure import COLOURS, finish, literal, new_figure
+from matrixgames.plot._figure import COLOURS, add_legend, finish, literal, new_axes, new_figure
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _MOST_NUMBERED = 12
@@ -25,16 +26,17 @@ _COLOURS = COLOURS[1], COLOURS[0]
 
 
 def heat_map(
-    payoffs: TableLike, *, solution: lp.Solution | None = None, path: PathLike | None = None
+    payoffs: TableLike,
+    *,
+    solution: lp.Solution | None = None,
+    ax: "Axes | None" = None,
+    path: PathLike | None = None,
 ) -> "Figure":
     """The payoffs, coloured by their distance from the value, with both strategies alongside."""
     matrix = PayoffMatrix(payoffs)
     cells, solution = _drawable(matrix, solution)
     (m, n), value = cells.shape, float(solution.value)
-    figure = new_figure(min(4.2 + 0.6 * n, 10), min(3.2 + 0.45 * m, 8.5))
-    grid = figure.add_gridspec(2, 2, width_ratios=(4, 1), height_ratios=(1, 4))
-    table = figure.add_subplot(grid[1, 0])
-    top, side = figure.add_subplot(grid[0, 0]), figure.add_subplot(grid[1, 1])
+    table, top, side, colour_bar = _heat_map_axes(ax, m, n)
     x, y = np.array(solution.row_strategy, float), np.array(solution.column_strategy, float)
 
     # A few huge penalties must not bleach everything else.
@@ -51,26 +53,46 @@ def heat_map(
         extent=(-0.5, n - 0.5, m - 0.5, -0.5),
     )
     ends = "both" if distances.max() > reach else "neither"
-    figure.colorbar(
-        image, ax=table, location="bottom", extend=ends, label="payoff to the row player"
+    table.figure.colorbar(
+        image, **colour_bar, location="bottom", extend=ends, label="payoff to the row player"
     )
     if max(m, n) <= _MOST_NUMBERED:
         for i, row in enumerate(matrix.to_fractions()):
             for j, payoff in enumerate(row):
                 colour = "white" if distances[i, j] > 0.6 * reach else "black"
                 weight = "bold" if x[i] and y[j] else "normal"
-                text = _short(payoff, decimal=True)
+                text = short_number(payoff, decimal=True)
                 table.text(j, i, text, ha="center", va="center", color=colour, weight=weight)
     _label_axis(table.yaxis, matrix, ROW)
     _label_axis(table.xaxis, matrix, COLUMN)
     _draw_strategy(side, solution.row_strategy, ROW)
     _draw_strategy(top, solution.column_strategy, COLUMN)
-    figure.suptitle(f"Value {_short(solution.value, digits=6)}")
-    return finish(figure, path)
+    title = f"Value {short_number(solution.value, digits=6)}"
+    (table.figure.suptitle if ax is None else top.set_title)(title)
+    return finish(table, path)
+
+
+def _heat_map_axes(ax: "Axes | None", m: int, n: int) -> tuple[Any, Any, Any, dict[str, Any]]:
+    """For the table, the strategy above it and the one beside it; and where the colour bar goes."""
+    if ax is None:
+        figure = new_figure(min(4.2 + 0.6 * n, 10), min(3.2 + 0.45 * m, 8.5))
+        grid = figure.add_gridspec(2, 2, width_ratios=(4, 1), height_ratios=(1, 4))
+        table, top, side = (figure.add_subplot(grid[place]) for place in ((1, 0), (0, 0), (1, 1)))
+        return table, top, side, {"ax": table}
+    table = new_axes(ax, 0, 0)
+    from mpl_toolkits.axes_grid1 import make_axes_locatable  # type: ignore[import-untyped]
+
+    share = make_axes_locatable(table).append_axes
+    top, side = share("top", "25%", pad=0.1), share("right", "25%", pad=0.1)
+    return table, top, side, {"cax": share("bottom", "5%", pad=0.6)}
 
 
 def envelope(
-    payoffs: TableLike, *, solution: lp.Solution | None = None, path: PathLike | None = None
+    payoffs: TableLike,
+    *,
+    solution: lp.Solution | None = None,
+    ax: "Axes | None" = None,
+    path: PathLike | None = None,
 ) -> "Figure":
     """For a player with two actions: a line for each opposing action, and the worst case."""
     matrix = PayoffMatrix(payoffs)
@@ -78,8 +100,7 @@ def envelope(
     cells, solution = _drawable(matrix, solution)
     first, second = cells.T if player else cells
     best = (solution.column_strategy if player else solution.row_strategy)[0]
-    figure = new_figure(7.5, 4.8)
-    axes = figure.add_subplot()
+    axes = new_axes(ax, 7.5, 4.8)
 
     from matplotlib.collections import LineCollection
 
@@ -97,15 +118,15 @@ def envelope(
     lines += axes.plot(corners, sign * heights, color="black", linewidth=5, alpha=0.3)
     lines += axes.plot(float(best), float(solution.value), "o", color="black", clip_on=False)
     labels = [_mention(matrix, 1 - player, k) for k in named]
-    figure.legend(lines, [*labels, "worst case", "equilibrium"], loc="outside right center")
+    add_legend(axes, ax is None, "right center", lines, [*labels, "worst case", "equilibrium"])
     own = [_mention(matrix, player, k) for k in range(2)]
     axes.set(
         xlim=(0, 1),
         xlabel=f"probability of {own[0]} (otherwise {own[1]})",
         ylabel="expected payoff to the row player",
-        title=f"Value {_short(solution.value, digits=6)} at probability {_short(best)}",
+        title=f"Value {short_number(solution.value, digits=6)} at probability {short_number(best)}",
     )
-    return finish(figure, path)
+    return finish(axes, path)
 
 
 def _lower_envelope(starts: Floats, ends: Floats) -> tuple[Floats, Floats, list[int]]:
@@ -129,24 +150,28 @@ def _drawable(matrix: lp.PayoffMatrix, solution: lp.Solution | None) -> tuple[Fl
         raise InputError("payoffs beyond the range of floats cannot be drawn") from None
     if solution is None:
         return cells, lp.solve(matrix, exact=max(matrix.shape) <= _MOST_NUMBERED)
+    return cells, checked_solution(matrix, solution)
+
+
+def checked_solution(matrix: lp.PayoffMatrix, solution: lp.Solution) -> lp.Solution:
     if (len(solution.row_strategy), len(solution.column_strategy)) != matrix.shape:
         raise InputError("the solution belongs to a game of another shape")
-    return cells, solution
+    return solution
 
 
-def _short(number: Any, *, digits: int = 3, decimal: bool = False) -> str:
+def short_number(number: Any, *, digits: int = 3, decimal: bool = False) -> str:
     exact = brief(number, decimal=decimal)
     is_plain = len(exact) <= 7 and not isinstance(number, float)
-    return exact if is_plain else f"{float(number):.{digits}g}"
+    return exact if is_plain or abs(number) > 1e308 else f"{float(number):.{digits}g}"
 
 
-def _label(matrix: lp.PayoffMatrix, player: int, index: int) -> str:
+def action_label(matrix: lp.PayoffMatrix, player: int, index: int) -> str:
     name = matrix._name(player, index)
     return literal(name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…")
 
 
 def _mention(matrix: lp.PayoffMatrix, player: int, index: int) -> str:
-    name = _label(matrix, player, index)
+    name = action_label(matrix, player, index)
     return f"“{name}”" if matrix._labels(player) else f"{SIDES[player]} {name}"
 
 
@@ -155,7 +180,7 @@ def _label_axis(axis: Any, matrix: lp.PayoffMatrix, player: int) -> None:
     if count > MOST_SHOWN:
         axis.set_label_text(f"{SIDES[player]} (from 0)")
         return
-    names = [_label(matrix, player, index) for index in range(count)]
+    names = [action_label(matrix, player, index) for index in range(count)]
     is_crowded = player == COLUMN and count * max(map(len, names)) > 45
     slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
     axis.set_ticks(range(count), names, **slant)
@@ -169,7 +194,7 @@ def _draw_strategy(axes: Any, strategy: Any, player: int) -> None:
     else:
         bars = (axes.bar if player else axes.barh)(used, heights[used], color=_COLOURS[player])
         if count <= _MOST_NUMBERED:
-            axes.bar_label(bars, [_short(strategy[k]) for k in used], padding=2, fontsize=9)
+            axes.bar_label(bars, [short_number(strategy[k]) for k in used], padding=2, fontsize=9)
     if player:
         axes.set(xlim=(-0.5, count - 0.5), ylim=(0, tallest), xticks=[], ylabel="probability")
     else:

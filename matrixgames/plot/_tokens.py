@@ -8,10 +8,11 @@ from matrixgames._token_board.notation import variant_name
 from matrixgames._token_board.state import PLAYER_NAMES
 from matrixgames.errors import InputError
 from matrixgames.games import TokenGame
-from matrixgames.plot._figure import COLOURS, finish, new_figure
+from matrixgames.plot._figure import COLOURS, add_legend, finish, new_axes
 from matrixgames.search import Evaluation, Sweep
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _MARKERS = "osD^vP*X<>h"
@@ -38,14 +39,13 @@ def _series(result: Sweep, player: int) -> dict[str, dict[int, Evaluation]]:
     return series
 
 
-def sweep(result: Sweep, *, path: PathLike | None = None) -> "Figure":
+def sweep(result: Sweep, *, ax: "Axes | None" = None, path: PathLike | None = None) -> "Figure":
     """Each game's value against the tokens in hand. Hollow markers are estimates."""
     if not isinstance(result, Sweep) or not result.evaluations:
         raise InputError("plot.sweep takes the result of search.sweep, with at least one game")
     if not all(isinstance(game, TokenGame) for game in result.evaluations):
         raise InputError("plot.sweep draws values against tokens, so each game must be a TokenGame")
-    figure = new_figure(7, 4)
-    axes = figure.subplots()
+    axes = new_axes(ax, 7, 4)
     axes.axhline(0, color="0.75", linewidth=1, zorder=0)
     styles = zip(itertools.cycle(COLOURS), itertools.cycle(_MARKERS))
     player = _varied_player(result)
@@ -62,5 +62,5 @@ def sweep(result: Sweep, *, path: PathLike | None = None) -> "Figure":
     axes.set(xlabel=f"{PLAYER_NAMES[player]}'s tokens", ylabel="value to player one")
     axes.locator_params(axis="x", integer=True, min_n_ticks=1)
     axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside right upper", frameon=False)
-    return finish(figure, path)
+    add_legend(axes, ax is None, "right upper", frameon=False)
+    return finish(axes, path)

@@ -75,3 +75,20 @@ def test_a_small_file_needs_no_compiler(table):
 def test_two_figures_need_two_files(cli, table, tmp_path):
     both = tmp_path / "game.png"
     assert "a file of its own" in cli("solve", table, "--plot", both, "--envelope", both).err
+
+
+def test_flags_for_teaching(cli, tmp_path):
+    table = "0,1,1\n0,-3,1\n"
+    assert cli("solve", "-", "--max-entropy", "--json", stdin=table).json[
+        "row_strategy"
+    ] == pytest.approx([0.75, 0.25])
+    latex = cli(
+        "solve", "-", "--pivots", "--latex", "--triangle", tmp_path / "t.svg", stdin=table
+    ).out
+    assert latex.startswith("\\documentclass") and "Tableau 1" in latex
+    assert "column player" in (tmp_path / "t.svg").read_text()
+    assert "| A | 1 |" in cli("solve", "-", "--markdown", stdin=table).out
+    steps = cli("solve", "-", "--pivots", "--json", stdin=table).json["explanation"]["steps"]
+    assert "Tableau 1" in [step["title"] for step in steps]
+    for flags in ("--latex", "--json"), ("--max-entropy", "--exact"):
+        assert "do not go together" in cli("solve", "-", *flags, stdin=table).err

@@ -97,6 +97,13 @@ def test_clones_share_the_probability_of_their_original(size):
     )
 
 
+def test_rounding_breaks_no_ties_in_a_chart_of_rates(capfd):
+    for wins in np.triu(np.random.default_rng(0).binomial(10, 0.5, (40, 6, 6)) - 5, 1):
+        rates, expected = (wins - wins.T + 5) / 10, lp.max_entropy(wins - wins.T).row_strategy
+        assert lp.max_entropy(rates - 0.5).row_strategy == pytest.approx(expected, abs=1e-9)
+    assert capfd.readouterr() == ("", "")
+
+
 def test_the_repair_of_max_entropy_finds_the_same_point(monkeypatch):
     monkeypatch.setattr(_entropy, "_spread_out", lambda margins, inner, *_: inner * np.nan)
     assert lp.max_entropy([[0, 1], [0, -3]]).row_strategy == pytest.approx([3 / 4, 1 / 4], 1e-7)

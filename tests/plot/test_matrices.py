@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from matplotlib.figure import Figure
 
-from matrixgames import InputError, lp, plot
+from matrixgames import InputError, lp, markov, plot, search
+from matrixgames.games import TokenGame
 from matrixgames.plot._matrices import _lower_envelope
 from tests.lp.twins import SEVENTHS, games
+from tests.tokens.positions import plain
 
 
 def test_the_heat_map_shows_payoffs_and_strategies(tmp_path):
@@ -37,7 +40,32 @@ def test_the_envelope_is_the_least_line(game):
     assert np.interp(places, corners, heights) == pytest.approx(least, abs=1e-9)
 
 
+def test_the_triangle_marks_every_optimal_strategy():
+    (axes,) = plot.triangle([[0, 2, -1], [0, -1, 2], [0, -1, -1]]).axes
+    rows, columns = (line.get_xydata() for line in axes.lines if line.get_gid() == "optimal")
+    assert sorted(rows[:, 1] / 0.75**0.5) == pytest.approx([1 / 3, 1 / 3, 2 / 3])
+    assert len(columns) == 1 and columns[0, 1] == pytest.approx(0.75**0.5)
+    texts = [text.get_text() for text in axes.texts]
+    assert "optimal: (1, 0, 0)" in texts
+    assert [text.split()[-1] for text in texts if "reply" in text] == ["I", "II", "III", "A", "B"]
+
+
+def test_every_plot_draws_on_the_callers_axes():
+    chain = markov.Chain.from_matrix([[0.5, 0.5], [0, 1]])
+    plots = [(plot.heat_map, SEVENTHS), (plot.envelope, SEVENTHS), (plot.triangle, np.eye(3))]
+    plots += [(plot.state_graph, chain), (plot.length_distribution, chain)]
+    plots += [(plot.sweep, search.sweep([plain(TokenGame(1, 1, 1))]))]
+    figure = Figure()
+    for ax, (draw, subject) in zip(figure.subfigures().subplots(6), plots, strict=True):
+        assert draw(subject, ax=ax) is figure and ax.has_data()
+    assert not figure.legends and not figure.get_suptitle()
+
+
 def test_refusals():
+    with pytest.raises(InputError, match="three actions on one side"):
+        plot.triangle(SEVENTHS)
+    with pytest.raises(InputError, match="one Matplotlib Axes"):
+        plot.heat_map(SEVENTHS, ax=Figure().subplots(2))
     with pytest.raises(InputError, match="two rows or two columns"):
         plot.envelope(np.eye(3))
     with pytest.raises(InputError, match="another shape"):

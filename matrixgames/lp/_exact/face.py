@@ -1,7 +1,6 @@
 """One player's set of optimal strategies, a polytope, explored exactly."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 from random import Random
@@ -116,7 +115,7 @@ class Face:
         if not self._tableau:
             return [self.point]
         draw, rows = Random(0), range(len(self._tableau.basic))
-        start = _copy(self._tableau)
+        start = self._tableau.copy()
         for line in start.cells:
             line.insert(-1, start.denominator * draw.randrange(1, 2**30))
         work, waiting, seen = 0, [start], {frozenset(start.nonbasic)}
@@ -129,7 +128,7 @@ class Face:
                     nonbasic = frozenset({*tableau.nonbasic, tableau.basic[row]} - {entering})
                     if nonbasic not in seen:
                         seen.add(nonbasic)
-                        waiting.append(_copy(tableau))
+                        waiting.append(tableau.copy())
                         waiting[-1].pivot(row, column)
                         work += (len(tableau.cells) + 5) * (len(tableau.nonbasic) + 20) * 8
                     if work > _MOST_CELL_UPDATES:
@@ -142,11 +141,6 @@ class Face:
         return tuple(
             Fraction(weights[j], total) if weights.get(j) else zero for j in range(len(self.point))
         )
-
-
-def _copy(tableau: Tableau) -> Tableau:
-    cells = [line.copy() for line in tableau.cells]
-    return replace(tableau, cells=cells, basic=tableau.basic[:], nonbasic=tableau.nonbasic[:])
 
 
 def _best_actions(lines: Sequence[Sequence[int]], strategy: Point, sign: int) -> list[int]:

@@ -31,6 +31,10 @@ class Tableau:
         cells = [*([*row, 1] for row in payoffs), [-1] * width + [0]]
         return cls(cells, [~i for i in range(len(payoffs))], list(range(width)))
 
+    def copy(self) -> "Tableau":
+        cells = [line.copy() for line in self.cells]
+        return Tableau(cells, self.basic.copy(), self.nonbasic.copy(), self.denominator)
+
     def pivot(self, row: int, column: int) -> None:
         """Bareiss's step, in which every division is exact. The pivot must be positive."""
         cells, previous = self.cells, self.denominator

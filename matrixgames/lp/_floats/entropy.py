@@ -50,6 +50,13 @@ def _split(rows: Floats) -> tuple[Floats, Floats]:
     return basis[:rank], basis[rank:]
 
 
+def _fitted(terms: Floats, wanted: Floats) -> Floats:
+    """Least squares. LAPACK would print a complaint about numbers that are not finite."""
+    if not np.isfinite(terms.sum() + wanted.sum()):
+        raise np.linalg.LinAlgError("the polytope is too thin for floats")
+    return np.asarray(np.linalg.lstsq(terms, wanted, rcond=1e-15)[0])
+
+
 def _ascend(
     p: Floats, directions: Floats, slacks: Floats, limits: Floats, tick: Callable[[], object]
 ) -> tuple[Floats, Floats]:
@@ -68,7 +75,7 @@ def _ascend(
         roots, weights = np.sqrt(p), np.sqrt(prices / slacks)
         terms = np.vstack([directions / roots[:, None], limits * weights[:, None]])
         wanted = np.append(-roots * np.log(p), aim / slacks / weights)
-        step = np.linalg.lstsq(terms, wanted, rcond=1e-15)[0]
+        step = _fitted(terms, wanted)
         slack_step, p_step = limits @ step, directions @ step
         price_step = aim / slacks - prices * (1 + slack_step / slacks)
         falls = (
@@ -89,10 +96,10 @@ def _sharpened(equalities: Floats, rough: Floats) -> Floats:
     terms = np.vstack([equalities, np.ones(len(rough))])
     wanted = np.eye(1, len(terms), len(equalities))[0]
     roots = np.sqrt(rough)
-    logs = np.linalg.lstsq((terms * roots).T, np.log(rough) * roots)[0] @ terms
+    logs = _fitted((terms * roots).T, np.log(rough) * roots) @ terms
     for _ in range(_MOST_STEPS):
         p = np.exp(np.minimum(logs, 1.0))
-        step = np.linalg.lstsq((terms * p) @ terms.T, wanted - terms @ p, rcond=1e-15)[0] @ terms
+        step = _fitted((terms * p) @ terms.T, wanted - terms @ p) @ terms
         logs += step / max(1.0, step.max())
         if np.abs(step * p).max() < 1e-14:
             break

@@ -107,7 +107,7 @@ def _new_memory() -> NDArray[np.int64]:
     memory = np.zeros(_TABLES + ((_MOST_SLOT_BITS - _LEAST_SLOT_BITS + 1) << _TABLE_BITS), np.int64)
     machine_code = _remembered_value.get_compile_result(types.float64(*[_word] * 4))  # type: ignore[attr-defined]
     memory[_KERNEL] = types.CompileResultWAP(machine_code).address
-    memory[_IN_PYTHON] = ctypes.cast(_in_python, ctypes.c_void_p).value
+    memory[_IN_PYTHON] = ctypes.cast(_in_python, ctypes.c_void_p).value or 0
     return memory
 
 

@@ -1,0 +1,1 @@
+"""The longer steps of a worked game."""
