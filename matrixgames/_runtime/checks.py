@@ -25,3 +25,9 @@ def positive_number(name: str, given: object) -> float:
     if not 0 < float(given) < math.inf:
         raise InputError(f"{name} must be positive and finite, not {given}")
     return float(given)
+
+
+def true_or_false(name: str, given: object) -> bool:
+    if given not in (True, False):
+        raise InputError(f"{name} must be True or False, not {reprlib.repr(given)}")
+    return bool(given)

@@ -15,9 +15,15 @@ from matrixgames.cli._chances import (
     PlotOption,
     Report,
     StatesFlag,
-    setting,
 )
-from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, progress_line, standard_input
+from matrixgames.cli._common import (
+    ExactFlag,
+    JsonFlag,
+    SeedOption,
+    progress_line,
+    setting,
+    standard_input,
+)
 from matrixgames.errors import InputError, TooLargeError
 
 app = typer.Typer()

@@ -12,7 +12,7 @@ from matrixgames._model.limits import MAX_LENGTH
 from matrixgames._runtime.display import Table
 from matrixgames._runtime.figures import image_format
 from matrixgames._runtime.files import check_writable, same_file
-from matrixgames.cli._common import print_json, progress_line
+from matrixgames.cli._common import print_json, progress_line, setting
 from matrixgames.errors import InputError, TooLargeError
 
 if TYPE_CHECKING:
@@ -20,10 +20,6 @@ if TYPE_CHECKING:
     from matrixgames.progress import ProgressCallback
 
 _MOST_CELLS = 1_000_000
-
-
-def setting(help_text: str, metavar: str, **options: Any) -> Any:
-    return typer.Option(help=help_text, metavar=metavar, show_default=False, **options)
 
 
 LengthsOption = Annotated[

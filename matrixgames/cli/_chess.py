@@ -7,8 +7,15 @@ import typer
 from matrixgames import games as rules
 from matrixgames import markov, stochastic
 from matrixgames._runtime.display import Table
-from matrixgames.cli._chances import listed, setting, simulation_document
-from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, print_json, progress_line
+from matrixgames.cli._chances import listed, simulation_document
+from matrixgames.cli._common import (
+    ExactFlag,
+    JsonFlag,
+    SeedOption,
+    print_json,
+    progress_line,
+    setting,
+)
 from matrixgames.errors import InputError
 
 app = typer.Typer()

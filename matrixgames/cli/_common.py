@@ -22,6 +22,10 @@ ThreadsOption = Annotated[int | None, typer.Option(min=1, help="Threads; by defa
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
+def setting(help_text: str, metavar: str, **options: Any) -> Any:
+    return typer.Option(help=help_text, metavar=metavar, show_default=False, **options)
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, Fraction):
         return str(value)

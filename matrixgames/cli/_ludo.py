@@ -1,6 +1,6 @@
 """matrixgames ludo: each colour's chance in Ludo."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,9 +11,8 @@ from matrixgames.cli._chances import (
     Report,
     StatesFlag,
     listed,
-    setting,
 )
-from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, ThreadsOption
+from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, ThreadsOption, setting
 from matrixgames.cli._home_row import show_home_row
 from matrixgames.cli._ludo_track import Settings, show_cost, show_ladder, show_track
 from matrixgames.cli._tables import BuildFlag, TableOption
@@ -59,9 +58,9 @@ def ludo(
     With --players, --pegs or another option of the home-row game, that game alone. With --track,
     the game on the 40-square track: solved where it can be, else simulated.
     """
-    home_row_options = _given(
-        position=position, turn=turn, exact=exact, lengths=lengths, states=states
-    ) + _given(plot=plot, graph=graph)
+    parts: dict[str, Any] = {"exact": exact, "lengths": lengths, "states": states}
+    parts |= {"plot": plot, "graph": graph}
+    home_row_options = _given(position=position, turn=turn, **parts)
     track_options = _given(start_outside=start_outside, strategy=strategy, cost=cost, table=table)
     if track and home_row_options:
         raise InputError(f"{home_row_options[0]} is for the home-row game: leave out --track")
@@ -80,16 +79,7 @@ def ludo(
     if track:
         (show_cost if cost else show_track)(Ludo(players, pegs, not start_outside), settings, table)
     elif one_game:
-        report = Report(
-            exact=exact,
-            lengths=lengths,
-            states=states,
-            games=games,
-            seed=seed,
-            plot=plot,
-            graph=graph,
-            json=json,
-        )
+        report = Report(**parts, games=games, seed=seed, json=json)
         show_home_row(report, players, pegs, position, turn or 0)
     else:
         show_ladder(settings)

@@ -24,6 +24,7 @@ from matrixgames.cli._common import (
     note,
     print_json,
     progress_line,
+    setting,
     standard_input,
 )
 from matrixgames.errors import InputError
@@ -35,10 +36,6 @@ _WRITERS: dict[str, Callable[[lp.PayoffMatrix, Path], None]] = {
     **dict.fromkeys((".csv", ".json", ".nfg", ".tex"), formats.write),
     **dict.fromkeys((".lp", ".mps"), lp.export),
 }
-
-
-def _setting(help_text: str, metavar: str) -> Any:
-    return typer.Option(help=help_text, metavar=metavar, show_default=False)
 
 
 @app.command()
@@ -54,29 +51,29 @@ def solve(
     max_entropy: Annotated[
         bool, typer.Option("--max-entropy", help="Of all equilibria, the most evenly spread.")
     ] = False,
-    backend: Annotated[str, _setting("auto, native, scipy, cvxpy or pulp.", "NAME")] = "auto",
+    backend: Annotated[str, setting("auto, native, scipy, cvxpy or pulp.", "NAME")] = "auto",
     labels: Annotated[
-        str, _setting("Which actions have labels: none, rows, columns or both.", "WHICH")
+        str, setting("Which actions have labels: none, rows, columns or both.", "WHICH")
     ] = "auto",
-    decimal: Annotated[str | None, _setting("The decimal mark: '.' or ','.", "MARK")] = None,
+    decimal: Annotated[str | None, setting("The decimal mark: '.' or ','.", "MARK")] = None,
     delimiter: Annotated[
-        str | None, _setting("What separates cells: a mark, tab or space.", "MARK")
+        str | None, setting("What separates cells: a mark, tab or space.", "MARK")
     ] = None,
-    encoding: Annotated[str | None, _setting("The text encoding.", "NAME")] = None,
-    sheet: Annotated[str | None, _setting("The sheet of a workbook.", "NAME")] = None,
+    encoding: Annotated[str | None, setting("The text encoding.", "NAME")] = None,
+    sheet: Annotated[str | None, setting("The sheet of a workbook.", "NAME")] = None,
     ignore: Annotated[
-        list[str] | None, _setting("Leave out this row or column; repeatable.", "LABEL")
+        list[str] | None, setting("Leave out this row or column; repeatable.", "LABEL")
     ] = None,
-    by: Annotated[str | None, _setting("The file's lines are: rows or columns.", "WHICH")] = None,
-    plot: Annotated[Path | None, _setting("Save the heat map: .png, .svg or .pdf.", "FILE")] = None,
+    by: Annotated[str | None, setting("The file's lines are: rows or columns.", "WHICH")] = None,
+    plot: Annotated[Path | None, setting("Save the heat map: .png, .svg or .pdf.", "FILE")] = None,
     envelope: Annotated[
-        Path | None, _setting("Save the envelope picture of a 2×n or m×2 game.", "FILE")
+        Path | None, setting("Save the envelope picture of a 2×n or m×2 game.", "FILE")
     ] = None,
     triangle: Annotated[
-        Path | None, _setting("Save the optimal strategies of a 3×n or m×3 game.", "FILE")
+        Path | None, setting("Save the optimal strategies of a 3×n or m×3 game.", "FILE")
     ] = None,
     output: Annotated[
-        Path | None, _setting("Save the table: .csv, .json, .nfg, .tex, .lp or .mps.", "FILE")
+        Path | None, setting("Save the table: .csv, .json, .nfg, .tex, .lp or .mps.", "FILE")
     ] = None,
     latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX document.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,

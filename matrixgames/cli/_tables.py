@@ -1,7 +1,7 @@
 """What the commands of Ur and Ludo share: building a table, and saying first what it costs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, TypeAlias, cast
 
 import typer
 
@@ -10,10 +10,7 @@ from matrixgames.cli._common import note, progress_line
 from matrixgames.game import Game
 from matrixgames.progress import Progress
 
-if TYPE_CHECKING:
-    from matrixgames._tables.cost import TableCost
-    from matrixgames.stochastic import TableSolution
-
+Solved: TypeAlias = "stochastic.TableSolution[Any, Any]"
 TableOption = Annotated[
     Path | None, typer.Option(help="The table's file. [default: in your cache folder]")
 ]
@@ -21,7 +18,7 @@ BuildFlag = Annotated[bool, typer.Option("--build", help="Build a missing table 
 SMALL = 1_000_000  # positions: a table that is built in less time than asking would take
 
 
-def cost_text(cost: "TableCost") -> str:
+def cost_text(cost: "stochastic.TableCost") -> str:
     from matrixgames._tables.cost import size_text, time_text
 
     done = f" ({cost.stages_done} of {cost.stages} stages are done)" if cost.stages_done else ""
@@ -33,7 +30,7 @@ def cost_text(cost: "TableCost") -> str:
 
 def build(
     game: Game[Any, Any], path: Path | None, *, tolerance: float = 1e-9, threads: int | None = None
-) -> "TableSolution[Any, Any]":
+) -> Solved:
     with progress_line() as show:
 
         def report(progress: Progress) -> None:
@@ -50,4 +47,4 @@ def build(
             if path is not None:
                 note("Stopped. The finished stages are kept: run the command again to resume.")
             raise
-    return cast("TableSolution[Any, Any]", solution)
+    return cast(Solved, solution)

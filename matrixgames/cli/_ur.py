@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -11,13 +11,7 @@ from matrixgames._boards.ur_state import PLAYERS
 from matrixgames._runtime.display import Table
 from matrixgames._ur.record import MAX_BYTES, UrRecord, record_text
 from matrixgames.cli._common import JsonFlag, ThreadsOption, note, print_json, standard_input
-from matrixgames.cli._tables import (
-    SMALL,
-    BuildFlag,
-    TableOption,
-    build,
-    cost_text,
-)
+from matrixgames.cli._tables import SMALL, BuildFlag, Solved, TableOption, build, cost_text
 from matrixgames.cli._ur_common import (
     PiecesOption,
     RulesOption,
@@ -32,9 +26,6 @@ from matrixgames.cli._ur_common import (
 from matrixgames.cli._ur_play import play
 from matrixgames.errors import InputError
 from matrixgames.games import Ur, UrState
-
-if TYPE_CHECKING:
-    from matrixgames.stochastic import TableSolution
 
 commands = typer.Typer(name="ur", help="Solve and play the Royal Game of Ur.", no_args_is_help=True)
 app = typer.Typer()
@@ -168,7 +159,7 @@ def _steps(option: str, text: str) -> list[int]:
     return [int(word) for word in words]
 
 
-def _rolls(solution: "TableSolution[Any, Any]", state: UrState) -> list[dict[str, Any]]:
+def _rolls(solution: Solved, state: UrState) -> list[dict[str, Any]]:
     """The moves for the state's roll or, before the roll, for each."""
     game = solution.game
     if not game.moves(state):
@@ -186,9 +177,7 @@ def _rolls(solution: "TableSolution[Any, Any]", state: UrState) -> list[dict[str
     ]
 
 
-def _rolls_table(
-    solution: "TableSolution[Any, Any]", rolls: list[dict[str, Any]], title: str = ""
-) -> Table:
+def _rolls_table(solution: Solved, rolls: list[dict[str, Any]], title: str = "") -> Table:
     rows = []
     for roll in rolls:
         best = roll["moves"][0]["chance"]
@@ -200,5 +189,5 @@ def _rolls_table(
     return Table([row[:shown] for row in rows], ("roll", "move", "chance", "loss")[:shown], title)
 
 
-def _percent(solution: "TableSolution[Any, Any]", chance: Any) -> str:
+def _percent(solution: Solved, chance: Any) -> str:
     return f"{chance:.4%}" if solution.error_bound < 1e-7 else f"{chance:.2%}"

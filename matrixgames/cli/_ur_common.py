@@ -1,7 +1,7 @@
 """What the Ur commands share: their options, and finding or offering the table that they need."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -9,13 +9,9 @@ from matrixgames import stochastic
 from matrixgames._boards.ur_state import PLAYERS
 from matrixgames._runtime.files import check_writable, same_file
 from matrixgames.cli._common import ask, note
-from matrixgames.cli._tables import SMALL, build, cost_text
+from matrixgames.cli._tables import SMALL, Solved, build, cost_text
 from matrixgames.errors import InputError, StorageError
 from matrixgames.games import Ur
-
-if TYPE_CHECKING:
-    from matrixgames._ur.review import Review
-    from matrixgames.stochastic import TableSolution
 
 RulesOption = Annotated[
     str | None, typer.Option(help="finkel, blitz, masters or aseb. [default: finkel]")
@@ -52,19 +48,17 @@ def check_output(output: Path | None, table: Path) -> None:
         raise InputError(f"--output would overwrite {table}, the table itself")
 
 
-def table_for(
-    game: Ur, table: Path | None, *, unasked: bool, least_pieces: int
-) -> "TableSolution[Any, Any]":
+def table_for(game: Ur, table: Path | None, *, unasked: bool, least_pieces: int) -> Solved:
     """The game's table or, if the user prefers, one with no fewer than `least_pieces`."""
     if table is not None and _has_content(table):
         solution = _opened(table)
         if solution.game != game:
             raise StorageError(f"{table} is a table for {name(solution.game)}, not {name(game)}")
-        return cast("TableSolution[Any, Any]", solution)
+        return cast(Solved, solution)
     path = table or stochastic.table_path(game)
     cost = stochastic.table_cost(game, path=path)
     if cost.ready:
-        return cast("TableSolution[Any, Any]", _opened(path))
+        return cast(Solved, _opened(path))
     if table is not None and not unasked:
         stochastic.load(table)  # a mistyped name is an error, not an order to build
     note(f"There is no complete table for {name(game)} at {path}.")
@@ -116,12 +110,12 @@ def _opened(table: Path) -> Any:
     return solution
 
 
-def game_json(solution: "TableSolution[Any, Any]") -> dict[str, object]:
+def game_json(solution: Solved) -> dict[str, object]:
     game = cast(Ur, solution.game)
     return {"rules": game.rules, "pieces": game.pieces, "error_bound": solution.error_bound}
 
 
-def review_json(solution: "TableSolution[Any, Any]", review: "Review") -> dict[str, object]:
+def review_json(solution: Solved, review: "stochastic.Review") -> dict[str, object]:
     turns = [
         {key: value for key, value in vars(turn).items() if key != "state"}
         | {"move": str(turn.move), "best": str(turn.best)}

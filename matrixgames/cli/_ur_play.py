@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, cast
 
 import typer
 
@@ -13,7 +13,7 @@ from matrixgames._boards.ur_state import MARKS, PLAYERS
 from matrixgames._runtime.files import write_text
 from matrixgames._ur.record import UrRecord
 from matrixgames.cli._common import JsonFlag, SeedOption, ask, note, print_json
-from matrixgames.cli._tables import BuildFlag, TableOption
+from matrixgames.cli._tables import BuildFlag, Solved, TableOption
 from matrixgames.cli._ur_common import (
     PiecesOption,
     RulesOption,
@@ -26,9 +26,6 @@ from matrixgames.cli._ur_common import (
 )
 from matrixgames.errors import IllegalMoveError, MalformedMoveError
 from matrixgames.games import Ur, UrState
-
-if TYPE_CHECKING:
-    from matrixgames.stochastic import TableSolution
 
 _HELP = "Type a move, such as 3-7 or just 3; or hint, best or quit. Step 0 is a waiting piece."
 
@@ -77,7 +74,7 @@ def play(
 
 
 def _ask_move(
-    solution: "TableSolution[Any, Any]", state: UrState, hints: bool, say: Callable[[str], object]
+    solution: Solved, state: UrState, hints: bool, say: Callable[[str], object]
 ) -> RaceMove | None:
     """The player's choice, or None to stop."""
     game = cast(Ur, solution.game)

@@ -32,12 +32,6 @@ def checked_power(name: str, given: object) -> Power:
     return power.numerator if power.denominator == 1 else power
 
 
-def checked_flag(name: str, given: object) -> bool:
-    if given not in (True, False):
-        raise InputError(f"{name} must be True or False, not {reprlib.repr(given)}")
-    return bool(given)
-
-
 @lru_cache(maxsize=4096)
 def odds(power: Power, other: Power) -> tuple[Fraction, Fraction]:
     """Each side's chance: its share of the two powers."""

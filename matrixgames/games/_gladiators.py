@@ -5,8 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from matrixgames._runtime.checks import true_or_false
 from matrixgames.errors import IllegalMoveError, InputError
-from matrixgames.games._fights import Power, checked_flag, checked_power, odds
+from matrixgames.games._fights import Power, checked_power, odds
 
 FIRST_WINS, SECOND_WINS = "first team wins", "second team wins"
 
@@ -40,7 +41,7 @@ class Gladiators:
             if not powers:
                 raise InputError(f"{name} must be a list of one or more powers")
             vars(self)[name] = tuple(powers)
-        vars(self)["level_up"] = checked_flag("level_up", self.level_up)
+        vars(self)["level_up"] = true_or_false("level_up", self.level_up)
 
     def initial_state(self) -> GladiatorState:
         return GladiatorState(vars(self)["first"], vars(self)["second"], None)

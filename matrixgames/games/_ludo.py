@@ -1,6 +1,5 @@
 """Ludo (Mensch ärgere dich nicht) on the 40-square track."""
 
-import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from matrixgames._boards.ludo_track import LAST, SIX, TRACK, advances, facing
 from matrixgames._boards.race import PASS, ROLL, Advance, RaceMove, checked_steps, moved, without
-from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.checks import true_or_false, whole_number
 from matrixgames.errors import IllegalMoveError, InputError
 
 _ONE_FACE = Fraction(1, SIX)
@@ -37,10 +36,8 @@ class Ludo:
     def __post_init__(self) -> None:
         object.__setattr__(self, "players", whole_number("players", self.players, least=2, most=4))
         object.__setattr__(self, "pegs", whole_number("pegs", self.pegs, least=1, most=4))
-        if self.start_on_track not in (True, False):
-            shown = reprlib.repr(self.start_on_track)
-            raise InputError(f"start_on_track must be True or False, not {shown}")
-        object.__setattr__(self, "start_on_track", bool(self.start_on_track))
+        on_track = true_or_false("start_on_track", self.start_on_track)
+        object.__setattr__(self, "start_on_track", on_track)
 
     def initial_state(self) -> LudoState:
         return LudoState(((1,) if self.start_on_track else (),) * self.players, 0, None)

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.checks import true_or_false, whole_number
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.games._chess_board import (
     CASTLINGS,
@@ -16,7 +16,7 @@ from matrixgames.games._chess_board import (
     read_fen,
     takes_en_passant,
 )
-from matrixgames.games._fights import Power, checked_flag, checked_power, odds
+from matrixgames.games._fights import Power, checked_power, odds
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 WHITE_WINS, BLACK_WINS = "white wins", "black wins"
@@ -47,7 +47,7 @@ class MonteCarloChess:
     def __post_init__(self) -> None:
         vars(self).update(
             powers=checked_powers(self.powers),
-            level_up=checked_flag("level_up", self.level_up),
+            level_up=true_or_false("level_up", self.level_up),
             attack_bonus=checked_power("attack_bonus", self.attack_bonus),
             quiet_turns=whole_number("quiet_turns", self.quiet_turns, least=1, most=1_000_000),
         )
