@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from matrixgames.explorer import _dice, _matrices, _token_search, _tokens, _ur
+from matrixgames.explorer import _dice, _matrices, _token_review, _token_search, _tokens, _ur
 from matrixgames.explorer._fields import Fields
 from matrixgames.explorer._guard import Guard
 from matrixgames.explorer._ur_tables import Tables
@@ -35,7 +35,7 @@ def application(workshop: Workshop) -> Starlette:
         "tokens/position": (quick, _tokens.position),
         "tokens/pick": (quick, _tokens.pick),
         "tokens/analyze": (searching, _token_search.analyze),
-        "tokens/review": (searching, _token_search.review),
+        "tokens/review": (searching, _token_review.review),
         "tokens/move": (searching, _token_search.move),
         "matrix/read": (solving, _matrices.read),
         "matrix/solve": (solving, _matrices.solve),

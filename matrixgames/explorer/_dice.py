@@ -34,6 +34,9 @@ def moose(fields: Fields, channel: Channel) -> Document:
     chain = markov.Chain.from_game(game, progress=channel.check)
     about = {
         "track": {"spaces": spaces, "hunter": hunter, "moose": start},
+        "faces": sorted(
+            [(face, "hunter") for face in hunter_faces] + [(face, "moose") for face in moose_faces]
+        ),
         "python": _python(game, "markov.Chain.from_game(game).absorption(exact=True)"),
     }
     return _odds(chain.absorption, ("hunter wins", "moose wins"), about, channel)

@@ -14,9 +14,9 @@ _WHOLE = re.compile(r"[+-]?[0-9]{1,12}")
 
 
 class FieldError(InputError):
-    def __init__(self, field: str, message: str) -> None:
+    def __init__(self, field: str, message: str, **details: object) -> None:
         super().__init__(message)
-        self.field = field
+        self.details = {"field": field, **details}
 
 
 @contextmanager
@@ -70,6 +70,14 @@ class Fields:
     def texts(self, name: str, *, longest: int) -> list[str]:
         with blame(name):
             return _texts(name, self._given.get(name, []), longest)
+
+    def lists(self, name: str, *, most: int, longest: int) -> list[list[str]]:
+        given = self._given.get(name, [])
+        with blame(name):
+            if not isinstance(given, list):
+                raise InputError(f"{name} must be a list of lists")
+            _check_length(name, given, most)
+            return [_texts(f"entries of {name}", each, longest) for each in given]
 
     def table(self, name: str, *, longest: int) -> list[list[str]]:
         rows = self._given.get(name)

@@ -1,36 +1,32 @@
 """Matrix games for the page: reading a pasted table or a file, and working it."""
 
-import base64
 import math
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from itertools import chain
 
 from matrixgames import formats, lp
 from matrixgames._cells.spelling import CellError, read_payoffs
 from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, action_name
 from matrixgames._runtime.numbers import Rational, spell
-from matrixgames.errors import InputError, TooLargeError
+from matrixgames.errors import TooLargeError
 from matrixgames.explorer._fields import FieldError, Fields, blame
 from matrixgames.explorer._numbers import shown
+from matrixgames.explorer._sources import for_the_page, read_source
 from matrixgames.explorer._work import Channel, Document
 
 MAX_DIGITS = 300  # of a payoff, once all are over one denominator
 MAX_TOTAL_DIGITS = 40_000  # the same, times the number of payoffs
 
-_OPTIONS = ("labels", "decimal", "delimiter", "encoding", "sheet")
-_OPTION_IN_MESSAGE = re.compile(rf"--({'|'.join(_OPTIONS)})( \S+)?(?: \(\1=.*?\))?")
+_PLAIN = re.compile(r"[-−+]?[0-9]+([./][0-9]+)?")
 _ELSEWHERE = "solve it with the command matrixgames solve"
 
 
 def read(fields: Fields, channel: Channel) -> Document:
     """Pasted `text`, or a `file` in base 64, as cells to edit."""
-    options: dict[str, Any] = {name: fields.text(name) for name in _OPTIONS if fields.has(name)}
-    try:
-        matrix = formats.parse(_content(fields), **options)
-    except InputError as error:
-        raise FieldError("source", _OPTION_IN_MESSAGE.sub(_option_on_page, str(error))) from None
+    notes: list[str] = []
+    matrix = read_source(fields, formats.parse, ("labels", "by"), note=notes.append)
     if max(matrix.shape) > MOST_SHOWN:
         size = "{:,} × {:,}".format(*matrix.shape)
         raise FieldError(
@@ -44,21 +40,8 @@ def read(fields: Fields, channel: Channel) -> Document:
         "cells": [[spell(payoff) for payoff in row] for row in payoffs],
         "rows": matrix.row_labels or [],
         "columns": matrix.column_labels or [],
+        "notes": list(map(for_the_page, notes)),
     }
-
-
-def _content(fields: Fields) -> str | bytes:
-    if not fields.has("file"):
-        return fields.text("text")
-    try:
-        return base64.b64decode(fields.text("file"), validate=True)
-    except ValueError:
-        raise InputError("the file did not arrive whole; open it again") from None
-
-
-def _option_on_page(match: re.Match[str]) -> str:
-    value = match[2] if match[2] and not match[2].startswith(" (") else ""
-    return f"the option “{match[1].title()}{value and ':' + value}”"
 
 
 def solve(fields: Fields, channel: Channel) -> Document:
@@ -79,6 +62,8 @@ def solve(fields: Fields, channel: Channel) -> Document:
         "minimax": shown(worked.minimax.value),
         "row_strategy": list(map(shown, worked.solution.row_strategy)),
         "column_strategy": list(map(shown, worked.solution.column_strategy)),
+        "several": not worked.optimal.unique,
+        "as_read": _as_read(cells, payoffs),
         "saddles": worked.saddle_points,
         "dominated": [
             {"player": gone.player, "index": gone.index, "strict": gone.strict}
@@ -117,6 +102,16 @@ def _payoffs(cells: list[list[str]], rows: list[str], columns: list[str]) -> lis
         problem = re.sub(r"; [^;]*--decimal.*", "; write it without a comma", str(error.problem))
         raise at_fault(error.text, problem) from None
     return [[values[cell] for cell in row] for row in cells]
+
+
+def _as_read(cells: list[list[str]], payoffs: list[list[Rational]]) -> list[Document]:
+    """The number that each text stands for, unless that is plain to see."""
+    read = dict(zip(map(str.strip, chain(*cells)), chain(*payoffs), strict=True))
+    return [
+        {"text": text, "number": spell(payoff)}
+        for text, payoff in read.items()
+        if not (_PLAIN.fullmatch(text) and Fraction(text.replace("−", "-")) == payoff)
+    ]
 
 
 def _check_digits(payoffs: Sequence[Sequence[Rational]]) -> None:

@@ -42,7 +42,7 @@ class Explorer(uvicorn.Server):
             super().run([self._socket])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.workshop.closing.set()
+        self.workshop.close()
         await super().shutdown(sockets)
 
 

@@ -2,16 +2,20 @@
 
 import random
 from dataclasses import dataclass
+from functools import partial
 
 from matrixgames import lp
 from matrixgames._runtime.display import column_name, row_name
 from matrixgames._token_board.limits import MAX_SIDE, MAX_TOKENS
 from matrixgames._token_board.notation import as_move, split_moves
 from matrixgames._token_board.state import TokenMove, TokenState, is_finished
-from matrixgames.explorer._fields import FieldError, Fields, blame
+from matrixgames.explorer._fields import FieldError, Fields
+from matrixgames.explorer._lines import follow, listed_lines
 from matrixgames.explorer._numbers import shown
 from matrixgames.explorer._work import Channel, Document
 from matrixgames.games import TokenGame
+
+_MOST_MOVES = 2 * MAX_SIDE**2
 
 
 @dataclass(frozen=True)
@@ -33,14 +37,18 @@ def read_played(fields: Fields) -> Played:
     game = TokenGame(rows, columns, hands)
     played = Played(game, [], [game.initial_state()])
     for field, moves in (
-        ("moves", fields.texts("moves", longest=MAX_SIDE**2)),
+        ("moves", fields.texts("moves", longest=_MOST_MOVES)),
         ("typed", _typed_moves(fields.text("typed"))),
     ):
-        with blame(field):
-            for move in moves:
-                played.states.append(game.play(played.state, move))
-                played.moves.append(as_move(move))
+        for entry, state in follow(field, moves, played.state, partial(_step, game)):
+            played.states.append(state)
+            played.moves.append(as_move(entry["move"]))
     return played
+
+
+def _step(game: TokenGame, state: TokenState, move: str) -> tuple[Document, TokenState]:
+    after = game.play(state, move)
+    return {"move": str(as_move(move)), "player": state.turn}, after
 
 
 def _typed_moves(text: str) -> list[str]:
@@ -59,6 +67,8 @@ def position(fields: Fields, channel: Channel) -> Document:
         "hands": state.hands,
         "turn": state.turn,
         "moves": list(map(str, played.moves)),
+        "movers": [each.turn for each in played.states[:-1]],
+        "lines": listed_lines(fields, played.states[0], partial(_step, game), longest=_MOST_MOVES),
         "last": played.moves[-1][:2] if played.moves else None,
         "ending": _ending(game, state) if is_finished(state) else None,
         "python": _python(played),

@@ -1,19 +1,24 @@
 """Ur for the page: the board, each move's chance, and the review."""
 
 import random
+import re
+from functools import partial
 
 from matrixgames import stochastic
 from matrixgames._boards.race import Advance, RaceMove
 from matrixgames._boards.ur_rule_sets import RULE_SETS
 from matrixgames._ur.record import UrRecord, play_turn
-from matrixgames.errors import StorageError
-from matrixgames.explorer._fields import Fields, blame
+from matrixgames.errors import InputError, StorageError
+from matrixgames.explorer._fields import Fields
+from matrixgames.explorer._lines import follow, listed_lines
 from matrixgames.explorer._ur_tables import SMALL_PIECES, Tables, UrTable
 from matrixgames.explorer._work import Channel, Document
 from matrixgames.games import Ur, UrState
 
 MAX_PIECES = 7
 MAX_TURNS = 2000
+
+_TURN = re.compile(r"([0-9])(?:[\s:]+(.+))?")
 
 
 def _game(fields: Fields) -> Ur:
@@ -24,12 +29,11 @@ def _game(fields: Fields) -> Ur:
 def position(tables: Tables, fields: Fields, channel: Channel) -> Document:
     """The position after `played` turns of `line`, with the `roll` if there is one."""
     game = _game(fields)
-    line = fields.texts("line", longest=MAX_TURNS)
-    with blame("line"):
-        record = UrRecord.parse("\n".join(line), rules=game.rules, pieces=game.pieces)
-    state = game.initial_state()
-    for turn in record.turns[: fields.whole("played", most=len(record.turns))]:
-        *_, state = play_turn(game, state, *turn)
+    start, step = game.initial_state(), partial(_step, game)
+    turns = list(follow("line", fields.texts("line", longest=MAX_TURNS), start, step))
+    text = "\n".join(entry["move"] for entry, _ in turns)
+    record = UrRecord.parse(text, rules=game.rules, pieces=game.pieces)
+    state = [start, *(after for _, after in turns)][fields.whole("played", most=len(turns))]
     if fields.has("roll") and game.moves(state):
         state = state._replace(roll=fields.whole("roll", least=min(game.dice), most=max(game.dice)))
     judgement: Document = {}
@@ -47,12 +51,28 @@ def position(tables: Tables, fields: Fields, channel: Channel) -> Document:
             {"steps": state.steps(p), "waiting": state.waiting(p), "off": state.off(p)}
             for p in (0, 1)
         ],
+        "lines": listed_lines(fields, start, step, longest=MAX_TURNS),
         "turn": state.turn,
         "roll": state.roll,
         "winner": None if game.moves(state) else game.payoffs(state).index(1),
         "table": {"ready": True} if judgement else tables.status(game),
         "python": _python(game, state, record),
     }
+
+
+def _step(game: Ur, state: UrState, turn: str) -> tuple[Document, UrState]:
+    if not (parts := _TURN.fullmatch(turn.strip().lower())):
+        raise InputError("write a roll and a move, such as 3:4-7")
+    rolled, move, after = play_turn(game, state, int(parts[1]), parts[2])
+    entry = {"move": f"{rolled}:{move}", "player": state.turn, "label": _label(game, rolled, move)}
+    return entry, after
+
+
+def _label(game: Ur, rolled: int, move: RaceMove) -> str:
+    """A move as the lists write it: in→4, 4→7, 14→off, or pass and its roll."""
+    if not isinstance(move, Advance):
+        return f"{move} ({rolled})"
+    return f"{move.source or 'in'}→{'off' if move.target > len(game.paths[0]) else move.target}"
 
 
 def _judgement(table: UrTable, state: UrState, record: UrRecord) -> Document:
@@ -70,7 +90,7 @@ def _judgement(table: UrTable, state: UrState, record: UrRecord) -> Document:
                     "move": f"{turn.roll}:{turn.move}",
                     "player": turn.player,
                     "loss": turn.loss,
-                    "better": f"{turn.roll}:{turn.best}",
+                    "better": _label(record.game, turn.roll, turn.best),
                 }
                 for turn in review.turns
             ],

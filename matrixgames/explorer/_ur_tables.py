@@ -17,6 +17,7 @@ from matrixgames.games import Ur
 from matrixgames.progress import Progress
 
 UrTable: TypeAlias = TableSolution[Any, Any]
+_Version: TypeAlias = tuple[Path, int, int, int]
 
 SMALL_PIECES = 3  # up to here a table takes a fraction of a second, and stays in memory
 
@@ -27,6 +28,7 @@ class _Build:
     stop: threading.Event = field(default_factory=threading.Event)
     progress: Progress = field(default_factory=lambda: Progress(message="starting"))
     running: bool = True
+    failure: str | None = None
 
 
 class Tables:
@@ -35,25 +37,30 @@ class Tables:
     def __init__(self, closing: threading.Event) -> None:
         self._closing = closing
         self._build: _Build | None = None
-        self._failures: dict[Ur, str] = {}
+        self._damage: dict[_Version, str] = {}
         self._lock = threading.Lock()
 
     def find(self, game: Ur) -> UrTable | None:
-        if game.pieces <= SMALL_PIECES:
-            return _small_table(game)
-        if game in self._failures:
-            return None
-        path = stochastic.table_path(game)
+        return _small_table(game) if game.pieces <= SMALL_PIECES else self._stored(game)[0]
+
+    def _stored(self, game: Ur) -> tuple[UrTable | None, str | None]:
+        """The table on disk, or else what is wrong with the file if there is one."""
+        if not (version := _version(game)):
+            return None, None
+        if version in self._damage:
+            return None, self._damage[version]
         try:
-            status = path.stat()
-            table = _stored_table(path, status.st_mtime_ns, status.st_size)
-        except (OSError, MatrixGamesError):  # a build repairs it, or says what is wrong
-            return None
-        return table if table.game == game else None
+            table = _stored_table(*version)
+        except MatrixGamesError as error:
+            return None, str(error)
+        if table.game != game:
+            return None, f"{version[0]} is a table for {table.game}: delete it"
+        return table, None
 
     def distrust(self, game: Ur, damage: StorageError) -> None:
-        """Offer a build again, which repairs the table."""
-        self._failures[game] = str(damage)
+        """Offer a build again, which repairs the table. Any change to the file ends this."""
+        if version := _version(game):
+            self._damage[version] = str(damage)
 
     def status(self, game: Ur) -> Document:
         build = self._build
@@ -63,10 +70,10 @@ class Tables:
             return {"building": True, "share": share, "message": progress.message}
         if self.find(game):
             return {"ready": True}
-        failure = self._failures.get(game)
+        damage = self._stored(game)[1]
+        failure = build.failure if build and build.game == game else None
         try:
-            path = None if failure else stochastic.table_path(game)
-            cost = stochastic.table_cost(game, path=path, threads=_threads())
+            cost = stochastic.table_cost(game, path=stochastic.table_path(game), threads=_threads())
         except MatrixGamesError as error:
             cost, failure = stochastic.table_cost(game, threads=_threads()), str(error)
         return {
@@ -76,7 +83,8 @@ class Tables:
             "time": time_text(cost.seconds),
             "memory": size_text(cost.memory),
             "disk": size_text(cost.disk),
-            "failure": failure,
+            "damaged": damage is not None,
+            "failure": failure or damage,
         }
 
     def start(self, game: Ur) -> None:
@@ -102,18 +110,28 @@ class Tables:
             channel.check()
             build.progress = progress
 
+        _stored_table.cache_clear()  # Windows replaces no file that is still mapped
         try:
             path = stochastic.table_path(build.game)
             stochastic.solve(build.game, path=path, threads=_threads(), progress=report)
-            self._failures.pop(build.game, None)
         except AbandonedError:
             pass
         except Exception as error:
-            self._failures[build.game] = str(error) or type(error).__name__
+            build.failure = str(error) or type(error).__name__
             if not isinstance(error, MatrixGamesError):
                 logging.getLogger(__name__).exception("building a table failed")
         finally:
             build.running = False
+
+
+def _version(game: Ur) -> _Version | None:
+    """The table's path, and what changes when anyone writes or replaces the file."""
+    try:
+        path = stochastic.table_path(game)
+        status = path.stat()
+    except (OSError, MatrixGamesError):
+        return None
+    return (path, status.st_ino, status.st_mtime_ns, status.st_size) if status.st_size else None
 
 
 def _threads() -> int:

@@ -27,6 +27,14 @@ def wait_for_engine(channel: Channel) -> None:
 
 
 def _warm_up() -> None:
+    try:
+        _run_small_jobs()
+    except Exception:
+        if threading.main_thread().is_alive():  # else Python is being taken down around the jobs
+            raise
+
+
+def _run_small_jobs() -> None:
     """A small job of each view, the first seen first."""
     try:
         search.analyze(TokenGame(2, 2, 2), threads=1, memory=1 << 20)

@@ -19,6 +19,7 @@ Job: TypeAlias = Callable[[Fields, "Channel"], Document]
 _Line: TypeAlias = tuple[int, Document, bool]  # a status, what to send, and whether more follows
 
 MOST_WAITING = 32
+_STOPPED = {"error": "the explorer has stopped", "stopped": True}
 _BUSY = {"error": "the explorer is busy with other work; try again in a moment"}
 
 
@@ -49,6 +50,7 @@ class Lane:
     def __init__(self, places: int, closing: threading.Event) -> None:
         self.places, self.running, self.waiting = places, 0, 0
         self.closing = closing
+        self.responses: set[JobResponse] = set()
         self._free = asyncio.Semaphore(places)
 
     async def enter(self) -> bool:
@@ -76,6 +78,13 @@ class Workshop:
         self.solving = Lane(3, self.closing)
         self.searching = Lane(6, self.closing)
 
+    def close(self) -> None:
+        """Answers every request at once, since a job that is compiling cannot be stopped."""
+        self.closing.set()
+        for lane in (self.quick, self.solving, self.searching):
+            for response in lane.responses:
+                response.stop()
+
 
 class JobResponse(Response):
     """A line of JSON for each result so far. The last is the result, or has the key "error"."""
@@ -88,21 +97,29 @@ class JobResponse(Response):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         tasks = asyncio.create_task(self._stream(send)), asyncio.create_task(_hang_up(receive))
+        starting = asyncio.create_task(self._start())
+        self._lane.responses.add(self)
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             with suppress(OSError):
                 done.pop().result()
         finally:
             self._abandoned.set()
-            for task in tasks:
+            self._lane.responses.remove(self)
+            for task in (*tasks, starting):
                 task.cancel()
 
-    async def _stream(self, send: Send) -> None:
+    def stop(self) -> None:
+        self._lines.put_nowait((503, _STOPPED, False))
+
+    async def _start(self) -> None:
         if await self._lane.enter():
             loop = asyncio.get_running_loop()
             threading.Thread(target=self._work, args=(loop,), daemon=True).start()
         else:
             self._lines.put_nowait((503, _BUSY, False))
+
+    async def _stream(self, send: Send) -> None:
         status, document, more = await self._lines.get()
         headers = [(b"content-type", b"application/x-ndjson")]
         await send({"type": "http.response.start", "status": status, "headers": headers})
@@ -133,12 +150,14 @@ def _outcome(job: Callable[[Channel], Document], channel: Channel) -> tuple[int,
         channel.check()
         return 200, job(channel)
     except AbandonedError:
-        return 503, {"error": "the explorer has stopped"}
+        return 503, _STOPPED
     except FieldError as error:
-        return 400, {"error": str(error), "field": error.field}
+        return 400, {"error": str(error), **error.details}
     except MatrixGamesError as error:
         return 400, {"error": str(error)}
     except Exception as error:
+        if not threading.main_thread().is_alive():  # Python is being taken down around the job
+            return 503, _STOPPED
         logging.getLogger(__name__).exception("a job of the explorer failed")
         return 500, {"error": f"the explorer failed ({type(error).__name__}); see its terminal"}
 

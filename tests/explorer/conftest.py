@@ -8,9 +8,17 @@ import pytest
 
 from matrixgames.explorer._server import Explorer
 from matrixgames.explorer._warm_up import start_warming_up
+from tests.explorer.driving import PATIENCE
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-PATIENCE = 180  # seconds: on a cold cache an answer waits for the compiler
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +86,7 @@ def browser():
     with sync_playwright() as playwright:
         path = next(filter(None, map(shutil.which, BROWSERS)), None)
         try:
-            chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+            chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
         except Error as error:
             reason = error.message.splitlines()[0]
             without_browser(f"no Chromium starts ({reason}); run: playwright install chromium")

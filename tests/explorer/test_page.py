@@ -6,36 +6,7 @@ import pytest
 
 from matrixgames import search
 from matrixgames.games import TokenGame
-
-try:
-    from playwright.sync_api import expect
-except ImportError:  # the browser fixture skips or fails
-    expect = None
-
-SMALL = "#tokens?rows=2&columns=2&one=4&two=3"
-
-
-def square(page, name):
-    return page.locator(f'[data-square="{name}"]')
-
-
-def amount(page, number):
-    return page.locator(f'[data-amount="{number}"]')
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def cell(page, row, column):
-    return page.locator(f'[data-place="{row} {column}"]')
-
-
-def place(page, name, number):
-    expect(page.locator(".table-top")).to_have_attribute("aria-busy", "false")
-    square(page, name).click()
-    amount(page, number).click()
-    expect(square(page, name).locator(".token")).to_be_visible()
+from tests.explorer.driving import SMALL, amount, button, cell, expect, paste, place, square
 
 
 def test_a_whole_token_game_between_people(page):
@@ -59,6 +30,7 @@ def test_a_whole_token_game_between_people(page):
 
     button(page, "Pick column II").click()
     expect(page.locator(".picked, .crossed")).to_have_count(0)
+    button(page, "Hand over").click()
     button(page, "Pick row A").click()
     expect(page.locator(".outcome")).to_have_text("Column II meets row A. Player two wins 2.")
 
@@ -99,7 +71,7 @@ def test_side_lines_reload_and_back(page):
     button(page, "Make this the main line").click()
     expect(page.locator(".line").first).to_have_text("1A-II:32B-I:2")
     button(page, "Delete from here").click()
-    expect(page.locator(".line")).to_have_count(1)
+    expect(page.locator(".line").first).to_have_text("1A-II:3")
     page.go_back()
     expect(square(page, "B-I")).to_have_text("−2")
 
@@ -181,8 +153,7 @@ def test_pasting_and_opening_keep_labels_as_text(page, tmp_path):
     label = "<img src=x onerror=alert(1)>, a;b ~c & 100%"
     page.goto("#matrix")
     table = f"\tLeft\tRight\r\n{label}\t3\t-1\r\nDown\t-2\t4\r\n"
-    page.evaluate("text => navigator.clipboard.writeText(text)", table)
-    cell(page, 0, 0).press("ControlOrMeta+v")
+    paste(cell(page, 0, 0), table)
     expect(page.locator("#value")).to_have_text("1")
     page.reload()
     expect(cell(page, 0, -1)).to_have_value(label)
@@ -247,10 +218,13 @@ def test_the_dice_games(page):
     expect(page.locator("#value")).to_contain_text("696/1331")
 
 
-def test_every_view_fits_a_phone_and_names_its_controls(page):
+def test_every_view_is_legible_on_a_phone_and_names_its_controls(page):
     page.set_viewport_size({"width": 340, "height": 700})
     unnamed = """() => [...document.querySelectorAll("button, input:not([hidden]), select")]
         .filter((e) => !(e.ariaLabel || e.labels.length || e.textContent.trim())).length"""
+    tiny = """() => [...document.querySelectorAll("main *")]
+        .filter((e) => e.checkVisibility() && e.textContent.trim())
+        .filter((e) => parseFloat(getComputedStyle(e).fontSize) < 11).map((e) => e.outerHTML)"""
     for address in [
         "tokens?rows=6&columns=6&one=2&two=1",
         "tokens?rows=6&columns=6&one=1&two=1&moves=a1:1,b2:1",
@@ -264,6 +238,7 @@ def test_every_view_fits_a_phone_and_names_its_controls(page):
         )
         assert page.evaluate("document.documentElement.scrollWidth") == 340, address
         assert page.evaluate(unnamed) == 0, address
+        assert page.evaluate(tiny) == [], address
 
 
 @pytest.mark.parametrize("view", ["nowhere", "tokens?first=constructor&rows=2&columns=2"])

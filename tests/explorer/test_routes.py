@@ -151,6 +151,7 @@ def test_limits_of_matrices(ask):
 
 def test_reading_text_and_files(ask):
     table = {"cells": [["1.5", "1/3"], ["-2", "0"]], "rows": ["é", "b"], "columns": ["x", "y"]}
+    table["notes"] = []
     assert ask("matrix/read", text="\tx\ty\r\né\t1.5\t1/3\r\nb\t-2\t0\r\n") == table
     saved = ";x;y\né;1,5;1/3\nb;-2;0\n".encode("utf-16")
     assert ask("matrix/read", file=base64.b64encode(saved).decode()) == table

@@ -182,8 +182,30 @@ def test_ctrl_c_stops_the_command_in_mid_search():
                 lines = sent.iter_lines()
                 next(line for line in lines if "moves" in line)
                 process.send_signal(signal.SIGINT)
-                assert json.loads(list(lines)[-1]) == {"error": "the explorer has stopped"}
+                assert json.loads(list(lines)[-1])["stopped"]
             assert process.wait(30) == 130
             assert "Traceback" not in process.stderr.read()
+        finally:
+            process.kill()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+def test_ctrl_c_is_quiet_while_a_job_cannot_be_stopped():
+    """As during the first compile, for which a sleep stands in."""
+    script = (
+        "import signal, time; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "from matrixgames.explorer import _server, _ur; _server.start_warming_up = lambda: None; "
+        "_ur.roll = lambda fields, channel: channel.send({}) or time.sleep(60); "
+        "from matrixgames.cli import main; main(['explore', '--port', '0', '--no-browser'])"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
+        try:
+            url = f"{process.stdout.readline().strip()}api/ur/roll"
+            with httpx.stream("POST", url, json={}, timeout=180, trust_env=False) as sent:
+                process.send_signal(signal.SIGINT)
+                assert json.loads(list(sent.iter_lines())[-1])["stopped"]
+            assert process.wait(30) == 130
+            assert process.stderr.read() == "The explorer is running. Ctrl-C stops it.\n"
         finally:
             process.kill()

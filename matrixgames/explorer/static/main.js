@@ -4,7 +4,9 @@
 import * as dice from "./dice/view.js";
 import * as matrix from "./matrix/view.js";
 import { onAddress } from "./shared/address.js";
+import { isOffline } from "./shared/connection.js";
 import { mount, redraw } from "./shared/dom.js";
+import { watchGestures } from "./shared/gestures.js";
 import * as tokens from "./tokens/view.js";
 import * as ur from "./ur/view.js";
 
@@ -14,6 +16,7 @@ let current = null;
 
 mount(byId("view"), () => {
   byId("copy-python").disabled = !current.python();
+  byId("offline").hidden = !isOffline();
   return current.render();
 });
 
@@ -31,11 +34,7 @@ onAddress((wanted, params) => {
   redraw();
 });
 
-addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches?.("input:not([type=checkbox]), textarea, select");
-  const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-  if (!isTyping && !isTaken && !byId("python").open) current.key?.(event);
-});
+watchGestures(() => !byId("python").open && current.key);
 
 byId("copy-python").addEventListener("click", async () => {
   const code = current.python();

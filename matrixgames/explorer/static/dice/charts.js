@@ -85,7 +85,7 @@ export function histogram({ endings, lengths, longer }) {
   ];
 }
 
-export function mooseTrack({ track: { spaces, hunter, moose } }) {
+export function mooseTrack({ track: { spaces, hunter, moose }, faces }) {
   const names = { [spaces]: "safe", [hunter]: "hunter", [moose]: "moose" };
   const space = (number) =>
     h(
@@ -102,6 +102,14 @@ export function mooseTrack({ track: { spaces, hunter, moose } }) {
     h(
       "p.legend",
       ["hunter", "moose", "safe"].map((name) => h("span", h("b", name[0].toUpperCase()), name)),
+    ),
+    h(
+      "p.faces",
+      h(
+        "span.quiet",
+        `A die with ${faces.length} equally likely ${faces.length > 1 ? "faces" : "face"}:`,
+      ),
+      faces.map(([face, who]) => h(`span.space.${who}`, { title: `moves the ${who}` }, face)),
     ),
   ];
 }

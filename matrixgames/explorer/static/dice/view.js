@@ -34,8 +34,8 @@ const LABELS = {
   spaces: "Spaces",
   hunter: "Hunter starts on",
   moose: "Moose starts on",
-  hunter_faces: "Faces that move the hunter",
-  moose_faces: "Faces that move the moose",
+  hunter_faces: "Hunter’s faces",
+  moose_faces: "Moose’s faces",
   players: "Players",
   pegs: "Pegs each",
 };
@@ -43,6 +43,7 @@ const CHOICES = { players: { 2: "2", 3: "3", 4: "4" }, pegs: { 1: "1", 2: "2", 3
 const TYPING_PAUSE = 200; // milliseconds
 
 const odds = new Task();
+const lastValues = {}; // of each game, for when it is chosen again
 let game = "moose";
 let values = {};
 let typingIn = null;
@@ -55,7 +56,7 @@ export function show(params) {
   const wanted = Object.hasOwn(GAMES, params.game) ? params.game : "moose";
   if (wanted !== game) odds.clear();
   game = wanted;
-  values = { ...GAMES[game].defaults, ...params };
+  values = lastValues[game] = { ...GAMES[game].defaults, ...params };
   hide();
   timer = setTimeout(() => odds.run(values, `dice/${game}`), typingIn ? TYPING_PAUSE : 0);
 }
@@ -114,7 +115,9 @@ export function render() {
     intro(name, rules),
     h(
       "div.column",
-      segmented("Game", names, game, (id) => go("dice", { game: id })),
+      segmented("Game", names, game, (id) =>
+        go("dice", { ...lastValues[id], game: id }, { defaults: GAMES[id].defaults }),
+      ),
       card(
         "The game",
         found && picture(found),

@@ -1,10 +1,9 @@
 // The payoff table as a grid of inputs, with the solution drawn on it.
 
 import { h } from "../shared/dom.js";
-import { decimal, fraction } from "../shared/numbers.js";
+import { decimal, fraction, withMinus } from "../shared/numbers.js";
 import { button, problem } from "../shared/widgets.js";
-import { MAX_SIDE, add, change, remove, sheet, solving, working } from "./sheet.js";
-import { readText } from "./source.js";
+import { MAX_SIDE, add, change, remove, sheet, solving, source, working } from "./sheet.js";
 
 const SIDES = ["rows", "columns"];
 const NOUNS = ["row", "column"];
@@ -13,6 +12,8 @@ const UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"];
 // The names that the library gives to the rows and columns that have no label.
 const letters = (index) => "A".repeat(index / 26) + String.fromCharCode(65 + (index % 26));
 const numeral = (index) => "X".repeat((index + 1) / 10) + UNITS[(index + 1) % 10];
+
+const width = (texts) => `${Math.min(18, Math.max(...texts.map((text) => text.length)))}ch`;
 
 export const spell = (number, longest) =>
   sheet.decimals ? decimal(number) : fraction(number, longest);
@@ -30,6 +31,7 @@ function moveFocus(event) {
     ArrowLeft: (isAllSelected || end === 0) && [0, -1],
     ArrowRight: (isAllSelected || start === value.length) && [0, 1],
   }[key];
+  if (key === "Enter") event.preventDefault();
   if (!step) return;
   const place = target.dataset.place.split(" ").map((index, axis) => Number(index) + step[axis]);
   const next = event.currentTarget.querySelector(`[data-place="${place.join(" ")}"]`);
@@ -43,11 +45,11 @@ function pasteTable(event) {
   const text = event.clipboardData.getData("text/plain");
   if (!/[\t\n\r]/.test(text.trim())) return;
   event.preventDefault();
-  readText(text);
+  source.takeText(text);
 }
 
-function input(place, value, onInput, props) {
-  return h("input", {
+function input(tag, place, value, onInput, props) {
+  return h(tag, {
     value,
     autocomplete: "off",
     spellcheck: "false",
@@ -66,13 +68,19 @@ export function editor() {
     const [side, name] = [SIDES[player], `${NOUNS[player]} ${index + 1}`];
     const rename = (text, place) => change({ [side]: sheet[side].with(index, text) }, place);
     const gone = removal(player, index);
+    const placeholder = (player ? numeral : letters)(index);
     return h(
       `th.side-${player}`,
       { scope: player ? "col" : "row", class: { dominated: gone } },
-      input(player ? `-1 ${index}` : `${index} -1`, sheet[side][index], rename, {
-        placeholder: (player ? numeral : letters)(index),
-        "aria-label": `Label of ${name}`,
-      }),
+      // The hidden text gives the field its size, so that a long label wraps.
+      h(
+        "div.label",
+        h("span", { "aria-hidden": true }, sheet[side][index] || placeholder),
+        input("textarea", player ? `-1 ${index}` : `${index} -1`, sheet[side][index], rename, {
+          placeholder,
+          "aria-label": `Label of ${name}`,
+        }),
+      ),
       gone && h("small", gone.strict ? "dominated" : "weakly dominated"),
       sheet[side].length > 1 &&
         button("×", () => remove(side, index), {
@@ -83,26 +91,30 @@ export function editor() {
     );
   };
 
+  const widths = sheet.columns.map((_, column) => width(sheet.cells.map((line) => line[column])));
   const cell = (text, row, column) => {
     const edit = (typed, place) =>
       change({ cells: sheet.cells.with(row, sheet.cells[row].with(column, typed)) }, place);
     const isSaddle = found?.saddles.some(([i, j]) => i === row && j === column);
     const isInPlay = found?.row_strategy[row].value > 0 && found.column_strategy[column].value > 0;
     const isWrong = Boolean(solving.messageFor(`cell-${row}-${column}`));
+    const asRead = found?.as_read.find((each) => each.text === text.trim());
     return h(
       "td.cell",
       {
+        style: { "--width": widths[column] },
         class: {
           saddle: isSaddle,
           played: isInPlay,
           dominated: removal(0, row) || removal(1, column),
         },
       },
-      input(`${row} ${column}`, text, edit, {
+      input("input", `${row} ${column}`, text, edit, {
         "aria-label": `Row ${row + 1}, column ${column + 1}${isSaddle ? ", a saddle point" : ""}`,
         "aria-invalid": isWrong,
         "aria-describedby": isWrong ? "table-problem" : undefined,
       }),
+      asRead && h("small.as-read", `read as ${withMinus(asRead.number)}`),
     );
   };
 
@@ -114,7 +126,7 @@ export function editor() {
       title: chance?.exact,
     };
     return h(
-      "td",
+      `td.strategy-${player}`,
       h(
         `div.share.across.side-${player}`,
         props,
@@ -124,17 +136,12 @@ export function editor() {
     );
   };
 
-  const longest = (texts) => Math.min(18, Math.max(...texts.map((text) => text.length)));
-  const style = {
-    "--cell-width": `${0.62 * longest([...sheet.cells.flat(), ...sheet.columns])}rem`,
-    "--label-width": `${0.58 * longest(sheet.rows)}rem`,
-  };
   return [
     h(
       "div.scrolls",
       h(
         "table.editor",
-        { style, onkeydown: moveFocus, onpaste: pasteTable },
+        { onkeydown: moveFocus, onpaste: pasteTable },
         h(
           "tr",
           h("td"),
@@ -158,18 +165,19 @@ export function editor() {
     ),
     problem(solving.problem?.error, "table-problem"),
     h(
-      "div.buttons",
-      SIDES.map((side, player) =>
-        button(`+ Add a ${NOUNS[player]}`, () => add(side), {
-          disabled: sheet[side].length >= MAX_SIDE,
-        }),
-      ),
-      h(
-        "p.legend",
-        h("span", h("i.ring"), "saddle point"),
-        h("span", h("i.swatch.hatched"), "dominated"),
-        h("span", h("b", "bold"), "in play"),
-      ),
+      "p.legend",
+      h("span", h("i.ring"), "saddle point"),
+      h("span", h("i.swatch.hatched"), "dominated"),
+      h("span", h("b", "bold"), "in play"),
     ),
   ];
+}
+
+/** These stand above the table, so that they stay where they are when it grows. */
+export function addButtons() {
+  return SIDES.map((side, player) =>
+    button(`+ Add a ${NOUNS[player]}`, () => add(side), {
+      disabled: sheet[side].length >= MAX_SIDE,
+    }),
+  );
 }

@@ -2,6 +2,7 @@
 
 import { go, packList, packTable, unpackList, unpackTable } from "../shared/address.js";
 import { range } from "../shared/dom.js";
+import { Source } from "../shared/source.js";
 import { Task } from "../shared/task.js";
 import { CLASSICS } from "./classics.js";
 
@@ -10,6 +11,18 @@ const TYPING_PAUSE = 120; // milliseconds
 
 export const solving = new Task("matrix/solve");
 export const sheet = { cells: [[""]], rows: [], columns: [], decimals: false };
+export const source = new Source({
+  route: "matrix/read",
+  command: "solve",
+  kinds: "CSV, text, Excel, JSON, .nfg or .npy",
+  placeholder: "Paste cells from a spreadsheet here, or into the table",
+  choices: {
+    labels: { none: "None", rows: "Rows", columns: "Columns", both: "Both" },
+    by: { rows: "Rows", columns: "Columns" },
+  },
+  shown: () => [sheet.cells, sheet.rows, sheet.columns],
+  take: (table) => change(table),
+});
 
 let lastEdited = null;
 let typedNow = null;
@@ -35,6 +48,7 @@ export function show(params) {
 export function hide() {
   clearTimeout(timer);
   solving.cancel();
+  source.reading.clear();
 }
 
 /** Typing on in the same `input` adds no further step to the browser's history. */

@@ -2,26 +2,29 @@
 
 import { h } from "../shared/dom.js";
 import { decimal, fraction } from "../shared/numbers.js";
-import { button, card, intro, segmented, table } from "../shared/widgets.js";
+import { button, card, guide, intro, segmented, table, unbroken } from "../shared/widgets.js";
 import { CLASSICS } from "./classics.js";
-import { editor, spell } from "./editor.js";
+import { addButtons, editor, spell } from "./editor.js";
 import * as matrix from "./sheet.js";
-import { readFile, reading, sourceCard } from "./source.js";
 
-const { sheet, solving } = matrix;
+const { sheet, solving, source } = matrix;
 
+export { hide, show } from "./sheet.js";
 export const title = "Matrix games";
-export const show = matrix.show;
 export const python = () => solving.current?.python;
-
-export function hide() {
-  matrix.hide();
-  reading.cancel();
-}
 
 const RULES =
   "One player picks a row and the other a column, at the same time. The column player pays the " +
   "row player the number where they meet.";
+const TERMS = {
+  "A strategy": "gives the chance with which a player picks each row or column.",
+  "The value":
+    "is the average payoff that the row player can secure, and the column player can hold them to.",
+  "A saddle point":
+    "is the least of its row and the greatest of its column. Both can pick it openly.",
+  "A dominated":
+    "row or column does no better than another, or than a mixture of others, whatever the opponent picks.",
+};
 const LONGEST_VALUE = 24;
 const MOST_SADDLES_NAMED = 4;
 
@@ -33,6 +36,27 @@ function purePlay({ saddles, rows, columns, maximin, minimax }) {
     return `${saddles.length} saddle points: nobody needs to mix.`;
   const places = saddles.map(([row, column]) => `${rows[row]}-${columns[column]}`).join(", ");
   return `${saddles.length > 1 ? "Saddle points" : "A saddle point"} at ${places}: nobody needs to mix.`;
+}
+
+function strategies(found) {
+  const mixture = (name, labels, chances, player) =>
+    h(
+      `p.mixture.side-${player}`,
+      h("b", name),
+      labels.map(
+        (label, index) =>
+          chances[index].value > 0 && h("span", label, " ", h("b", spell(chances[index]))),
+      ),
+    );
+  return [
+    mixture("Rows", found.rows, found.row_strategy, 0),
+    mixture("Columns", found.columns, found.column_strategy, 1),
+    found.several &&
+      h(
+        "p.notice",
+        "There are several optimal strategies. These are one pair; all have this value.",
+      ),
+  ];
 }
 
 function valueCard(found) {
@@ -52,40 +76,37 @@ function valueCard(found) {
       other !== main && h("span.aside", other),
       h(
         "p.quiet",
-        found ? purePlay(found) : solving.problem && "The value returns once the table is mended.",
+        found
+          ? unbroken(purePlay(found))
+          : solving.problem && "The value returns once the table is mended.",
       ),
     ),
+    found && strategies(found),
   );
 }
 
 function step({ title: heading, lines, table: cells }) {
-  const line = (text) => h(text.startsWith("  ") ? "p.equation" : "p", text);
+  const line = (text) => h(text.startsWith("  ") ? "p.equation" : "p", unbroken(text));
   return h("li", h("h3", heading), lines.map(line), cells.length > 0 && table(cells));
 }
 
 export function render() {
   const found = solving.problem ? null : solving.result;
-  const ondragover = (event) =>
-    event.dataTransfer.types.includes("Files") && event.preventDefault();
-  const ondrop = (event) => {
-    ondragover(event);
-    readFile(event.dataTransfer.files[0]);
-  };
   const classic = ({ name, params }) => button(name, () => matrix.start(params));
   return h(
     "div.view",
     {
       id: "matrix",
-      ondragover: (event) => void ondragover(event),
-      ondrop,
+      ...source.dropZone,
       class: { stale: !solving.fresh },
     },
     intro(title, RULES),
     h(
       "div.column",
       h("div.classics", { role: "group", "aria-label": "Classics" }, CLASSICS.map(classic)),
-      card("Payoffs", editor()),
-      h("div.after-value", sourceCard()),
+      card(["Payoffs", addButtons()], editor(), source.notes()),
+      h("div.after-value", source.card()),
+      h("div.after-all", guide("The terms", [], TERMS)),
     ),
     h(
       "div.column.answers",

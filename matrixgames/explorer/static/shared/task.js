@@ -1,10 +1,8 @@
 // Asking the server. A task holds one request at a time: a new one cancels the old, there too.
+// A request that a stopped server left unanswered is made again when the server is back.
 
+import { reconnected } from "./connection.js";
 import { redraw } from "./dom.js";
-
-const UNREACHABLE = {
-  error: "the explorer is not running; start it again with matrixgames explore",
-};
 
 async function* answers(route, body, signal) {
   const headers = { "content-type": "application/json" };
@@ -16,7 +14,8 @@ async function* answers(route, body, signal) {
     rest = lines.pop();
     if (lines.length) yield JSON.parse(lines.at(-1)); // each answer replaces those before it
   }
-  if (rest) yield JSON.parse(rest);
+  // A refusal that is not the server's own comes as plain text.
+  if (rest) yield rest.startsWith("{") ? JSON.parse(rest) : { error: rest };
 }
 
 export class Task {
@@ -48,17 +47,13 @@ export class Task {
     redraw();
     let hear;
     this.heard = new Promise((resolve) => (hear = resolve));
-    let problem = null;
-    try {
-      for await (const answer of answers(route, body, controller.signal)) {
-        if (controller.signal.aborted) break;
-        this.compiling = Boolean(answer.compiling);
-        if (answer.error) problem = answer;
-        else if (!answer.compiling) Object.assign(this, { result: answer, fresh: true, problem });
-        redraw(hear);
+    let problem;
+    while (problem === undefined && !controller.signal.aborted) {
+      try {
+        problem = await this.#listen(route, body, controller.signal, hear);
+      } catch {
+        if (!controller.signal.aborted) await reconnected();
       }
-    } catch {
-      problem = UNREACHABLE;
     }
     hear();
     if (controller.signal.aborted) return null;
@@ -66,6 +61,19 @@ export class Task {
     if (problem) this.#asked = null;
     redraw();
     return problem ? null : this.result;
+  }
+
+  /** Takes in the answers, and gives the problem or null. Throws if the server has gone. */
+  async #listen(route, body, signal, hear) {
+    for await (const answer of answers(route, body, signal)) {
+      if (signal.aborted) break;
+      if (answer.stopped) throw new Error(answer.error);
+      if (answer.error) return answer;
+      this.compiling = Boolean(answer.compiling);
+      if (!this.compiling) Object.assign(this, { result: answer, fresh: true, problem: null });
+      redraw(hear);
+    }
+    return null;
   }
 
   /** Like `run`, but null at once if this is what was last asked. */

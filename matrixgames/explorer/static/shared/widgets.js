@@ -2,15 +2,29 @@
 
 import { h } from "./dom.js";
 
-const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+export const sentence = (text) =>
+  text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+
+/** The text, with no line break inside a word such as B-III:4 that fits on a line. */
+export const unbroken = (text) =>
+  text.split(/([^\s-]*-\S+)/).map((part, index) => (index % 2 ? h("span.unbroken", part) : part));
 
 export function problem(message, id) {
-  return message && h("p.problem", { role: "alert", id }, sentence(message));
+  return message && h("p.problem", { role: "alert", id }, unbroken(sentence(message)));
 }
 
-/** For an address that cannot be shown. */
-export function deadEnd(message, view) {
-  return h("section.card.dead-end", problem(message), h("a", { href: `#${view}` }, "Start again"));
+/** Numbered rules, and then `terms` with their meanings. */
+export function guide(title, rules, terms = {}) {
+  const term = ([name, meaning]) => h("p", h("b", name), " ", unbroken(meaning));
+  return card(
+    title,
+    rules.length > 0 &&
+      h(
+        "ol.guide",
+        rules.map((rule) => h("li", unbroken(rule))),
+      ),
+    h("div.guide.terms", Object.entries(terms).map(term)),
+  );
 }
 
 export function card(title, ...content) {
@@ -62,7 +76,7 @@ export function segmented(label, options, value, onChange) {
     "div.segmented",
     { role: "group", "aria-label": label },
     Object.entries(options).map(([key, name]) =>
-      button(name, () => onChange(key), { "aria-pressed": key === value }),
+      button(name, () => key === value || onChange(key), { "aria-pressed": key === value }),
     ),
   );
 }

@@ -41,7 +41,7 @@ export function hand(position, player) {
   const held = position.hands[player];
   const isToMove = !position.ending && position.turn === player;
   const status = tasks.engine.running ? "thinking…" : "to move";
-  const seat = (level) => change({ [SEATS[player]]: level });
+  const seat = (level) => change({ [SEATS[player]]: level, paused: null });
   return h(
     `div.seat.side-${player}`,
     { class: { active: isToMove } },
@@ -180,6 +180,7 @@ export function amounts(position, hints) {
   let prompt = "Choose a square and an amount, in either order.";
   if (chosen) prompt = ["How many tokens on ", h("b", chosen), "?"];
   if (chosenAmount) prompt = ["Which square gets ", h("b", chosenAmount), "?"];
+  if (chosenAmount === held) prompt.push(" That is the whole hand.");
   if (tasks.position.fresh && !awaitsHuman()) prompt = `${PLAYERS[position.turn]} is thinking…`;
   return h(
     "div.chooser",

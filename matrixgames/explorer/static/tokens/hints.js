@@ -16,17 +16,19 @@ export function reviewed() {
   return { values: values.slice(0, agreed + 1), moves: moves.slice(0, agreed) };
 }
 
-/** A proof from either search, or else the latest estimate. */
+/** A proof from either search. Of two estimates, the review's has seen how the game went on. */
 export function positionValue() {
   const inReview = reviewed().values[study.game.moves.length];
-  return inReview?.exact ? inReview : (tasks.analysis.result?.position ?? inReview);
+  const searched = tasks.analysis.result?.position;
+  if (inReview?.exact || !searched) return inReview;
+  return inReview && !searched.exact && !study.game.atEnd ? { ...inReview, late: true } : searched;
 }
 
 /** The best move on each square and with each amount, given the half that is chosen. */
 export function hints() {
   const found = { square: new Map(), amount: new Map() };
   const moves = (tasks.position.fresh && tasks.analysis.result?.moves) || [];
-  const best = positionValue();
+  const best = positionValue()?.exact ? positionValue() : tasks.analysis.result?.position;
   const isBest = (move) =>
     move.move === best.move || (move.value === best.value && move.exact === best.exact);
   const named = moves.filter(({ move }) => move === best.move);
@@ -69,7 +71,7 @@ export function errorMarks() {
   return reviewed().moves.map(({ loss, better }) => {
     if (!loss?.value || (!loss.exact && loss.value < LEAST_ESTIMATED_ERROR)) return null;
     const size = loss.exact ? `${fraction(loss)} (proven)` : `about ${loss.value.toFixed(2)}`;
-    const text = `loses ${size}; better is ${better}`;
+    const text = `loses ${size}${better ? `; better is ${better}` : ""}`;
     return { sign: loss.value >= BLUNDER ? "??" : "?", text, proven: Boolean(loss.exact) };
   });
 }

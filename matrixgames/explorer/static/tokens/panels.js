@@ -2,9 +2,9 @@
 
 import { h, redraw } from "../shared/dom.js";
 import { valueGraph } from "../shared/graph.js";
-import { errorList, moveList, stepButtons } from "../shared/history.js";
+import { errorList, moveList } from "../shared/history.js";
 import { count, verdictText, withMinus } from "../shared/numbers.js";
-import { button, card, field, form, meter, problem, toggle } from "../shared/widgets.js";
+import { button, card, field, form, meter, problem, toggle, unbroken } from "../shared/widgets.js";
 import { errorMarks, positionValue, reviewed, score } from "./hints.js";
 import * as tokens from "./study.js";
 
@@ -12,9 +12,15 @@ const { study, tasks, visit } = tokens;
 const SHORTEST_GRAPH = 8; // moves
 const SIZE_NAMES = { rows: "Rows", columns: "Columns", one: "One’s tokens", two: "Two’s tokens" };
 
-function meaning({ value, exact, lower, upper }) {
-  if (!exact)
-    return `The value is proven to lie between ${withMinus(lower)} and ${withMinus(upper)}.`;
+const listing = ({ lines }) => ({ known: lines, players: tokens.PLAYERS, marks: errorMarks() });
+
+function meaning({ value, exact, lower, upper, late }) {
+  if (!exact) {
+    const source = late
+      ? " This estimate knows how the game went on; those on the grid do not."
+      : "";
+    return `The value is proven to lie between ${withMinus(lower)} and ${withMinus(upper)}.${source}`;
+  }
   return value
     ? `${tokens.PLAYERS[Number(value < 0)]} is ahead with best play.`
     : "A draw with best play.";
@@ -56,7 +62,7 @@ function searchStatus() {
 function graph(marks) {
   const { values } = reviewed();
   const current = study.game.moves.length;
-  if (tasks.analysis.result?.position) values[current] = positionValue();
+  values[current] ??= positionValue();
   const points = Array.from(
     values,
     (v) => v && { value: v.value, proven: Boolean(v.exact), text: verdictText(v) },
@@ -73,10 +79,10 @@ function graph(marks) {
   });
 }
 
-export function valueCard({ ending }) {
+export function valueCard(position) {
+  const { ending } = position;
   const shown = tokens.showsHints();
   const found = ending?.value ?? (shown && positionValue());
-  const marks = errorMarks();
   const placeholder = shown
     ? h("div.headline", h("span.score", "…"))
     : h("p.quiet", "Hints are hidden.");
@@ -91,12 +97,12 @@ export function valueCard({ ending }) {
       h(
         "p.best-line",
         h("span.quiet", found?.exact ? "Best play" : "Best so far"),
-        found?.line?.join(" "),
+        h("span", unbroken(found?.line?.join(" ") ?? "")),
       ),
     shown && !ending && searchStatus(),
     problem(tasks.analysis.problem?.error ?? tasks.review.problem?.error),
-    shown && graph(marks),
-    shown && errorList(study.game, visit, marks),
+    shown && graph(errorMarks()),
+    shown && errorList(study.game, visit, listing(position)),
   );
 }
 
@@ -109,8 +115,8 @@ export function movesCard(position) {
   const level = tokens.levelOf(position.turn);
   const engineMoves = () => tokens.engineMoves(level === "human" ? "strong" : level);
   return card(
-    ["Moves", stepButtons(study.game, visit)],
-    moveList(study.game, visit, errorMarks()),
+    "Moves",
+    moveList(study.game, visit, listing(position)),
     form(
       { class: { inline: true } },
       tokens.playTyped,

@@ -42,12 +42,14 @@ export const tasks = {
 
 export const study = {
   params: DEFAULTS,
-  game: new Lines([], []),
+  game: new Lines(),
   /** The half of a move that is chosen so far: { square } or { amount }. */
   choice: {},
   /** The secret picks of this round, and the results of those played. */
   picks: {},
   rounds: [],
+  /** Between the picks of two people, until the first has moved the pointer off theirs. */
+  handingOver: false,
   typed: "",
   setup: {},
   seconds: SECONDS.usual,
@@ -66,7 +68,7 @@ export const levelOf = (player) => study.params[SEATS[player]];
 /** Earlier in a line a person may try moves for either side. */
 export function awaitsHuman() {
   const position = tasks.position.current;
-  return Boolean(position) && !(study.game.atEnd && levelOf(position.turn) !== "human");
+  return Boolean(position) && !(study.game.isLive && levelOf(position.turn) !== "human");
 }
 
 export function change(changes, { replace = false } = {}) {
@@ -88,27 +90,27 @@ export async function show(params) {
   }
   const visitNumber = ++visits;
   tasks.engine.clear();
-  revealCurrentMove();
   const position = JSON.stringify(request());
-  const isNew = position !== shownPosition || !tasks.position.fresh;
-  shownPosition = position;
-  if (isNew) {
+  if (position !== shownPosition) {
+    shownPosition = position;
     Object.assign(study, { choice: {}, picks: {}, rounds: [], seconds: SECONDS.usual });
+    study.handingOver = false;
     for (const task of [tasks.analysis, tasks.pick, tasks.typed]) task.clear();
     tasks.review.cancel();
   }
-  const arrived = isNew && tasks.position.run(request());
+  tasks.position.need({ ...request(), lines: study.game.lines });
   seekHints();
   // The first values go before all other searching.
-  await Promise.all([arrived, tasks.analysis.heard]);
+  await Promise.all([tasks.position.heard, tasks.analysis.heard]);
   if (visitNumber === visits && tasks.position.fresh) carryOn(tasks.position.result);
 }
 
-function carryOn({ moves, ending, turn }) {
-  const isLooselySpelled = String(moves) !== String(study.game.moves); // such as b3:4
-  if (isLooselySpelled) return visit(new Lines([], moves), { replace: true });
+function carryOn({ lines, ending, turn }) {
+  const respelled = study.game.respelled(lines); // b3:4 becomes B-III:4
+  if (respelled) return visit(respelled, { replace: true });
+  revealCurrentMove();
   if (showsHints()) tasks.review.need(request(study.game.line));
-  if (!ending && study.game.atEnd && levelOf(turn) !== "human") engineMoves(levelOf(turn), true);
+  if (!ending && study.game.isLive && levelOf(turn) !== "human") engineMoves(levelOf(turn), true);
 }
 
 export function hide() {
@@ -123,7 +125,7 @@ async function seekHints() {
     return;
   }
   const analysis = await tasks.analysis.need({ ...request(), seconds: study.seconds });
-  if (analysis?.position?.exact) tasks.review.run(request(study.game.line)); // takes in the proof
+  if (analysis?.position) tasks.review.run(request(study.game.line)); // takes in its findings
 }
 
 export function thinkLonger() {
@@ -155,7 +157,7 @@ export async function playTyped() {
   const answer = await tasks.typed.run({ ...request(), typed: study.typed });
   if (!answer) return;
   study.typed = "";
-  visit(study.game.at(answer.moves));
+  visit(study.game.after(...answer.moves.slice(study.game.moves.length)));
 }
 
 export async function newGame() {
@@ -164,7 +166,7 @@ export async function newGame() {
   const [one, two] = answer.tokens;
   const checked = { rows: answer.rows.length, columns: answer.columns.length, one, two };
   const spelled = Object.entries(checked).map(([name, size]) => [name, String(size)]);
-  change({ ...Object.fromEntries(spelled), moves: null, lines: null });
+  change({ ...Object.fromEntries(spelled), ...new Lines().params });
 }
 
 /** The sides whose humans have yet to pick: player one's column, then player two's row. */
@@ -173,9 +175,10 @@ export const pendingPicks = () =>
 
 export async function pick(picked = {}) {
   study.picks = { ...study.picks, ...picked };
+  study.handingOver = pendingPicks().length > 0;
   tasks.pick.clear();
   redraw();
-  if (pendingPicks().length) return;
+  if (study.handingOver) return;
   const { picks } = study;
   study.picks = {};
   const round = await tasks.pick.run({ ...request(), ...picks });

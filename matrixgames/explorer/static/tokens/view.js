@@ -1,13 +1,14 @@
 // The token game's view.
 
 import { focusOn, h } from "../shared/dom.js";
-import { stepByKey } from "../shared/history.js";
-import { deadEnd, intro } from "../shared/widgets.js";
+import { deadEnd, pausedNote, stepBar, stepByKey } from "../shared/history.js";
+import { intro } from "../shared/widgets.js";
 import { amounts, board, hand } from "./board.js";
 import { hints, score } from "./hints.js";
 import { movesCard, setupCard, valueCard } from "./panels.js";
-import { showdown } from "./showdown.js";
-import { awaitsHuman, change, showsHints, study, tasks, visit } from "./study.js";
+import { rulesCard, story } from "./rules.js";
+import { pickByKey, showdown } from "./showdown.js";
+import { PLAYERS, awaitsHuman, change, levelOf, showsHints, study, tasks, visit } from "./study.js";
 
 export { hide, show } from "./study.js";
 export const title = "Token game";
@@ -18,6 +19,8 @@ const RULES =
   "player two a row, and the tokens where they meet are won by their owner.";
 
 export function key(event) {
+  const position = tasks.position.current;
+  if (position?.ending && pickByKey(position, event.key)) return;
   if (event.key.toLowerCase() === "h") {
     change({ hints: showsHints() ? "off" : "on" });
   } else if (event.key === "Escape") {
@@ -52,9 +55,12 @@ function legend({ ending }) {
 
 export function render() {
   const { result: position, problem } = tasks.position;
-  if (problem) return deadEnd(problem.error, "tokens");
+  if (problem) return deadEnd(problem, study.game, visit, "tokens");
   if (!position) return null;
   const found = hints();
+  const { game } = study;
+  const isHeld =
+    game.atEnd && game.paused && !position.ending && levelOf(position.turn) !== "human";
   return h(
     "div.view",
     { id: "tokens" },
@@ -62,14 +68,18 @@ export function render() {
     h(
       "div.column",
       h("div.seats", hand(position, 0), hand(position, 1)),
+      stepBar(game, visit),
       h(
         "div.table-top",
         { "aria-busy": !tasks.position.fresh || (!position.ending && !awaitsHuman()) },
         board(position, found),
+        story(position),
         position.ending ? showdown(position) : amounts(position, found),
       ),
+      isHeld && pausedNote(game, visit, PLAYERS[position.turn]),
       legend(position),
     ),
     h("div.column", valueCard(position), movesCard(position), setupCard()),
+    h("div.full-width", rulesCard(position)),
   );
 }

@@ -59,7 +59,7 @@ function square(position, row, column) {
   return h(
     move ? "button.tile" : "div.tile",
     {
-      class: { leaving, landing, shared: steps.every(Boolean) },
+      class: { leaving, landing, shared: steps.every(Boolean), flowered: hasRosette },
       onclick: move ? () => play(move) : undefined,
       role: move ? undefined : "img",
       tabindex: move ? -1 : undefined,
@@ -68,7 +68,13 @@ function square(position, row, column) {
     hasRosette && rosette(),
     h("span.step", step),
     occupant >= 0 && piece(occupant),
-    hasChance && h("span.chance", { class: { best: isBest } }, percent(move.chance)),
+    hasChance &&
+      h(
+        "span.chance",
+        { class: { best: isBest } },
+        h("span.fine", percent(move.chance)),
+        h("span.rough", percent(move.chance, 0)),
+      ),
   );
 }
 
@@ -93,7 +99,7 @@ export function reserve(position, player) {
       ),
       h("span", `${number} ${name}`),
     );
-  const seat = (who) => change({ [SEATS[player]]: who });
+  const seat = (who) => change({ [SEATS[player]]: who, paused: null });
   const status =
     position.winner === player
       ? "has won"

@@ -1,12 +1,12 @@
 // The state of a game of Ur: what the address says, what the table says, and what can be done.
 
-import { go } from "../shared/address.js";
+import { go, packTable, unpackTable } from "../shared/address.js";
 import { revealCurrentMove } from "../shared/history.js";
 import { Lines } from "../shared/lines.js";
 import { Task } from "../shared/task.js";
 
 const DEFAULTS = { rules: "finkel", first: "human", second: "table", hints: "on" };
-const PAUSES = { roll: 350, move: 750, poll: 400 }; // milliseconds
+const PAUSES = { roll: 350, move: 750, build: 400, offer: 3000 }; // milliseconds
 
 export const PLAYERS = ["Light", "Dark"];
 export const SEATS = ["first", "second"];
@@ -16,7 +16,7 @@ export const tasks = {
   roll: new Task("ur/roll"),
   table: new Task("ur/table"),
 };
-export const match = { params: DEFAULTS, game: new Lines([], []) };
+export const match = { params: DEFAULTS, game: new Lines() };
 
 let timer = null;
 
@@ -25,24 +25,42 @@ const rules = () => ({ rules: match.params.rules, pieces: match.params.pieces })
 export const showsHints = () => match.params.hints !== "off";
 export const isTable = (player) => match.params[SEATS[player]] === "table";
 
-/** "3:4-7" as 4→7, from which the roll follows, and "2:pass" as pass (2). */
-export function spell(turn) {
-  const [rolled, move = ""] = turn.split(":");
-  return move.includes("-") ? move.replace(/^0-/, "in-").replace("-", "→") : `${move} (${rolled})`;
-}
-
 /** Earlier in a line a person may try moves for either side. */
 export function awaitsHuman() {
   const position = tasks.position.current;
-  return Boolean(position?.table.ready) && !(match.game.atEnd && isTable(position.turn));
+  return Boolean(position?.table.ready) && !(match.game.isLive && isTable(position.turn));
 }
 
 export function change(changes, { replace = false } = {}) {
   go("ur", { ...match.params, ...changes }, { defaults: DEFAULTS, replace });
 }
 
-export const visit = (game, options) => change({ ...game.params, roll: null }, options);
-export const newGame = (changes) => change({ moves: null, lines: null, roll: null, ...changes });
+/** The rolls that wait for a move at the ends of lines. The address names each line by its number. */
+function waitingRolls() {
+  const { game, params } = match;
+  const kept = unpackTable(params.kept ?? "").map(([index, rolled]) => [game.lines[index], rolled]);
+  const all = [...kept, [game.atEnd && game.line, params.roll]];
+  return new Map(
+    all.filter(([line, rolled]) => line && rolled).map(([line, rolled]) => [String(line), rolled]),
+  );
+}
+
+export function visit(game, options) {
+  const rolls = waitingRolls();
+  // A move that is taken back leaves its roll.
+  const next = game.moves.length + 1 === match.game.moves.length && match.game.moves.at(-1);
+  const roll = game.atEnd ? (rolls.get(String(game.line)) ?? (next && next.split(":")[0])) : null;
+  const kept = game.lines
+    .map((line, index) => [
+      String(index),
+      !(game.atEnd && line === game.line) && rolls.get(String(line)),
+    ])
+    .filter(([, rolled]) => rolled);
+  change({ ...game.params, roll: roll || null, kept: packTable(kept) || null }, options);
+}
+
+export const newGame = (changes) =>
+  change({ ...new Lines().params, roll: null, kept: null, ...changes });
 
 /** A step back shows the roll that was made there, so that other moves can be tried with it. */
 function shownRoll() {
@@ -55,12 +73,15 @@ export async function show(params) {
   tasks.table.clear();
   match.params = { ...DEFAULTS, ...params };
   const game = (match.game = Lines.from(params));
-  revealCurrentMove();
-  const request = { ...rules(), line: game.line, played: game.moves.length, roll: shownRoll() };
+  const { lines, line, moves } = game;
+  const request = { ...rules(), lines, line, played: moves.length, roll: shownRoll() };
   const position = await tasks.position.run(request);
   if (!position) return;
-  if (position.table.building) askAboutTable("status");
-  if (position.table.ready && position.winner === null && game.atEnd) playOn(position);
+  const respelled = game.respelled(position.lines);
+  if (respelled) return change(respelled.params, { replace: true });
+  revealCurrentMove();
+  if (!position.table.ready) watchTable(position.table);
+  else if (position.winner === null && game.isLive) playOn(position);
 }
 
 export function hide() {
@@ -96,10 +117,15 @@ export function play({ move }) {
   if (awaitsHuman()) visit(match.game.after(move));
 }
 
-/** `action` is "build", "stop" or "status". The asking goes on while a build does. */
+/** The asking goes on until the table is there, since a command may build it too. */
+function watchTable({ building }) {
+  timer = setTimeout(() => askAboutTable("status"), building ? PAUSES.build : PAUSES.offer);
+}
+
+/** `action` is "build", "stop" or "status". */
 export async function askAboutTable(action) {
   clearTimeout(timer);
   const status = await tasks.table.run({ ...rules(), action });
-  if (status?.building) timer = setTimeout(() => askAboutTable("status"), PAUSES.poll);
   if (status?.ready) change({}, { replace: true });
+  else if (status) watchTable(status);
 }

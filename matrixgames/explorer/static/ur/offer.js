@@ -1,5 +1,6 @@
 // What is shown while a game has no table: a small game at once, or the build.
 
+import { isOffline } from "../shared/connection.js";
 import { h } from "../shared/dom.js";
 import { count, percent } from "../shared/numbers.js";
 import { button, card, meter, problem } from "../shared/widgets.js";
@@ -15,6 +16,8 @@ export const preparing = () =>
   );
 
 function progress({ share, message }) {
+  if (isOffline())
+    return h("p.quiet", "The build stopped with the explorer. Its finished stages are kept.");
   return [
     h("p", h("b", percent(share, 0)), " ", h("span.quiet", message)),
     meter(share, "Building the table"),
@@ -26,14 +29,15 @@ function progress({ share, message }) {
   ];
 }
 
-function cost({ positions, stages, stages_done: done, time, memory, disk, failure }) {
+function cost({ positions, stages, stages_done: done, time, memory, disk, damaged, failure }) {
+  const action = damaged ? "Repair the table" : done ? "Resume the build" : "Build the table";
   return [
     h(
       "p.quiet",
       `${count(positions)} positions: ${time}, ${memory} of memory and ${disk} of disk, once.`,
     ),
     done > 0 && h("p.quiet", `${done} of ${stages} stages are done.`),
-    button(done ? "Resume the build" : "Build the table", () => askAboutTable("build")),
+    button(action, () => askAboutTable("build")),
     problem(failure),
   ];
 }
@@ -43,10 +47,10 @@ export function offer(position) {
   const status = latest && !latest.ready ? latest : position.table;
   const small = () => newGame({ pieces: SMALL_PIECES });
   return card(
-    "No table yet",
+    status.damaged ? "The table is damaged" : "No table yet",
     h(
       "p",
-      `Perfect play looks every position up in a table, and the one for ${position.pieces} pieces has not been built.`,
+      `Perfect play looks every position up in a table, and the one for ${position.pieces} pieces ${status.damaged ? "cannot be used as it is" : "has not been built"}.`,
     ),
     h(
       "div.way",

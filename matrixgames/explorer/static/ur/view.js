@@ -2,12 +2,12 @@
 
 import { h, range } from "../shared/dom.js";
 import { valueGraph } from "../shared/graph.js";
-import { errorList, moveList, stepButtons, stepByKey } from "../shared/history.js";
+import { deadEnd, errorList, moveList, pausedNote, stepBar, stepByKey } from "../shared/history.js";
 import { percent, withSign } from "../shared/numbers.js";
 import {
   button,
   card,
-  deadEnd,
+  guide,
   intro,
   problem,
   segmented,
@@ -35,6 +35,18 @@ const RULE_NOTES = {
   masters: "Seven pieces in the full game. No square is safe, and three dice roll 1 to 4.",
   aseb: "Five pieces in the full game, on one long lane. A piece on a rosette is safe.",
 };
+const TURN = [
+  "The dice say how far one piece moves: onto the board, along the numbered path, or off its end with the exact roll.",
+  "A piece cannot land on its own colour. Landing on an opponent sends that piece back to wait.",
+  "A piece that lands on a rosette gives another roll. A possible move must be made; without one, the turn passes.",
+  "The first to bear off every piece wins.",
+];
+const TERMS = {
+  "Chance of winning":
+    "is what a player has if both play perfectly from here. A move shows the mover’s.",
+  Points:
+    "are percentage points of that chance. ? marks a move that loses half a point, and ?? one that loses three.",
+};
 const PIECES = Object.fromEntries(range(7, 1).map((number) => [number, number]));
 const ERROR = 0.005; // the least loss of chance that is marked
 const BLUNDER = 0.03;
@@ -58,10 +70,16 @@ function errorMarks({ review }) {
   if (!review || !ur.showsHints()) return [];
   return review.moves.map(({ move, loss, better }, ply) => {
     if (loss < ERROR || move !== match.game.line[ply]) return null;
-    const text = `loses ${(100 * loss).toFixed(1)} points; better is ${ur.spell(better)}`;
+    const text = `loses ${(100 * loss).toFixed(1)} points; better is ${better}`;
     return { sign: loss >= BLUNDER ? "??" : "?", text, proven: true };
   });
 }
+
+const listing = (position) => ({
+  known: position.lines,
+  players: PLAYERS,
+  marks: errorMarks(position),
+});
 
 function option(position, move, index) {
   const [name, effects] = moveWords(move, position);
@@ -153,7 +171,7 @@ function chanceCard(position) {
       onPick: (ply) => visit(match.game.atPly(ply)),
     }),
     review.moves.length > 0 && reviewTable(review),
-    errorList(match.game, visit, marks, ur.spell),
+    errorList(match.game, visit, listing(position)),
   );
 }
 
@@ -175,28 +193,28 @@ function setupCard({ pieces }) {
 
 export function render() {
   const { result: position, problem: failure } = tasks.position;
-  if (failure) return deadEnd(failure.error, "ur");
+  if (failure) return deadEnd(failure, match.game, visit, "ur");
   if (!position) return preparing();
   const { ready } = position.table;
-  const moves = () =>
-    card(
-      ["Turns", stepButtons(match.game, visit)],
-      moveList(match.game, visit, errorMarks(position), ur.spell),
-    );
+  const { game } = match;
+  const isHeld = game.atEnd && game.paused && position.winner === null && ur.isTable(position.turn);
   return h(
     "div.view",
-    { id: "ur" },
+    { id: "ur", class: { stale: !tasks.position.fresh } },
     intro(title, RULES),
     h(
       "div.column",
-      h("div.table-top", reserve(position, 0), board(position), reserve(position, 1)),
+      ready && stepBar(game, visit),
+      h("div.table-top.answers", reserve(position, 0), board(position), reserve(position, 1)),
       ready && turnCard(position),
+      ready && isHeld && pausedNote(game, visit, PLAYERS[position.turn]),
     ),
     h(
       "div.column",
       ready ? chanceCard(position) : offer(position),
-      ready && moves(),
+      ready && card("Turns", moveList(game, visit, listing(position))),
       setupCard(position),
     ),
+    h("div.full-width", guide("How to play", TURN, TERMS)),
   );
 }

@@ -1,0 +1,180 @@
+// Taking a table from pasted text or a file. The options for reading belong to one text or file.
+
+import { h, redraw } from "./dom.js";
+import { Task } from "./task.js";
+import { button, card, field, problem, select, sentence } from "./widgets.js";
+
+const MAX_BYTES = 1_000_000;
+const CHOICES = {
+  decimal: { ".": "Point", ",": "Comma" },
+  delimiter: { tab: "Tab", space: "Space", comma: "Comma", semicolon: "Semicolon" },
+  encoding: null,
+  sheet: null,
+  ignore: null,
+};
+
+/** More than a number or a label, which is pasted into the text like any other word. */
+const isTable = (text) => /[\t\n\r;]|\S[ ,]+\S+[ ,]+\S/.test(text.trim());
+
+export class Source {
+  #view;
+  #content = { text: "", file: null, name: null };
+  #options = {};
+  /** The table as it was after the last reading. Once it differs, no option replaces it. */
+  #lastShown = null;
+  #notes = [];
+
+  /** The view's `shown()` gives its table, and `take(answer)` replaces that. */
+  constructor(view) {
+    this.#view = view;
+    this.reading = new Task(view.route);
+  }
+
+  get #shown() {
+    return JSON.stringify(this.#view.shown());
+  }
+
+  get #isEmpty() {
+    return !this.#content.file && !this.#content.text.trim();
+  }
+
+  async #read() {
+    if (this.#isEmpty) return;
+    this.#lastShown = this.#shown;
+    this.#notes = [];
+    const answer = await this.reading.run({ ...this.#options, ...this.#content });
+    if (answer) {
+      this.#view.take(answer);
+      this.#notes = answer.notes;
+      this.#lastShown = this.#shown;
+    }
+    redraw(() => document.getElementById("source-problem")?.scrollIntoView({ block: "nearest" }));
+  }
+
+  #open(content) {
+    this.#content = { text: "", file: null, name: null, ...content };
+    this.#options = {};
+    this.#read();
+  }
+
+  #refuse(error) {
+    this.reading.clear();
+    this.reading.problem = { error };
+    redraw();
+  }
+
+  takeText(text) {
+    this.#open({ text });
+  }
+
+  takeFile(file) {
+    if (!file) return;
+    if (!file.size) return this.#refuse(`the file ${file.name} is empty`);
+    if (file.size > MAX_BYTES) {
+      const elsewhere = `give ${file.name} to the command matrixgames ${this.#view.command}`;
+      return this.#refuse(`the page opens files of up to 1 MB; ${elsewhere}`);
+    }
+    const reader = new FileReader();
+    reader.onerror = () => this.#refuse(`the file ${file.name} cannot be read`);
+    reader.onload = () => this.#open({ file: reader.result.split(",").at(-1), name: file.name });
+    reader.readAsDataURL(file);
+  }
+
+  /** The handlers of an element on which a file may be dropped. */
+  get dropZone() {
+    const ondragover = (event) => {
+      if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+    };
+    const ondrop = (event) => {
+      ondragover(event);
+      this.takeFile(event.dataTransfer.files[0]);
+    };
+    return { ondragover, ondrop };
+  }
+
+  #option([name, choices]) {
+    const label = name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+    const [id, value] = [`option-${name}`, this.#options[name] ?? ""];
+    const keep = (chosen) => (this.#options[name] = chosen);
+    const apply = () => (this.#shown === this.#lastShown ? this.#read() : redraw());
+    const choose = (chosen) => {
+      keep(chosen);
+      apply();
+    };
+    return choices
+      ? select(id, label, { "": "Detect", ...choices }, value, choose)
+      : field(id, label, value, keep, {
+          placeholder: name === "ignore" ? "Labels" : "Detect",
+          onchange: apply,
+        });
+  }
+
+  #box() {
+    const onpaste = (event) => {
+      const { target } = event;
+      if (!isTable(event.clipboardData.getData("text/plain"))) return;
+      target.select(); // so that the paste replaces the text, and Ctrl-Z undoes that
+      setTimeout(() => this.takeText(target.value));
+    };
+    const oninput = ({ target }) => {
+      if (this.#content.file || !target.value) this.#options = {};
+      this.#content = { text: target.value, file: null, name: null };
+      this.reading.clear();
+      redraw();
+    };
+    return h("textarea", {
+      id: "pasted",
+      rows: 3,
+      spellcheck: "false",
+      value: this.#content.text,
+      placeholder: this.#view.placeholder,
+      "aria-label": "A table as text",
+      oninput,
+      onpaste,
+    });
+  }
+
+  /** What the reader remarked, for as long as its table is shown. */
+  notes() {
+    return h(
+      "div.notes",
+      this.#shown === this.#lastShown && this.#notes.map((note) => h("p.notice", sentence(note))),
+    );
+  }
+
+  card() {
+    const onchange = ({ target }) => {
+      this.takeFile(target.files[0]);
+      target.value = "";
+    };
+    const { name } = this.#content;
+    const error = this.reading.problem?.error;
+    const read = name ? "Read the file again" : "Read the text";
+    const options = Object.entries({ ...this.#view.choices, ...CHOICES });
+    const isEdited = this.#lastShown !== null && this.#shown !== this.#lastShown;
+    return card(
+      "Paste or open",
+      this.#box(),
+      h(
+        "div.buttons",
+        button(read, () => this.#read(), { disabled: this.#isEmpty }),
+        button("Open a file…", () => document.getElementById("file").click()),
+        h("input", { id: "file", type: "file", hidden: true, onchange }),
+        h("span.quiet", name ?? this.#view.kinds),
+      ),
+      problem(error, "source-problem"),
+      !this.#isEmpty &&
+        h(
+          "details",
+          { open: Object.keys(this.#options).length > 0 || error?.includes("the option") },
+          h("summary", "Options for reading"),
+          h(
+            "div.options",
+            options.map((option) => this.#option(option)),
+          ),
+          isEdited &&
+            h("p.quiet", `The table has changed since, and stays until you choose “${read}”.`),
+        ),
+    );
+  }
+}
