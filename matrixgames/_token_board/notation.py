@@ -1,4 +1,4 @@
-"""Reading moves as people type them, and naming a game."""
+"""Reading moves as people type them."""
 
 import re
 import reprlib
@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from matrixgames._runtime.display import column_name
-from matrixgames._token_board.state import TokenMove, TokenState
+from matrixgames._token_board.state import PASS, TokenMove, TokenState
 from matrixgames.errors import IllegalMoveError, MalformedMoveError
 
 _COLUMN_NUMERALS = {column_name(index): index for index in range(39)}
-_MOVE = re.compile(r"([A-Z])\s*[-‐–—−]?\s*([IVX]{1,7}|[0-9]{1,9})\s*[:= ]\s*(-?[0-9]{1,9})")
+_MOVE = re.compile(r"([A-Z])\s*[-‐–—−]?\s*([IVX]{1,7}|[0-9]{1,9})\s*[:= ]\s*([-+−]?[0-9]{1,9})")
 _SPACE_INSIDE_MOVE = re.compile(r" ?([-‐–—−:=]) ?")
 
 
@@ -26,9 +26,11 @@ def split_moves(moves: str | Iterable[TokenMove | str]) -> list[TokenMove | str]
 
 
 def as_move(move: object) -> TokenMove:
-    """Read "B-III:4", "b3:4", "b3 4" and the like, or a (row, column, amount) triple."""
+    """Read "B-III:4", "b3:4", "b3 4" and the like, "pass", or a (row, column, amount) triple."""
     if isinstance(move, tuple) and len(move) == 3 and all(hasattr(n, "__index__") for n in move):
         return TokenMove(*map(int, move))
+    if isinstance(move, str) and move.strip().lower() == "pass":
+        return PASS
     if isinstance(move, str) and (
         spelled := _MOVE.fullmatch(unicodedata.normalize("NFKC", " ".join(move.split())).upper())
     ):
@@ -36,7 +38,7 @@ def as_move(move: object) -> TokenMove:
         column = int(numeral) - 1 if numeral.isdigit() else _COLUMN_NUMERALS.get(numeral, -1)
         if column < 0:
             raise MalformedMoveError(f"no such column: {numeral} (columns count from I or 1)")
-        return TokenMove(ord(letter) - ord("A"), column, int(amount))
+        return TokenMove(ord(letter) - ord("A"), column, int(amount.replace("−", "-")))
     raise MalformedMoveError(
         f"{reprlib.repr(move)} is not a move: write row, column and amount, as in B-III:4 or b3:4"
     )
@@ -49,15 +51,3 @@ def allowed_move(game: Any, state: TokenState, move: TokenMove | str) -> TokenMo
         game.play(state, move)  # says why, if the usual rules forbid it
         raise IllegalMoveError(f"the rules of {type(game).__name__} do not allow {move} here")
     return cast(TokenMove, moves[moves.index(move)])
-
-
-def variant_name(game: object) -> str:
-    """A subclass's name, with the public attributes that it adds; "" for the usual game."""
-    if type(game).__module__.startswith("matrixgames."):
-        return ""
-    added = [
-        f"{name}={reprlib.repr(value)}"
-        for name, value in vars(game).items()
-        if name not in ("rows", "columns", "tokens") and not name.startswith("_")
-    ]
-    return type(game).__name__ + (f"({', '.join(added)})" if added else "")

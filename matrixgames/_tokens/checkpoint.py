@@ -15,9 +15,9 @@ from matrixgames._runtime.container import MappedFile, Reader, write_container
 from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.ticks import Throttle
 from matrixgames._token_board.state import TokenState
+from matrixgames._token_board.variant import options_of
 from matrixgames._tokens import claims
 from matrixgames._tokens.bounds import Bounds, Claim
-from matrixgames._tokens.states import state_of
 from matrixgames.errors import StorageError
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Checkpoint:
                 raise self._refusal(f"it is for the game {stored}, not {game}")
             entries = np.frombuffer(words, "<i8").reshape(-1, self._engine.table.entry_words)
             for row in header["claims"]:
-                bounds(state_of(game, claims.decode_grid(row))).accept(claims.decode_claim(row))
+                bounds(claims.decode_state(game, row)).accept(claims.decode_claim(row))
         except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
             raise self._refusal(f"it is damaged ({error})") from error
         self._engine.restore(entries.astype(np.int64))
@@ -87,6 +87,9 @@ class Checkpoint:
             (state.grid, Claim(known.lower, known.upper, known.move))
             for state, known in self._known.items()
         )
+        if options_of(self._engine.game):
+            for row, state in zip(rows, self._known, strict=True):
+                row += claims.encode_variant(state)
         header = {"kind": KIND, "version": VERSION, **claims.describe_game(self._engine.game)}
         write_container(self._path, header | {"claims": rows}, {"entries": entries})
 

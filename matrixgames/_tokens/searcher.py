@@ -107,8 +107,10 @@ class Searcher(Positions):
 
     def _binding_depth(self, state: TokenState) -> int | None:
         """The limit on depth, unless the game must end within it."""
-        depth = self._limit.depth
-        return depth if depth and depth < min(empty_squares(state), sum(state.hands)) else None
+        depth, piles = self._limit.depth, empty_squares(state)
+        if self.game.min_pile:
+            piles = min(piles, sum(hand // self.game.min_pile for hand in state.hands))
+        return depth if depth and depth < piles and not is_finished(state) else None
 
     @contextmanager
     def _running(self, report: Callable[[], Progress]) -> Iterator[None]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from matrixgames._token_board.notation import allowed_move, split_moves
+from matrixgames._token_board.variant import options_of
 from matrixgames._tokens.claims import describe_game
 from matrixgames._tokens.searcher import Searcher as searcher
 from matrixgames._tokens.states import check_state
@@ -24,4 +25,4 @@ def game_columns(game: TokenGame) -> dict[str, Any]:
         "columns": game.columns,
         "first_tokens": first,
         "second_tokens": second,
-    }
+    } | options_of(game)

@@ -3,7 +3,7 @@
 from itertools import permutations
 from typing import NamedTuple
 
-from matrixgames._token_board.state import Grid, TokenMove, TokenState
+from matrixgames._token_board.state import Grid, TokenMove, TokenState, coded_grid
 from matrixgames.games import TokenGame
 
 
@@ -34,11 +34,14 @@ def canonical(grid: Grid) -> Arrangement:
 
 def representatives(game: TokenGame, state: TokenState) -> dict[TokenMove, TokenMove]:
     """For each move, the same move in the first row and the first column that equal its own."""
-    columns = list(zip(*state.grid, strict=True))
-    first_row = [state.grid.index(line) for line in state.grid]
+    rows = coded_grid(state, None)
+    columns = list(zip(*rows, strict=True))
+    first_row = [rows.index(line) for line in rows]
     first_column = [columns.index(line) for line in columns]
     return {
-        move: TokenMove(first_row[move.row], first_column[move.column], move.amount)
+        move: move
+        if move.is_pass
+        else TokenMove(first_row[move.row], first_column[move.column], move.amount)
         for move in game.moves(state)
     }
 

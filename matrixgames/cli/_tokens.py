@@ -65,9 +65,9 @@ def _run(work: Callable[..., Result], show: Callable[[Result], None]) -> Result:
 
 
 def _position_command(find: Callable[..., Any], show: Callable[..., None]) -> Callable[..., None]:
+    @options.takes_game
     def command(
-        grid: options.Grid = "4x4",
-        tokens: options.Tokens = "16",
+        game: TokenGame,
         moves: options.Moves = "",
         no_book: options.NoBook = False,
         seconds: options.Seconds = None,
@@ -80,7 +80,6 @@ def _position_command(find: Callable[..., Any], show: Callable[..., None]) -> Ca
         scheduler: options.Scheduler = None,
         json: JsonFlag = False,
     ) -> None:
-        game = options.read_game(grid, tokens)
         state = game.position(moves)
         limit = search.Limit(seconds=seconds, nodes=nodes, depth=depth)
         settings: dict[str, Any] = {"threads": threads, "seed": seed, "path": checkpoint}
@@ -130,17 +129,17 @@ commands.command()(play)
 
 
 @commands.command()
+@options.takes_game
 def review(
+    game: TokenGame,
     moves: options.Moves,
-    grid: options.Grid = "4x4",
-    tokens: options.Tokens = "16",
     no_book: options.NoBook = False,
     seconds: options.Seconds = _SECONDS_A_REVIEWED_POSITION,
     threads: ThreadsOption = None,
     json: JsonFlag = False,
 ) -> None:
     """What each move of a game cost. The time limit is for each position."""
-    game, limit = options.read_game(grid, tokens), search.Limit(seconds=seconds)
+    limit = search.Limit(seconds=seconds)
     show = partial(_show_review, game, json=json)
     show(_run(partial(search.review, game, moves, limit, not no_book, threads=threads), show))
 
@@ -165,6 +164,11 @@ def sweep(
     tokens: Annotated[
         list[str] | None, typer.Option(help='Tokens: 1-16 (the default), "4 8 12" or 10-13,10.')
     ] = None,
+    min_pile: options.MinPile = "1",
+    max_pile: options.MaxPile = "none",
+    passing: options.Passing = False,
+    first_mover: options.FirstMover = "0",
+    preset: Annotated[list[str] | None, typer.Option(help=options.PRESET_HELP)] = None,
     no_book: options.NoBook = False,
     seconds: options.Seconds = None,
     nodes: options.Nodes = None,
@@ -179,10 +183,14 @@ def sweep(
     ] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Solve a range of grids and token counts. Limits are for each game."""
-    from matrixgames.plot._tokens import sweep as draw
+    """Solve a range of games. Limits are for each one.
 
-    games = options.read_games(" ".join(grid or ["4x4"]), " ".join(tokens or ["1-16"]))
+    The rules take ranges and lists too, as in --max-pile 2-4,none; --preset may be repeated.
+    """
+    from matrixgames.plot import sweep as draw
+
+    sizes = " ".join(grid or ["4x4"]), " ".join(tokens or ["1-16"])
+    games = options.read_games(*sizes, min_pile, max_pile, passing, first_mover, preset or [""])
     limit = search.Limit(seconds=seconds, nodes=nodes)
     settings: dict[str, Any] = {"threads": threads, "memory": options.read_memory(memory)}
     for path, check_format in ((output, sweep_format), (plot, image_format)):

@@ -1,14 +1,17 @@
 """The options that the token commands share, and how their text is read."""
 
+import functools
+import inspect
 import itertools
 import logging
+import math
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -21,6 +24,16 @@ from matrixgames.games import TokenGame
 
 Grid = Annotated[str, typer.Option(metavar="RxC", help="Rows and columns.")]
 Tokens = Annotated[str, typer.Option(metavar="N|N,M", help="Tokens a side, or each player's.")]
+MinPile = Annotated[
+    str, typer.Option(metavar="N", help="The fewest tokens in a move; 0 closes a square.")
+]
+MaxPile = Annotated[str, typer.Option(metavar="N", help="The most tokens in a move.")]
+Passing = Annotated[bool, typer.Option("--passing", help="The mover may pass.")]
+_FIRST_HELP = "Who starts: 0 for player one, 1 for player two."
+FirstMover = Annotated[
+    str, typer.Option("--first-mover", "--first", metavar="0|1", help=_FIRST_HELP)
+]
+PRESET_HELP = 'Piles and closed squares at the start, as "A-I:+2 B-II:-1 C-III:0".'
 Moves = Annotated[str, typer.Option(help='The moves so far, as "B-III:4 A-I:2".')]
 NoBook = Annotated[bool, typer.Option("--no-book", help="Do not use the opening book.")]
 Seconds = Annotated[float | None, typer.Option(help="Stop searching after this long.")]
@@ -33,6 +46,7 @@ Scheduler = Annotated[
 
 _RANGE = r"(\d{1,30})(?:(?:-|–|\.\.)(\d{1,30}))?"
 _UNITS = {"m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
+_MOST_GAMES = 200_000
 _SECONDS_TO_CONNECT = 10
 
 
@@ -73,16 +87,86 @@ def _hands(text: str) -> Iterator[tuple[int, int]]:
             yield from zip(first, first, strict=True)
 
 
-def read_games(grid: str, tokens: str) -> list[TokenGame]:
-    shapes, hands = dict.fromkeys(_grids(grid)), dict.fromkeys(_hands(tokens))
-    return [TokenGame(*shape, hand) for shape in shapes for hand in hands]
+def _values(name: str, text: str, least: int, most: int) -> Iterator[int | None]:
+    for part in re.split(r"[\s,]+", _tidy(text)):
+        if part == "none" and name == "--max-pile":
+            yield None
+        elif found := re.fullmatch(_RANGE, part):
+            yield from _numbers(name, found[1], found[2], least, most)
+        else:
+            raise InputError(
+                f"{name} takes a whole number (in a sweep, also a range or a list), "
+                f"not {reprlib.repr(text)}"
+            )
 
 
-def read_game(grid: str, tokens: str) -> TokenGame:
-    game, *others = read_games(grid, tokens)
+def read_games(
+    grid: str,
+    tokens: str,
+    min_pile: str,
+    max_pile: str,
+    passing: bool,
+    first_mover: str,
+    presets: Sequence[str],
+) -> list[TokenGame]:
+    """Every combination."""
+    choices = (
+        _grids(grid),
+        _values("--min-pile", min_pile, 0, MAX_TOKENS),
+        _values("--max-pile", max_pile, 1, MAX_TOKENS),
+        _values("--first-mover", first_mover, 0, 1),
+        presets,
+        _hands(tokens),
+    )
+    distinct: list[dict[Any, None]] = [dict.fromkeys(choice) for choice in choices]
+    whole_number("the number of games", math.prod(map(len, distinct)), most=_MOST_GAMES)
+    return [
+        TokenGame(
+            rows,
+            columns,
+            hands,
+            min_pile=least,
+            max_pile=most,
+            passing=passing,
+            first=first,
+            preset=preset,
+        )
+        for (rows, columns), least, most, first, preset, hands in itertools.product(*distinct)
+    ]
+
+
+def _read_game(
+    grid: Grid = "4x4",
+    tokens: Tokens = "16",
+    min_pile: MinPile = "1",
+    max_pile: MaxPile = "none",
+    passing: Passing = False,
+    first_mover: FirstMover = "0",
+    preset: Annotated[str, typer.Option(help=PRESET_HELP)] = "",
+) -> TokenGame:
+    game, *others = read_games(grid, tokens, min_pile, max_pile, passing, first_mover, [preset])
     if others:
         raise InputError("this command takes one game; for a range, use: matrixgames tokens sweep")
     return game
+
+
+def takes_game(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that describe a game, in place of its first parameter."""
+    own = inspect.signature(command).parameters
+    shared = dict(inspect.signature(_read_game).parameters)
+    if "first" in own:  # in `play`, --first is who sits in player one's seat
+        only_name = Annotated[str, typer.Option(metavar="0|1", help=_FIRST_HELP)]
+        shared["first_mover"] = shared["first_mover"].replace(annotation=only_name)
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in [*shared.values(), *own.values()]]
+    del parameters[len(shared)]
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        command(_read_game(**{name: given.pop(name) for name in shared}), **given)
+
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
 
 
 def read_memory(text: str) -> int:

@@ -37,7 +37,6 @@ Found = TypeVar("Found")
 _USUAL_LIMIT = search.Limit(seconds=2)
 _REPEATABLE_LIMIT = search.Limit(nodes=3_000_000)
 _HINTS = 3
-_HELP = "Type a move such as B-III:4 or b3:4, or hint, undo or quit."
 
 
 class Seat(StrEnum):
@@ -66,13 +65,17 @@ class _Sitting:
 
     def place_tokens(self) -> None:
         if Seat.HUMAN in self.seats:
-            self.say(_HELP)
+            self._explain()
         while not is_finished(state := self.state):
             if self.seats[state.turn] is Seat.HUMAN:
                 self.say(f"\n{state}")
                 self._take_human_turn(state)
             else:
                 self._take_machine_turn(state)
+
+    def _explain(self) -> None:
+        words = "pass, hint" if self.game.passing else "hint"
+        self.say(f"Type a move such as B-III:4 or b3:4, or {words}, undo or quit.")
 
     def _take_machine_turn(self, state: TokenState) -> None:
         seat, remark = self.seats[state.turn], ""
@@ -97,7 +100,7 @@ class _Sitting:
             elif typed in ("hint", "h"):
                 self._hint(state)
             elif typed in ("", "help", "?"):
-                self.say(_HELP)
+                self._explain()
             else:
                 try:
                     self.game.play(state, typed)
@@ -170,9 +173,9 @@ def _answer(typed: str | None) -> str:
     return typed.strip().lower()
 
 
+@options.takes_game
 def play(
-    grid: options.Grid = "4x4",
-    tokens: options.Tokens = "16",
+    game: TokenGame,
     moves: options.Moves = "",
     first: Annotated[Seat, typer.Option(help="Who is player one.")] = Seat.HUMAN,
     second: Annotated[Seat, typer.Option(help="Who is player two.")] = Seat.ENGINE,
@@ -185,7 +188,6 @@ def play(
     json: JsonFlag = False,
 ) -> None:
     """Play a game. The engine takes 2 s a move or, with a seed, 3 million nodes."""
-    game = options.read_game(grid, tokens)
     game.position(moves)
     limit = search.Limit(seconds=seconds, nodes=nodes, depth=depth)
     if limit == search.Limit():

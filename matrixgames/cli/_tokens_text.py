@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from matrixgames._runtime.display import Table, column_name, row_name
-from matrixgames._token_board.state import TokenMove, TokenState, grid_table, is_finished
+from matrixgames._token_board.state import (
+    TokenMove,
+    TokenState,
+    cell_texts,
+    grid_table,
+    is_finished,
+    square_name,
+)
 from matrixgames.games import TokenGame
 from matrixgames.search import Analysis, Evaluation
 
@@ -26,8 +33,10 @@ def line_end(game: TokenGame, state: TokenState, line: Sequence[TokenMove]) -> T
 def equilibrium_text(game: TokenGame, state: TokenState) -> str:
     solution = game.equilibrium(state)
     rows: list[list[object]] = [
-        [row_name(row), *(f"{cell:+}" if cell else "." for cell in line), chance]
-        for row, (line, chance) in enumerate(zip(state.grid, solution.row_strategy, strict=True))
+        [row_name(row), *line, chance]
+        for row, (line, chance) in enumerate(
+            zip(cell_texts(state), solution.row_strategy, strict=True)
+        )
     ]
     rows.append(["player one", *solution.column_strategy, ""])
     header = ["", *map(column_name, range(game.columns)), "player two"]
@@ -50,18 +59,22 @@ def analysis_tables(state: TokenState, analysis: Analysis) -> Iterator[Table]:
     """The grid with each empty square's best amount, and then every amount on every square."""
     squares: dict[tuple[int, int], dict[int, Evaluation]] = {}
     for found in analysis:
-        squares.setdefault(found.move[:2], {})[found.move.amount] = found
-    cells = [[f"[{cell:+}]" for cell in line] for line in state.grid]
+        if not found.move.is_pass:
+            squares.setdefault(found.move[:2], {})[found.move.amount] = found
+    cells = [[f"[{cell}]" for cell in line] for line in cell_texts(state)]
     for (row, column), amounts in squares.items():
         amount, best = next(iter(amounts.items()))
         cells[row][column] = f"{short_value(best)} ({amount})"
     yield grid_table(cells, "Each square's best value (and amount):")
 
-    every_amount = range(1, state.hands[state.turn] + 1)
+    every_amount = sorted(next(iter(squares.values())))
     for start in range(0, len(every_amount), _AMOUNTS_ACROSS):
         shown = every_amount[start : start + _AMOUNTS_ACROSS]
         rows = [
-            [f"{row_name(row)}-{column_name(column)}", *(short_value(amounts[n]) for n in shown)]
+            [square_name(row, column), *(short_value(amounts[n]) for n in shown)]
             for (row, column), amounts in sorted(squares.items())
         ]
         yield Table(rows, ["amount", *shown])
+    for found in analysis:
+        if found.move.is_pass:
+            yield Table([["pass", short_value(found)]])

@@ -4,8 +4,8 @@ import itertools
 from typing import TYPE_CHECKING
 
 from matrixgames._runtime.files import PathLike
-from matrixgames._token_board.notation import variant_name
 from matrixgames._token_board.state import PLAYER_NAMES
+from matrixgames._token_board.variant import variant_name
 from matrixgames.errors import InputError
 from matrixgames.games import TokenGame
 from matrixgames.plot._figure import COLOURS, add_legend, finish, new_axes

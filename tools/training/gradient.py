@@ -147,7 +147,7 @@ def accumulate_slopes(workers: Any, all_slopes: Any, samples: Any) -> float:
         sample = samples[index]
         mover = int64(sample.mover)
         cells = sample.cells[: sample.shape[0], : sample.shape[1]]
-        set_position(worker, cells, sample.tokens[0], sample.tokens[1])
+        set_position(worker, cells, sample.tokens[0], sample.tokens[1], int64(0))
         worker.goal[0], worker.goal[1] = sample.threshold, -sample.threshold
         network.rate_moves(worker, mover, estimate(worker))
         nothing = zeros_like(load(slopes.scratch))

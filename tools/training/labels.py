@@ -23,9 +23,9 @@ def relabel(workers: Any, buckets: Any, samples: Any, candidates: int, most_node
         sample = samples[index]
         mover = int64(sample.mover)
         cells = sample.cells[: sample.shape[0], : sample.shape[1]]
-        set_position(worker, cells, sample.tokens[0], sample.tokens[1])
+        set_position(worker, cells, sample.tokens[0], sample.tokens[1], int64(0))
         begin_test(worker, sample.threshold, most_nodes)
-        frame, sign, cheapest = worker.frames[worker.empties], 1 - 2 * mover, most_nodes
+        frame, sign, cheapest = worker.frames[worker.level], 1 - 2 * mover, most_nodes
         frame.best, worker.noise = NO_MOVE, 1.5
         frame.estimate = estimate(worker)
         frame.count = list_rated_moves(worker, frame, mover)

@@ -11,7 +11,16 @@ from matrixgames._tokens.engine.cutoffs import cut_off, enhanced_transposition_c
 from matrixgames._tokens.engine.guarantee import estimate, score_leaf
 from matrixgames._tokens.engine.ordering import ALONE, list_moves
 from matrixgames._tokens.engine.picker import STOP, finish_move, next_move
-from matrixgames._tokens.engine.position import NO_MOVE, PILE, make_move, set_position, undo_move
+from matrixgames._tokens.engine.position import (
+    NO_MOVE,
+    PILE,
+    in_hand,
+    is_over,
+    largest_pile,
+    make_move,
+    set_position,
+    undo_move,
+)
 from matrixgames._tokens.engine.scores import UNBOUNDED, UNDECIDED
 from matrixgames._tokens.engine.table import TABLED_FROM, remember
 from matrixgames._tokens.engine.worker import Worker, entry_point, inner
@@ -29,9 +38,9 @@ def search(worker: Worker, mover: int) -> float:
     if worker.nodes > worker.node_limit or atomic_load(worker.signals, STOP):
         worker.stopped = True
         return 0.0
-    if worker.hands[mover] == 0:
+    if not in_hand(worker, mover):
         mover = 1 - mover
-    frame = worker.frames[worker.empties]
+    frame = worker.frames[worker.level]
     score = _leaf_score(worker, mover)
     if score == UNDECIDED:
         score = cut_off(worker, frame, mover)
@@ -62,13 +71,13 @@ def search(worker: Worker, mover: int) -> float:
 @inner
 def _leaf_score(worker: Worker, mover: int) -> float:
     """The score where placing is over, at the horizon, or with one square left to fill."""
-    if worker.empties == 0 or worker.hands[mover] == 0:
+    if is_over(worker):
         return score_leaf(worker)
     if worker.empties <= worker.horizon:
         return estimate(worker)
-    if worker.empties > 1 or worker.empties == worker.root:
+    if worker.empties > 1 or worker.level == worker.root:
         return UNDECIDED
-    move = lowest_bit(worker.vacancies) + PILE * worker.hands[mover]
+    move = lowest_bit(worker.vacancies) + PILE * largest_pile(worker, mover)
     make_move(worker, mover, move)
     score = score_leaf(worker)
     undo_move(worker, mover, move)
@@ -81,9 +90,9 @@ def begin_test(worker: Worker, threshold: float, node_limit: int) -> None:
     worker.nodes, worker.node_limit, worker.stopped = 0, node_limit, False
     for side in range(2):
         store(worker.killer_mix, load(worker.is_choice, side), side)
-        for empties in range(worker.empties + 1):
-            store(worker.frames[empties].killer_mix, load(worker.is_choice, side), side)
-            worker.frames[empties].killer = NO_MOVE
+        for level in range(0, 2 * worker.empties + 1, 1 if worker.passing else 2):
+            store(worker.frames[level].killer_mix, load(worker.is_choice, side), side)
+            worker.frames[level].killer = NO_MOVE
 
 
 @entry_point
@@ -92,6 +101,7 @@ def run_test(
     cells: Any,
     tokens: tuple[int, int],
     mover: int,
+    passes: int,
     threshold: float,
     width: int,
     horizon: int,
@@ -99,7 +109,7 @@ def run_test(
 ) -> tuple[bool, float, int, int]:
     """Search from the root: whether it finished, the score, the mover's winning move, the nodes."""
     worker = workers[0]
-    set_position(worker, cells, tokens[0], tokens[1])
+    set_position(worker, cells, tokens[0], tokens[1], passes)
     worker.width, worker.horizon, worker.frames[worker.root].best = width, horizon, NO_MOVE
     begin_test(worker, threshold, node_limit)
     score = search(worker, mover)

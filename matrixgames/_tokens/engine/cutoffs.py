@@ -3,7 +3,7 @@
 from matrixgames._runtime.vectors import load, store
 from matrixgames._tokens.engine.guarantee import estimate, guarantee
 from matrixgames._tokens.engine.ordering import ALONE, RATED, RATED_FROM, UNRATED, select_next_best
-from matrixgames._tokens.engine.position import NO_MOVE, make_move, undo_move
+from matrixgames._tokens.engine.position import NO_MOVE, PASSING, in_hand, make_move, undo_move
 from matrixgames._tokens.engine.scores import FULL_WIDTH, UNBOUNDED, UNDECIDED
 from matrixgames._tokens.engine.table import TABLED_FROM, probe, remember
 from matrixgames._tokens.engine.worker import Doubles, Frame, Worker, inner, int64
@@ -19,7 +19,7 @@ def cut_off(worker: Worker, frame: Frame, mover: int) -> float:
 
     Failing that, the frame has the table's move, the estimate, and the ordering to use.
     """
-    empties, is_root = worker.empties, worker.empties == worker.root
+    empties, is_root = worker.empties, worker.level == worker.root
     may_prune = not is_root and not worker.horizon
     if may_prune:
         score = _by_mixes(worker, mover, worker.killer_mix)
@@ -30,13 +30,13 @@ def cut_off(worker: Worker, frame: Frame, mover: int) -> float:
 
     frame.lower, frame.upper, frame.best = -UNBOUNDED, UNBOUNDED, NO_MOVE
     if empties >= TABLED_FROM:
-        probe(worker, frame)
+        probe(worker, frame, mover)
         if not is_root and frame.lower >= worker.goal[0]:
             return frame.lower
         if not is_root and frame.upper < worker.goal[0]:
             return frame.upper
 
-    is_alone = may_prune and worker.hands[1 - mover] == 0
+    is_alone = may_prune and not in_hand(worker, 1 - mover)
     frame.ordering = ALONE if is_alone else RATED if empties >= RATED_FROM else UNRATED
     if frame.ordering == UNRATED:
         return UNDECIDED
@@ -64,16 +64,18 @@ def _by_mixes(worker: Worker, mover: int, mixes: Doubles) -> float:
 @inner
 def enhanced_transposition_cutoff(worker: Worker, frame: Frame, mover: int) -> float:
     """The bound of a likely move that the table already knows to win the test, if one does."""
-    pays = _CHILDREN_PROBED_FROM <= worker.empties < worker.root and worker.width == FULL_WIDTH
-    if not pays or frame.ordering != RATED:
+    pays = worker.empties >= _CHILDREN_PROBED_FROM and worker.width == FULL_WIDTH
+    if not pays or worker.level == worker.root or frame.ordering != RATED:
         return UNDECIDED
-    child, sign = worker.frames[worker.empties - 1], 1 - 2 * mover
+    child, sign = worker.frames[2 * (worker.empties - 1)], 1 - 2 * mover
     for index in range(min(frame.count, _CHILDREN_PROBED)):
         select_next_best(frame, index)
         move = int64(frame.moves[index])
+        if move == PASSING:
+            continue
         make_move(worker, mover, move)
         child.lower, child.upper = -UNBOUNDED, UNBOUNDED
-        probe(worker, child)
+        probe(worker, child, 1 - mover)
         undo_move(worker, mover, move)
         score = child.upper if mover else child.lower
         if sign * score >= worker.goal[mover]:

@@ -5,7 +5,7 @@ from typing import Any
 from numba.extending import register_jitable
 
 from matrixgames._tokens.engine.alphabeta import begin_test, search
-from matrixgames._tokens.engine.position import make_move, set_position
+from matrixgames._tokens.engine.position import in_hand, is_over, make_move, set_position
 from matrixgames._tokens.engine.scores import (
     FULL_WIDTH,
     STRIDE,
@@ -59,18 +59,24 @@ def _value(worker: Worker, mover: int) -> float:
 
 @entry_point
 def run_endgame(
-    workers: Any, cells: Any, tokens: tuple[int, int], mover: int, node_limit: int, line: Any
+    workers: Any,
+    cells: Any,
+    tokens: tuple[int, int],
+    mover: int,
+    passes: int,
+    node_limit: int,
+    line: Any,
 ) -> tuple[float, int, int]:
     """The score, the number of best moves put in `line` or else GAVE_UP, and the nodes."""
     worker, length = workers[0], 0
-    set_position(worker, cells, tokens[0], tokens[1])
+    set_position(worker, cells, tokens[0], tokens[1], passes)
     worker.width, worker.horizon = FULL_WIDTH, 0
     worker.nodes, worker.node_limit, worker.stopped = 0, node_limit, False
     score = _value(worker, mover)
-    while worker.empties and worker.hands[0] + worker.hands[1] and not worker.stopped:
-        if worker.hands[mover] == 0:
+    while not is_over(worker) and not worker.stopped:
+        if not in_hand(worker, mover):
             mover = 1 - mover
-        worker.root = worker.empties
+        worker.root = worker.level
         threshold = holding(score, mover)
         if (_test(worker, mover, threshold) < threshold) != mover and not worker.stopped:
             fail(worker, int64(CONTRADICTION))

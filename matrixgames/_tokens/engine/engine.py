@@ -9,12 +9,20 @@ from numpy.typing import NDArray
 
 from matrixgames._runtime.budget import Budget
 from matrixgames._runtime.threads import run_threads
-from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
+from matrixgames._token_board.state import (
+    PASS,
+    TokenMove,
+    TokenState,
+    coded_grid,
+    empty_squares,
+    is_finished,
+)
+from matrixgames._token_board.variant import variant_of
 from matrixgames._tokens.bounds import Verdict
 from matrixgames._tokens.engine.alphabeta import run_test
 from matrixgames._tokens.engine.endgame import GAVE_UP, run_endgame
 from matrixgames._tokens.engine.picker import SIGNAL_WORDS, STOP
-from matrixgames._tokens.engine.position import PILE
+from matrixgames._tokens.engine.position import CLOSED, CLOSING, PASSING, PILE
 from matrixgames._tokens.engine.scores import DEFAULT_MEMORY, FULL_WIDTH
 from matrixgames._tokens.engine.storage import Entries, Table, new_worker, shipped_weights
 from matrixgames._tokens.engine.table import import_entries
@@ -30,7 +38,8 @@ _FAULTS = {
     UNSOLVED_LEAF: "the simplex method did not finish on a final grid",
 }
 
-_Question: TypeAlias = tuple[NDArray[np.int64], tuple[int, int], int, float, int, int]
+_Position: TypeAlias = tuple[NDArray[np.int64], tuple[int, int], int, int]
+_Question: TypeAlias = tuple[*_Position, float, int, int]
 _Run: TypeAlias = tuple[bool, float, int, int]
 Endgame: TypeAlias = tuple[float, tuple[TokenMove, ...]]  # the score and a best line
 
@@ -38,7 +47,9 @@ _this_thread = threading.local()
 
 
 def _unpack(move: int) -> TokenMove:
-    return TokenMove((move >> 3) & 7, move & 7, move // PILE)
+    if move == PASSING:
+        return PASS
+    return TokenMove((move >> 3) & 7, move & 7, (move % CLOSING) // PILE)
 
 
 class Engine:
@@ -56,7 +67,12 @@ class Engine:
     ) -> None:
         self.game, self._threads = game, threads
         self._weights = shipped_weights() if weights is None else weights
-        self._seed, self._noise = seed, noise
+        self._seed, self._noise, self._rules = seed, noise, variant_of(game)
+        piles = self._rules.piles().values()
+        self.tokens = (
+            game.tokens[0] + sum(pile for pile in piles if pile > 0),
+            game.tokens[1] - sum(pile for pile in piles if pile < 0),
+        )
         self.table = Table(game.rows * game.columns, memory)
         self._signals = np.zeros(SIGNAL_WORDS, np.int64)
         self.workers: list[NDArray[Any]] = []
@@ -65,13 +81,21 @@ class Engine:
         self._nodes_to_next_size = self.table.capacity
 
     def _add_worker(self) -> None:
-        worker = new_worker(self._weights)
+        worker = new_worker(self._weights, self._rules)
         worker["signals"] = self._signals.ctypes.data
         if self._seed is not None:
             worker["noise"] = self._noise
             worker["random"] = (self._seed % 2**20 << 42) + (len(self.workers) << 34)
         self.table.attach(worker)
         self.workers.append(worker)
+
+    def _position(self, state: TokenState) -> _Position:
+        """As the kernels take it: the cells, each side's tokens in all, the mover, the passes."""
+        if state is not self._state:
+            cells = np.array(coded_grid(state, CLOSED) if state.closed else state.grid, np.int64)
+            passes = 1 + is_finished(state) if state.passed else 0
+            self._state, self._laid_out = state, (cells, self.tokens, state.turn, passes)
+        return self._laid_out
 
     def test(
         self,
@@ -83,9 +107,7 @@ class Engine:
         horizon: int = 0,
     ) -> Verdict:
         """Does player one get `threshold`? With a width or a horizon the answer is an estimate."""
-        if state is not self._state:
-            self._state, self._cells = state, np.array(state.grid, np.int64)
-        question = (self._cells, self.game.tokens, state.turn, threshold, width, horizon)
+        question = (*self._position(state), threshold, width, horizon)
         spent = 0
         while True:
             if self._nodes_to_next_size <= 0:
@@ -116,9 +138,9 @@ class Engine:
         """From an empty table, unless it takes more than a few milliseconds."""
         self.table.buckets.fill(0)
         self._signals[STOP] = 0
-        cells, line = np.array(state.grid, np.int64), np.empty(SQUARES, np.int64)
+        line = np.empty(2 * SQUARES + 2, np.int64)
         score, length, nodes = run_endgame(
-            self.workers[0], cells, self.game.tokens, state.turn, _NODES_BEFORE_THREADS, line
+            self.workers[0], *self._position(state), _NODES_BEFORE_THREADS, line
         )
         budget.nodes += nodes
         self._check_faults()
@@ -130,7 +152,7 @@ class Engine:
         """The moves that a test must try, likeliest first. Needs `RATED_FROM` empty squares."""
         empties = empty_squares(state)
         self.test(state, threshold, Budget(), width=1, horizon=empties - 1)
-        frame = self.workers[0]["frames"][0, empties]
+        frame = self.workers[0]["frames"][0, 2 * empties - state.passed]
         order = np.argsort(-frame["ratings"][: frame["count"]], kind="stable")
         return [_unpack(move) for move in frame["moves"][order].tolist()]
 

@@ -7,6 +7,7 @@ came from affects only how good the bound is.
 import numpy as np
 
 from matrixgames._runtime.vectors import (
+    Vector,
     first_lane_equal,
     greatest,
     larger,
@@ -21,6 +22,7 @@ from matrixgames._runtime.vectors import (
     where_positive,
     zeros_like,
 )
+from matrixgames._tokens.engine.position import in_hand
 from matrixgames._tokens.engine.simplex import solve_grid
 from matrixgames._tokens.engine.worker import UNSOLVED_LEAF, Doubles, Worker, fail, inner, int64
 
@@ -38,11 +40,14 @@ def guarantee(worker: Worker, side: int, mover: int, mixes: Doubles) -> float:
     line at most their whole hand times its heaviest empty square. `side` sets aside enough tokens
     to make that good on the second heaviest, and plays them as soon as the opponent touches the
     line, or at any free turn. A line that it reaches first gets the heaviest square instead.
+
+    A repair must be a legal pile. Closing a square touches its line and takes nothing. A pass gives
+    `side` a free turn, unless it is the second in a row: then the sums stand as they are.
     """
     other = 1 - side
-    hand, threat = worker.hands[side], worker.hands[other]
+    hand, threat = in_hand(worker, side), in_hand(worker, other)
     sums = (1.0 - load(worker.is_choice, other)) * _NOT_A_LINE
-    heaviest = second = zeros_like(sums)
+    heaviest = second = all_on_offer = zeros_like(sums)
     mass = 0.0
     for choice in range(worker.choices[side]):
         weight = mixes[side, choice]
@@ -51,18 +56,18 @@ def guarantee(worker: Worker, side: int, mover: int, mixes: Doubles) -> float:
         on_offer = load(worker.vacant, other, choice) * weight
         second = larger(second, smaller(heaviest, on_offer))
         heaviest = larger(heaviest, on_offer)
+        all_on_offer = all_on_offer + on_offer
     if threat == 0:
         second = heaviest
     needed = np.floor(worker.goal[side] * mass)
     needed += needed / mass < worker.goal[side]
 
-    exposed, repair = multiply_add(heaviest, -threat, sums), second
-    shortfall = larger(needed - exposed, 0.0)
-    budgets = smaller(rounded_up(shortfall / larger(second, 1e-9)), _UNAFFORDABLE)
+    exposed, repair = sums - _most_taken(worker, threat, heaviest, all_on_offer), second
+    budgets = _legal_piles(worker, larger(needed - exposed, 0.0), second)
     cost = total(budgets)
     if side == mover:
-        preempted = multiply_add(second, -threat, sums)
-        cheaper = larger(rounded_up((needed - preempted) / larger(heaviest, 1e-9)), 1.0)
+        preempted = sums - _most_taken(worker, threat, second, all_on_offer - heaviest)
+        cheaper = _legal_piles(worker, larger(needed - preempted, 1.0), heaviest)
         savings = budgets - cheaper
         saving = greatest(savings)
         if saving > 0:
@@ -75,9 +80,25 @@ def guarantee(worker: Worker, side: int, mover: int, mixes: Doubles) -> float:
         return NO_BOUND
     repaired = smaller(budgets, 1.0)
     spare = np.floor((hand - cost) / max(total(repaired), 1.0))
-    return float(
-        least(multiply_add(multiply_add(repaired, spare, budgets), repair, exposed)) / mass
-    )
+    piles = smaller(multiply_add(repaired, spare, budgets), worker.max_pile)
+    secured = multiply_add(piles, repair, exposed)
+    if side != mover and worker.passes[worker.empties]:
+        secured = smaller(secured, sums)
+    return float(least(secured) / mass)
+
+
+@inner
+def _most_taken(worker: Worker, threat: int, heaviest: Vector, all_on_offer: Vector) -> Vector:
+    """From each line: the whole hand on its heaviest square, or a largest pile on every one."""
+    return smaller(heaviest * threat, all_on_offer * worker.max_pile)
+
+
+@inner
+def _legal_piles(worker: Worker, shortfall: Vector, weight: Vector) -> Vector:
+    """The least pile that makes good each shortfall on a square of this weight."""
+    piles = rounded_up(shortfall / larger(weight, 1e-9))
+    piles = larger(piles, smaller(shortfall, 1.0) * worker.least)
+    return where_positive(piles - worker.max_pile, _UNAFFORDABLE, piles)
 
 
 @inner
@@ -102,12 +123,18 @@ def score_leaf(worker: Worker) -> float:
 
 
 @inner
+def _usable_tokens(worker: Worker, side: int) -> int:
+    turns = (worker.empties + 1) // 2 if in_hand(worker, 1 - side) else worker.empties
+    return min(in_hand(worker, side), turns * worker.max_pile)
+
+
+@inner
 def estimate(worker: Worker) -> float:
     """The value with the difference of the hands spread over the empty squares. No proof.
 
     Leaves that grid's mixes in `worker.mix`, rounded to a size at which `guarantee` is exact.
     """
-    lead = float(worker.hands[0] - worker.hands[1])
+    lead = float(_usable_tokens(worker, int64(0)) - _usable_tokens(worker, int64(1)))
     value = solve_grid(worker, float(worker.empties), lead)[0] / worker.empties
     for side in range(2):
         mix = larger(load(worker.mix, side), 1e-9) * load(worker.is_choice, side)

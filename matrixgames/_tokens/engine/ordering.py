@@ -4,7 +4,14 @@ import numpy as np
 
 from matrixgames._runtime.intrinsics import lowest_bit
 from matrixgames._tokens.engine.network import amount_output, rate_moves
-from matrixgames._tokens.engine.position import CLOSING, PILE
+from matrixgames._tokens.engine.position import (
+    PASSING,
+    PILE,
+    in_hand,
+    largest_pile,
+    pile_of,
+    placing,
+)
 from matrixgames._tokens.engine.scores import FULL_WIDTH
 from matrixgames._tokens.engine.table import scramble
 from matrixgames._tokens.engine.worker import Frame, Worker, inner
@@ -15,6 +22,9 @@ RATED_FROM = 4  # empty squares; with fewer, the network costs more than it save
 _ROW = 0xFF
 _COLUMN = 0x010101010101
 _FIRST = 1e9
+# The network rates neither: these are set against a pile of one, and against the best pile.
+_CLOSING_PENALTY = 1.0
+_PASSING_PENALTY = 1.0
 
 
 @inner
@@ -48,19 +58,32 @@ def _distinct_squares(worker: Worker) -> int:
 
 
 @inner
+def _may_pass(worker: Worker, mover: int) -> bool:
+    """A lone player's pass is left out: it ends placing, and more of one's tokens never hurt."""
+    return worker.passing != 0 and in_hand(worker, 1 - mover) > 0
+
+
+@inner
 def list_rated_moves(worker: Worker, frame: Frame, mover: int) -> int:
     """Every move that may matter, with its rating. Returns their number."""
     rate_moves(worker, mover, frame.estimate)
-    hand, squares, count = worker.hands[mover], _distinct_squares(worker), 0
+    most, squares, count = largest_pile(worker, mover), _distinct_squares(worker), 0
     while squares:
         square = lowest_bit(squares)
         squares &= squares - 1
-        for amount in range(1, hand + 1):
-            move = square + PILE * amount
+        for amount in range(worker.min_pile, most + 1):
+            move = placing(square, amount)
             rating = worker.logits[square, amount_output(worker, amount)]
-            rating += _FIRST * (move == frame.best)
+            rating += _FIRST * (move == frame.best) - _CLOSING_PENALTY * (amount == 0)
             frame.moves[count], frame.ratings[count] = move, rating
             count += 1
+    if _may_pass(worker, mover):
+        best = -_FIRST
+        for index in range(count):
+            best = max(best, frame.ratings[index]) if frame.moves[index] != frame.best else best
+        frame.moves[count] = PASSING
+        frame.ratings[count] = _FIRST if frame.best == PASSING else best - _PASSING_PENALTY
+        count += 1
     if worker.noise:
         # Gumbel noise, so that sorting draws the moves from the network's own distribution.
         for index in range(count):
@@ -84,25 +107,35 @@ def select_next_best(frame: Frame, index: int) -> None:
 
 @inner
 def _list_last_moves(worker: Worker, frame: Frame, mover: int) -> int:
-    """The killer, then the rest."""
-    hand, squares, count = worker.hands[mover], worker.vacancies, 0
-    last_turn = worker.empties == 1 or (worker.empties == 2 and worker.hands[1 - mover] > 0)
+    """The killer, then the rest.
+
+    A last pile is as large as may be. With two squares left it is the last, if the other is still
+    in: they do no worse by filling the final square than by leaving it.
+    """
+    most, squares, count = largest_pile(worker, mover), worker.vacancies, 0
+    is_last = worker.empties == 1 or (worker.empties == 2 and in_hand(worker, 1 - mover) > 0)
     killer = frame.killer % PILE
     while squares:
         square = killer if (squares >> killer) & 1 else lowest_bit(squares)
         squares ^= 1 << square
-        amount = hand if last_turn else max(1, min(frame.killer // PILE, hand - 1))
-        for _ in range(1 if last_turn else hand):  # a last move spends everything
-            frame.moves[count] = square + PILE * amount
-            amount = amount + 1 if amount < hand else 1
+        amount = most if is_last else max(worker.least, min(pile_of(frame.killer), most - 1))
+        for _ in range(1 if is_last else most + 1 - worker.min_pile):
+            frame.moves[count] = placing(square, amount)
+            amount = amount + 1 if amount < most else worker.min_pile
             count += 1
+    if _may_pass(worker, mover):
+        frame.moves[count] = PASSING
+        count += 1
     return count
 
 
 @inner
 def _list_lone_piles(worker: Worker, frame: Frame, mover: int) -> int:
-    """For a player who moves alone, order is nothing: settle one square, with 0 tokens or more."""
-    hand, squares = worker.hands[mover], worker.vacancies
+    """For a player who moves alone, order is nothing: settle one square, with a pile or none.
+
+    The rules may force more piles on them afterwards, but those never hurt.
+    """
+    most, squares = largest_pile(worker, mover), worker.vacancies
     chosen, heaviest = 0, -1.0
     while squares:
         square = lowest_bit(squares)
@@ -110,8 +143,9 @@ def _list_lone_piles(worker: Worker, frame: Frame, mover: int) -> int:
         weight = (worker.mix[0, square & 7] + 1) * (worker.mix[1, square >> 3] + 1)
         if weight > heaviest:
             chosen, heaviest = square, weight
-    amount = (hand + 2) // 3
-    for index in range(hand + 1):
-        frame.moves[index] = chosen + (PILE * amount if amount else CLOSING)
-        amount = amount + 1 if amount < hand else 0
-    return int(hand + 1)
+    amount = min(max((worker.hands[mover] + 2) // 3, worker.least), most)
+    count = most + 2 - worker.least
+    for index in range(count):
+        frame.moves[index] = placing(chosen, amount)
+        amount = max(amount + 1, worker.least) if amount < most else 0
+    return count

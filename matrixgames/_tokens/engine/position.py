@@ -8,12 +8,36 @@ from matrixgames._tokens.engine.worker import LANES, Worker, inner, int64
 PILE = 64
 NO_MOVE = 0
 CLOSING = 1 << 13  # added to a square: the move that leaves it empty for good
+PASSING = 1 << 14
 CLOSED = 127  # such a square in `worker.grid`
 
 
 @inner
 def pile_of(move: int) -> int:
     return (move % CLOSING) // PILE
+
+
+@inner
+def placing(square: int, amount: int) -> int:
+    return square + (PILE * amount if amount else CLOSING)
+
+
+@inner
+def in_hand(worker: Worker, side: int) -> int:
+    """The side's tokens, or 0 if it is out."""
+    hand: int = worker.hands[side]
+    return hand if hand >= worker.least else 0
+
+
+@inner
+def largest_pile(worker: Worker, side: int) -> int:
+    return min(in_hand(worker, side), worker.max_pile)
+
+
+@inner
+def is_over(worker: Worker) -> bool:
+    all_out = not in_hand(worker, int64(0)) and not in_hand(worker, int64(1))
+    return bool(worker.empties == 0 or all_out or worker.passes[worker.empties] == 2)
 
 
 @inner
@@ -30,21 +54,33 @@ def _toggle(worker: Worker, square: int, tokens: int, step: int) -> None:
     worker.hands[int(tokens < 0)] -= abs(tokens) * step
     worker.vacancies ^= 1 << square
     worker.empties -= step
+    worker.level = 2 * worker.empties - worker.passes[worker.empties]
+
+
+@inner
+def _play(worker: Worker, mover: int, move: int, step: int) -> None:
+    if move == PASSING:
+        worker.passes[worker.empties] += step
+        worker.level -= step
+    else:
+        _toggle(worker, move % PILE, (1 - 2 * mover) * pile_of(move), step)
 
 
 @inner
 def make_move(worker: Worker, mover: int, move: int) -> None:
-    _toggle(worker, move % PILE, (1 - 2 * mover) * pile_of(move), int64(1))
+    _play(worker, mover, move, int64(1))
 
 
 @inner
 def undo_move(worker: Worker, mover: int, move: int) -> None:
-    _toggle(worker, move % PILE, (1 - 2 * mover) * pile_of(move), int64(-1))
+    _play(worker, mover, move, int64(-1))
 
 
 @inner
-def set_position(worker: Worker, cells: Any, first_tokens: int, second_tokens: int) -> None:
-    """Lay out `cells`, a matrix of signed tokens, for a game with these starting hands."""
+def set_position(
+    worker: Worker, cells: Any, first_tokens: int, second_tokens: int, passes: int
+) -> None:
+    """Lay out `cells`, a matrix of signed tokens or CLOSED. The tokens count those on it too."""
     rows, columns = cells.shape
     worker.choices[0], worker.choices[1] = columns, rows
     worker.hands[0], worker.hands[1] = first_tokens, second_tokens
@@ -61,8 +97,12 @@ def set_position(worker: Worker, cells: Any, first_tokens: int, second_tokens: i
             if on_grid:
                 worker.grid[8 * row + column] = 0
                 worker.vacancies |= 1 << (8 * row + column)
+    for empties in range(worker.empties + 1):
+        worker.passes[empties] = 0
     for row in range(rows):
         for column in range(columns):
-            if cells[row, column]:
-                _toggle(worker, 8 * row + column, int64(cells[row, column]), int64(1))
-    worker.root = worker.empties
+            cell = int64(cells[row, column])
+            if cell:
+                _toggle(worker, 8 * row + column, 0 if cell == CLOSED else cell, int64(1))
+    worker.passes[worker.empties] = passes if worker.empties else 0
+    worker.root = worker.level = 2 * worker.empties - worker.passes[worker.empties]

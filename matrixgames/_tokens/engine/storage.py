@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from matrixgames._runtime.budget import Budget
 from matrixgames._runtime.machine import available_memory
+from matrixgames._token_board.limits import MAX_TOKENS
+from matrixgames._token_board.variant import STANDARD, Variant
 from matrixgames._tokens.engine.simplex import MAX_PIVOTS
 from matrixgames._tokens.engine.table import KEY, WAYS, export_entries, import_entries
 from matrixgames._tokens.engine.worker import WORKER
@@ -37,10 +39,13 @@ def shipped_weights() -> NDArray[np.float32]:
     return weights
 
 
-def new_worker(weights: NDArray[np.float32]) -> NDArray[Any]:
+def new_worker(weights: NDArray[np.float32], rules: Variant = STANDARD) -> NDArray[Any]:
     """An array of one record, which is how a kernel takes it."""
     worker = _aligned_zeros(1, WORKER)
     worker["weights"], worker["max_pivots"] = weights, MAX_PIVOTS
+    worker["min_pile"], worker["least"] = rules.min_pile, max(1, rules.min_pile)
+    worker["max_pile"] = min(rules.max_pile or MAX_TOKENS, MAX_TOKENS)
+    worker["passing"] = rules.passing
     return worker
 
 

@@ -1,15 +1,16 @@
 """The transposition table's kernels.
 
-A key is the whole grid, a byte a square, with rows and columns sorted; hands and turn follow from
-it. The hash only picks the bucket, so no collision can pass for a hit. A bucket is a lock and
-three entries. A thread that finds it locked goes without, which costs time and nothing else.
+A key is the whole grid, a byte a square, with rows and columns sorted. The hands follow from it,
+and so does the turn unless players may pass. The hash only picks the bucket, so no collision can
+pass for a hit. A bucket is a lock and three entries. A thread that finds it locked goes without,
+which costs time and nothing else.
 """
 
 from typing import Any
 
 from matrixgames._runtime.atomics import atomic_load, atomic_store, try_lock
 from matrixgames._runtime.intrinsics import bit_length, bits_to_float, float_to_bits
-from matrixgames._tokens.engine.position import NO_MOVE, PILE
+from matrixgames._tokens.engine.position import NO_MOVE, PASSING, PILE, in_hand
 from matrixgames._tokens.engine.scores import FULL_WIDTH, UNBOUNDED
 from matrixgames._tokens.engine.worker import (
     CONTRADICTION,
@@ -26,9 +27,12 @@ TABLED_FROM = 5  # empty squares; with fewer, the table costs more than it saves
 
 # An entry's words. A `FACTS` of 0 marks a free entry.
 FACTS, LOWER, UPPER, KEY = range(4)
-# The fields of `FACTS`: the move, how wide and how far the search went, and log2 of its nodes.
+# The fields of `FACTS`: the move, the search's width, its context, and log2 of its nodes.
+# The context is the horizon and, where players may pass, the mover and whether one just did.
 MOVE_MASK = 0xFFFF
-WIDTH_SHIFT, HORIZON_SHIFT, WORK_SHIFT = 16, 24, 32
+WIDTH_SHIFT, CONTEXT_SHIFT, WORK_SHIFT = 16, 24, 32
+
+_TURN = 64  # in the context
 
 _MULTIPLIER = 0x2545F4914F6CDD1D
 
@@ -45,13 +49,13 @@ def _width(facts: int) -> int:
 
 
 @inner
-def _horizon(facts: int) -> int:
-    return (facts >> HORIZON_SHIFT) & 255
+def _context(facts: int) -> int:
+    return (facts >> CONTEXT_SHIFT) & 255
 
 
 @inner
 def _is_proof(facts: int) -> bool:
-    return _width(facts) == FULL_WIDTH and _horizon(facts) == 0
+    return _width(facts) == FULL_WIDTH and _context(facts) % _TURN == 0
 
 
 @inner
@@ -92,7 +96,7 @@ def make_key(worker: Worker, frame: Frame) -> None:
 @inner
 def _bucket(worker: Worker, frame: Frame) -> int:
     """The index of the key's bucket, whose first word is its lock."""
-    hashed = 0
+    hashed = frame.context // _TURN
     for word in range(worker.key_words):
         hashed = scramble(hashed + frame.key[word])
     frame.hash = hashed
@@ -107,7 +111,7 @@ def _find(worker: Worker, frame: Frame, bucket: int) -> tuple[int, bool]:
     for way in range(WAYS):
         entry = bucket + 1 + way * (KEY + worker.key_words)
         facts = atomic_load(table, entry + FACTS)
-        difference = _horizon(facts) ^ worker.horizon
+        difference = _context(facts) ^ frame.context
         for word in range(worker.key_words):
             difference |= atomic_load(table, entry + KEY + word) ^ frame.key[word]
         if facts and not difference:
@@ -118,9 +122,12 @@ def _find(worker: Worker, frame: Frame, bucket: int) -> tuple[int, bool]:
 
 
 @inner
-def probe(worker: Worker, frame: Frame) -> None:
+def probe(worker: Worker, frame: Frame, mover: int) -> None:
     """Give the frame the stored move, and the bounds if they come from a search this wide."""
     make_key(worker, frame)
+    frame.context = worker.horizon
+    if worker.passing and in_hand(worker, mover) and in_hand(worker, 1 - mover):
+        frame.context += _TURN * (mover + 2 * worker.passes[worker.empties])
     table, bucket = worker.table, _bucket(worker, frame)
     if not try_lock(table, bucket):
         return
@@ -131,7 +138,9 @@ def probe(worker: Worker, frame: Frame) -> None:
         frame.upper = bits_to_float(atomic_load(table, entry + UPPER))
     atomic_store(table, bucket, 0)
     move = facts & MOVE_MASK
-    if found and move != NO_MOVE:
+    if found and move == PASSING:
+        frame.best = move
+    elif found and move != NO_MOVE:
         frame.best = move - move % PILE
         for row in range(worker.choices[1]):
             frame.best += 8 * row * (frame.rank[0, row] == ((move >> 3) & 7))
@@ -172,9 +181,9 @@ def _merge(worker: Worker, frame: Frame, facts: int, lower: float, upper: float)
 @inner
 def remember(worker: Worker, frame: Frame, score: float, move: int, nodes: int) -> None:
     """Store a finished test of the position that `frame` was probed for."""
-    if move != NO_MOVE:
+    if move != NO_MOVE and move != PASSING:
         move = move - move % PILE + 8 * frame.rank[0, (move >> 3) & 7] + frame.rank[1, move & 7]
-    facts = move | (worker.width << WIDTH_SHIFT) | (worker.horizon << HORIZON_SHIFT)
+    facts = move | (worker.width << WIDTH_SHIFT) | (frame.context << CONTEXT_SHIFT)
     facts |= bit_length(nodes) << WORK_SHIFT
     passed = score >= worker.goal[0]
     _merge(worker, frame, facts, score if passed else -UNBOUNDED, UNBOUNDED if passed else score)
@@ -190,7 +199,7 @@ def import_entries(workers: Any, entries: Any) -> None:
             frame.key[word] = entries[row, KEY + word]
         facts = entries[row, FACTS]
         lower, upper = bits_to_float(entries[row, LOWER]), bits_to_float(entries[row, UPPER])
-        worker.horizon = _horizon(facts)
+        frame.context = _context(facts)
         if facts:
             _merge(worker, frame, facts, lower, upper)
 

@@ -20,7 +20,7 @@ Shorts: TypeAlias = NDArray[np.int16]
 
 LANES = 8  # of a vector register, which holds one row or column
 SQUARES = MAX_SIDE * MAX_SIDE
-MAX_MOVES = SQUARES * MAX_TOKENS
+MAX_MOVES = SQUARES * (MAX_TOKENS + 1) + 1
 KEY_WORDS = -(-SQUARES // 8)
 
 # The move-ordering network's sizes.
@@ -41,6 +41,7 @@ class Frame:
     estimate: float
 
     key: Annotated[Words, KEY_WORDS]
+    context: int  # what else an entry must match
     hash: int
     rank: Annotated[Words, 2, LANES]  # where each row and each column stands in the key
     lower: float
@@ -87,16 +88,24 @@ class Worker:
     nonbasic: Annotated[Words, LANES]
     max_pivots: int
 
+    # The rules.
+    min_pile: int
+    max_pile: int
+    least: int  # the smallest pile that has tokens; a player with fewer is out
+    passing: int
+
     # The position.
     grid: Annotated[Words, MAX_SIDE * LANES]  # by square
     choices: Annotated[Words, 2]
     hands: Annotated[Words, 2]
     vacancies: int  # one bit for each empty square
     empties: int
+    passes: Annotated[Words, SQUARES + 1]  # by `empties`: those made since the last pile
+    level: int  # twice `empties`, less those passes: it falls with every move
 
     # The test.
     goal: Annotated[Doubles, 2]  # a side wins the test if its own score reaches its goal
-    root: int  # `empties` at the root
+    root: int  # `level` at the root
     width: int  # the moves to try at a node
     horizon: int  # `empties` at which to estimate; 0 plays to the end
     nodes: int
@@ -113,7 +122,7 @@ class Worker:
     filled: int
     signature: Annotated[Words, 4, LANES]
 
-    frames: Annotated[Sequence[Frame], SQUARES + 1]  # by `empties`
+    frames: Annotated[Sequence[Frame], 2 * SQUARES + 1]  # by `level`
 
 
 def record_type(kind: type) -> np.dtype[Any]:
