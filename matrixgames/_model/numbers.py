@@ -1,6 +1,6 @@
 """Probabilities and payoffs as users give them, checked, as floats and as exact numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -62,11 +62,6 @@ def exact_chances(graph: Graph) -> list[Any]:
             known[pattern] = [fmpq(*chance.as_integer_ratio()) for chance in exact]
         chances += known[pattern]
     return chances
-
-
-def payoff_columns(payoffs: Mapping[Any, tuple[Given, ...]], players: int) -> list[Sequence[Given]]:
-    """Each player's payoffs, ending by ending. `players` counts only if there is no ending."""
-    return list(zip(*payoffs.values(), strict=True)) or [()] * players
 
 
 def float_payoff(payoff: Given) -> float:

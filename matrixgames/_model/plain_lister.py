@@ -12,8 +12,6 @@ from matrixgames._model.limits import MOST_NUMBERED_STATES
 from matrixgames._model.numbers import SUM_SLACK, float_chance, probability
 from matrixgames._model.rules import (
     ConstantSumRules,
-    Rules,
-    as_pair,
     hashable_state,
     listed_moves,
     outcome_pairs,
@@ -183,9 +181,3 @@ def too_many_states(state: object, max_states: int) -> TooLargeError:
         f"there are more than max_states={max_states:,} states "
         f"(the next is {named(state)}); {advice}"
     )
-
-
-def payoffs_of(rules: Rules, endings: Iterable[Any]) -> list[tuple[Given, ...]]:
-    """All of one length: a lone payoff among pairs becomes a pair."""
-    payoffs = [rules.payoffs(state) for state in endings]
-    return list(map(as_pair, payoffs)) if len(set(map(len, payoffs))) > 1 else payoffs

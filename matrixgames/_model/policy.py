@@ -1,26 +1,39 @@
 """The ways to say how players choose."""
 
+import inspect
+import math
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from types import GeneratorType
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
-from matrixgames._model.rules import POLICY, checked_outcomes, listed_moves, outcome_pairs
+from matrixgames._model.numbers import SUM_SLACK, probability
+from matrixgames._model.rules import POLICY, Rules, checked_outcomes, outcome_pairs
 from matrixgames._runtime.display import named
-from matrixgames._runtime.numbers import Given, as_simple_fraction
+from matrixgames._runtime.numbers import Given, as_decimal, as_simple_fraction
 from matrixgames.errors import IllegalMoveError, InputError
-from matrixgames.game import Game
+from matrixgames.game import BOTH
+
+_MOST_INFORMATION_SETS = 1_000_000
 
 
 class Adviser(Protocol):
     def best_move(self, state: Any, /) -> Any: ...
 
 
-OnePolicy: TypeAlias = Callable[[Any], Any] | Mapping[Any, Any] | Adviser | Literal["random"] | None
+class Strategist(Protocol):
+    def strategy(self, state: Any, player: int, /) -> Mapping[Any, Any]: ...
+
+
+OnePolicy: TypeAlias = (
+    Callable[..., Any] | Mapping[Any, Any] | Adviser | Strategist | Literal["random"] | None
+)
 Policy: TypeAlias = OnePolicy | Sequence[OnePolicy]
-Chooser: TypeAlias = Callable[[Any, Sequence[Any]], Any]
+Chooser: TypeAlias = Callable[[Any, Any, Sequence[Any]], Any]
+"""From a state, a player and their choices to one of those, or to a `Mixture`."""
 
 
 class Mixture(NamedTuple):
@@ -29,6 +42,15 @@ class Mixture(NamedTuple):
     moves: Sequence[Any]
     weights: Sequence[Given] | None
     """None if all are equally likely."""
+    is_rounded: bool = False
+    """A solver computed the weights in floats, so they stand for no simple fractions."""
+
+    def pairs(self) -> Iterable[tuple[Any, Given]]:
+        return zip(self.moves, self.weights or _even(len(self.moves)), strict=True)
+
+
+def as_mixture(decision: Any) -> Mixture:
+    return decision if type(decision) is Mixture else Mixture((decision,), (1,))
 
 
 def draw(outcomes: Sequence[tuple[Any, Given]], rng: random.Random) -> Any:
@@ -67,48 +89,105 @@ class Steps:
 
 
 class Players:
-    """A game under a policy, which is asked only where there is more than one move."""
+    """A game under a policy, which is asked only where a player has more than one choice."""
 
-    def __init__(self, game: Game[Any, Any], policy: Policy) -> None:
-        self._game = game
-        stated = getattr(game, "players", None)
-        guessed = len(policy) if isinstance(policy, list | tuple) and policy else 2
+    def __init__(self, rules: Rules, policy: Policy) -> None:
+        self._rules, self._game = rules, rules.game
+        self._is_shared = not isinstance(policy, list | tuple)
+        self.policies: list[Any] = list(policy) if isinstance(policy, list | tuple) else [policy]
+        self._choosers = [_chooser(each, rules) for each in self.policies]
+        self._chooses_pairs = self._is_shared and not takes_player(policy)
+        self._seen: dict[Any, tuple[Any, dict[Any, float]]] = {}
+        stated = getattr(self._game, "players", None)
+        guessed = 2 if self._is_shared else len(self.policies) or 2
         self.count = stated if isinstance(stated, int) else guessed
         """The number of players, for when no ending's payoffs tell it."""
-        if isinstance(policy, list | tuple):
-            self._choosers = [_chooser(each) for each in policy]
-            self._choose: Chooser = self._choose_by_player
-        else:
-            self._choose = _chooser(policy)
 
-    def _choose_by_player(self, state: Any, moves: Sequence[Any]) -> Any:
+    def decision(self, state: Any) -> Sequence[Any]:
+        """Nothing when the game is over; otherwise one move, or one `Mixture`."""
+        moves = self._rules.moves(state)
+        if len(moves) < 2:
+            return moves
         player = self._game.player(state)
-        if player not in range(len(self._choosers)):
+        return (self._both(state, moves) if player == BOTH else self.choice(state, player, moves),)
+
+    def choice(self, state: Any, player: Any, choices: Sequence[Any]) -> Any:
+        """One of a player's own choices, or a `Mixture` of them."""
+        if len(choices) == 1:
+            return choices[0]
+        if not self._is_shared and player not in range(len(self._choosers)):
             raise InputError(
                 f"player {named(player)} is to choose in state {named(state)}, "
                 f"but the list has {len(self._choosers)} policies"
             )
-        return self._choosers[player](state, moves)
+        chosen = self._choosers[0 if self._is_shared else player](state, player, choices)
+        if self._rules.has_information_sets:
+            self._check_nothing_hidden_is_used(state, player, as_mixture(chosen).pairs())
+        return chosen
 
-    def decision(self, state: Any) -> Sequence[Any]:
-        """Nothing when the game is over; otherwise one move, or one `Mixture`."""
-        moves = self._game.moves(state)
-        if type(moves) is not tuple and type(moves) is not list:
-            moves = listed_moves(moves, state)
-        return moves if len(moves) < 2 else (self._choose(state, moves),)
+    def _both(self, state: Any, moves: Sequence[Any]) -> Any:
+        rows, columns, pairs = self._rules.table(state, moves)
+        if self._chooses_pairs and not self._rules.has_information_sets:
+            try:
+                return self._choosers[0](state, BOTH, pairs)
+            except IllegalMoveError as error:
+                advice = "both players choose there, so give a list of two policies"
+                raise IllegalMoveError(f"{error}; {advice}") from None
+        first = as_mixture(self.choice(state, 0, rows))
+        second = as_mixture(self.choice(state, 1, columns))
+        is_rounded = first.is_rounded or second.is_rounded
+        times = _float_product if is_rounded else _product
+        starts = [rows.index(row) * len(columns) for row in first.moves]
+        steps = [columns.index(column) for column in second.moves]
+        return Mixture(
+            [pairs[start + step] for start in starts for step in steps],
+            [times(p, q) for (_, p), (_, q) in product(first.pairs(), second.pairs())],
+            is_rounded,
+        )
+
+    def _check_nothing_hidden_is_used(
+        self, state: Any, player: int, pairs: Iterable[tuple[Any, Given]]
+    ) -> None:
+        shares: dict[Any, float] = {}
+        for move, weight in pairs:
+            shares[repr(move)] = shares.get(repr(move), 0) + float(weight)
+        known = player, self._rules.information_set(state, player)
+        other, earlier = self._seen.get(known, (state, shares))
+        if len(self._seen) < _MOST_INFORMATION_SETS:
+            self._seen[known] = other, earlier
+        if any(abs(shares.get(move, 0) - share) > SUM_SLACK for move, share in earlier.items()):
+            raise InputError(
+                f"player {player} cannot tell state {named(other)} from state {named(state)}, but "
+                "the policy plays them differently; it may use only the information_set, "
+                "and must return its probabilities rather than draw a move"
+            )
 
     def check(self, state: Any, decision: Any) -> None:
         checked_outcomes(self.outcomes(state, decision), state, decision)
 
     def outcomes(self, state: Any, decision: Any) -> Iterable[tuple[Any, Any]]:
         if type(decision) is not Mixture:
-            return self._game.outcomes(state, decision)
-        moves, weights = decision
+            return self._game.outcomes(state, decision)  # type: ignore[no-any-return]
+        times = _float_product if decision.is_rounded else _product
         return [
-            (after, _product(weight, chance))
-            for move, weight in zip(moves, weights or _even(len(moves)), strict=True)
-            for after, chance in checked_outcomes(self._game.outcomes(state, move), state, move)
+            (after, times(weight, chance))
+            for move, weight in decision.pairs()
+            for after, chance in self._rules.outcomes(state, move)
         ]
+
+    def move_payoff(self, state: Any, decision: Any) -> Given:
+        """Of a `Mixture`, the expectation."""
+        if type(decision) is not Mixture:
+            return self._rules.move_payoff(state, decision)
+        terms = [(self._rules.move_payoff(state, move), w) for move, w in decision.pairs()]
+        if decision.is_rounded:
+            return math.fsum(payoff * weight for payoff, weight in terms)
+        return expectation(terms)
+
+
+def expectation(terms: Iterable[tuple[Given, Given]]) -> Given:
+    """Of payoffs with their weights, exactly."""
+    return sum(as_decimal(payoff) * as_simple_fraction(w) for payoff, w in terms if payoff)
 
 
 @lru_cache(maxsize=256)
@@ -124,34 +203,82 @@ def _product(weight: Given, chance: Given) -> Given:
     return as_simple_fraction(weight) * as_simple_fraction(chance)
 
 
-def _chooser(policy: Any) -> Chooser:
+def _float_product(weight: Given, chance: Given) -> Given:
+    return float(weight) * float(chance)
+
+
+def is_solution(policy: Any) -> bool:
+    return _takes(getattr(policy, "strategy", None), 2)
+
+
+def takes_player(policy: Any) -> bool:
+    """Is it a solution, or a function that needs a state and a player?"""
+    return is_solution(policy) or (_takes(policy, 2) and not _takes(policy, 1))
+
+
+def _takes(function: Any, arguments: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(arguments))
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _chooser(policy: Any, rules: Rules) -> Chooser:
     if policy is None:
-        return _refuse_to_choose
+        solver = "extensive.solve" if rules.has_information_sets else "stochastic.solve"
+        return lambda state, _, moves: _refuse_to_choose(state, moves, solver)
     if isinstance(policy, str) and policy == "random":
-        return lambda _, moves: Mixture(moves, None)
+        return lambda state, player, moves: Mixture(moves, None)
     if isinstance(policy, Mapping):
-        return lambda state, moves: _legal(_look_up(policy, state), state, moves)
+        return _MappingChooser(policy, rules)
+    if is_solution(policy):
+        return lambda state, player, moves: _solved(policy.strategy(state, player), state, moves)
     ask = getattr(policy, "best_move", policy)
     if not callable(ask):
         raise InputError(
             "a policy is a function or a mapping from states to moves, a solution, 'random', "
             f"or a list of those with one for each player; not {named(policy)}"
         )
-    return lambda state, moves: _legal(ask(state), state, moves)
+    if takes_player(ask):
+        return lambda state, player, moves: _legal(ask(state, player), state, moves)
+    return lambda state, _, moves: _legal(ask(state), state, moves)
 
 
-def _refuse_to_choose(state: Any, moves: Sequence[Any]) -> Any:
+def _refuse_to_choose(state: Any, moves: Sequence[Any], solver: str) -> Any:
     raise InputError(
         f"state {named(state)} has {len(moves)} moves, so a policy must choose: "
-        "give a function from states to moves, a solution, or policy='random'"
+        f"give a function from states to moves, a solution from {solver}, or policy='random'"
     )
 
 
-def _look_up(policy: Mapping[Any, Any], state: Any) -> Any:
-    try:
-        return policy[state]
-    except KeyError:
-        raise InputError(f"the policy has no move for state {named(state)}") from None
+class _MappingChooser:
+    """From states or information sets, or else one mixture that is played everywhere."""
+
+    def __init__(self, policy: Mapping[Any, Any], rules: Rules) -> None:
+        self._policy, self._rules = policy, rules
+        are_chances = all(probability(value) is not None for value in policy.values())
+        self._is_mixture = are_chances and any(0 < value < 1 for value in policy.values())
+
+    def __call__(self, state: Any, player: Any, moves: Sequence[Any]) -> Any:
+        known = state if player == BOTH else self._rules.information_set(state, player)
+        for key in (known, state):
+            try:
+                choice = self._policy[key]
+            except KeyError:
+                continue
+            if not self._is_mixture or choice in moves:
+                return _legal(choice, state, moves)
+        if self._is_mixture:
+            return _legal(self._policy, state, moves)
+        raise InputError(f"the policy has no move for state {named(state)}")
+
+
+def _solved(strategy: Any, state: Any, moves: Sequence[Any]) -> Any:
+    chosen = _legal(strategy, state, moves)
+    if type(chosen) is Mixture and any(type(weight) is float for weight in chosen.weights or ()):
+        return chosen._replace(is_rounded=True)
+    return chosen
 
 
 def _legal(choice: Any, state: Any, moves: Sequence[Any]) -> Any:
@@ -160,7 +287,8 @@ def _legal(choice: Any, state: Any, moves: Sequence[Any]) -> Any:
         return moves[moves.index(choice)]
     if isinstance(choice, Mapping):
         pairs = checked_outcomes(choice, state, POLICY)
-        return Mixture([_legal(move, state, moves) for move, _ in pairs], [w for _, w in pairs])
+        chosen = [_legal(move, state, moves) for move, _ in pairs]
+        return chosen[0] if len(pairs) == 1 else Mixture(chosen, [weight for _, weight in pairs])
     if isinstance(choice, list) and choice and all(move in moves for move in choice):
         return Mixture(choice, None)
     raise IllegalMoveError(

@@ -1,12 +1,14 @@
 """matrixgames chain: a transition matrix from a file or standard input."""
 
-from contextlib import suppress
-from typing import Annotated, Any
+import io
+import math
+from itertools import islice
+from typing import Annotated
 
 import typer
 
 from matrixgames import markov
-from matrixgames._runtime.display import cell_text
+from matrixgames._runtime.display import cell_text, named
 from matrixgames._runtime.files import same_file
 from matrixgames.cli._chances import (
     GamesOption,
@@ -20,18 +22,21 @@ from matrixgames.cli._common import (
     ExactFlag,
     JsonFlag,
     SeedOption,
+    note,
     progress_line,
     setting,
     standard_input,
 )
-from matrixgames.errors import InputError, TooLargeError
+from matrixgames.errors import InputError
 
 app = typer.Typer()
 
 
 @app.command()
 def chain(
-    file: Annotated[str, typer.Argument(help="A transition matrix, or - for standard input.")],
+    file: Annotated[
+        str, typer.Argument(help="A matrix or a list of transitions, or - for standard input.")
+    ],
     start: Annotated[str | None, setting("A label, or a row's position from 0.", "STATE")] = None,
     exact: ExactFlag = False,
     lengths: LengthsOption = None,
@@ -45,11 +50,15 @@ def chain(
     delimiter: Annotated[str | None, setting("Between cells: a mark, tab, space.", "MARK")] = None,
     encoding: Annotated[str | None, setting("The text encoding.", "NAME")] = None,
     sheet: Annotated[str | None, setting("The sheet of a workbook.", "NAME")] = None,
+    ignore: Annotated[list[str] | None, setting("Leave out this row or column.", "LABEL")] = None,
+    by: Annotated[str | None, setting("The file's lines are: rows or columns.", "WHICH")] = None,
     plot: PlotOption = None,
     graph: GraphOption = None,
     json: JsonFlag = False,
 ) -> None:
-    """How a Markov chain ends. Row i holds the chances of going from state i to each state."""
+    """How a Markov chain ends, or where it spends its time. A row is the state left."""
+    from matrixgames._cells.options import MAX_BYTES
+
     report = Report(
         exact=exact,
         lengths=lengths,
@@ -62,49 +71,30 @@ def chain(
     )
     if same_file(plot, file) or same_file(graph, file):
         raise InputError(f"saving would overwrite {file}, the file being read")
-    matrix = _read(
-        file, labels=labels, decimal=decimal, delimiter=delimiter, encoding=encoding, sheet=sheet
+    source = file if file != "-" else io.BytesIO(standard_input("the probabilities", MAX_BYTES))
+    chain = markov.read(
+        source,
+        0 if start is None else start,
+        labels=labels,  # type: ignore[arg-type]
+        decimal=decimal,
+        delimiter=delimiter,
+        encoding=encoding,
+        sheet=sheet,
+        ignore=ignore or (),
+        by=by,
     )
-    names = matrix.row_labels or matrix.column_labels or ()
-    is_position = start is not None and start not in names and start.isdecimal() and len(start) < 20
-    chain = markov.Chain.from_matrix(matrix, int(start or 0) if is_position else start or 0)
-    heading = f"Read a chain of {len(chain.states):,} states. It starts in: {chain.start}"
-    with progress_line() as progress:
-        result = chain.absorption(exact=exact, progress=progress)
-    report.show(cell_text(heading), result, lambda: chain, {"start": str(chain.start)})
-
-
-def _read(file: str, **options: Any) -> Any:
-    from matrixgames import formats
-    from matrixgames._cells.options import MAX_BYTES
-
-    typed = standard_input("the probabilities, a row a line", MAX_BYTES) if file == "-" else None
-
-    def read(labels: str) -> Any:
-        given: dict[str, Any] = options | {"labels": labels}
-        return formats.read(file, **given) if typed is None else formats.parse(typed, **given)
-
-    def settle_doubt() -> Any:
-        """Are numbers on the rim labels or probabilities? Only one reading gives a square."""
-        for labels in ("none", "columns", "rows", "both") if options["labels"] == "auto" else ():
-            with suppress(InputError):
-                if _is_square_and_numbered(matrix := read(labels)):
-                    return matrix
-        return None
-
     try:
-        matrix = read(options["labels"])
-    except InputError as error:
-        if not isinstance(error, TooLargeError) and (matrix := settle_doubt()) is not None:
-            return matrix
-        head, name, rest = str(error).rpartition(file if typed is None else "\0")
-        raise type(error)(head + name + rest.replace("payoffs", "probabilities")) from None
-    return matrix if len(set(matrix.shape)) == 1 else settle_doubt() or matrix
-
-
-def _is_square_and_numbered(matrix: Any) -> bool:
-    size = matrix.shape[0]
-    numberings = [None, *(tuple(map(str, range(first, first + size))) for first in (0, 1))]
-    return matrix.shape == (size, size) and all(
-        labels in numberings for labels in (matrix.row_labels, matrix.column_labels)
-    )
+        with progress_line() as progress:
+            result = chain.absorption(exact=exact, progress=progress)
+            endless = result.expected_steps == math.inf
+            long_run = chain.long_run(exact=exact, progress=progress) if endless else None
+    finally:
+        for line in chain.notes:
+            note(cell_text(line))
+    if start is None and not result.expected_steps and len(chain.states) > 1:
+        others = (state for state in chain.states if chain.transitions(state))
+        example = "".join(f", such as {named(state)}" for state in islice(others, 1))
+        note(f"The first state, {named(chain.start)}, is an ending; give --start another{example}.")
+    heading = f"Read a chain of {len(chain.states):,} states. It starts in: {chain.start}"
+    extra = {"start": str(chain.start)}
+    report.show(cell_text(heading), result, lambda: chain, extra, long_run=long_run)

@@ -16,7 +16,7 @@ from matrixgames.cli._common import print_json, progress_line, setting
 from matrixgames.errors import InputError, TooLargeError
 
 if TYPE_CHECKING:
-    from matrixgames.markov import Absorption, Chain, Simulation
+    from matrixgames.markov import Absorption, Chain, LongRun, Simulation
     from matrixgames.progress import ProgressCallback
 
 _MOST_CELLS = 1_000_000
@@ -76,11 +76,21 @@ class Report:
         extra: dict[str, Any],
         *,
         usual_lengths: bool = False,
+        long_run: "LongRun | None" = None,
         simulate: "Callable[[int, ProgressCallback], Simulation] | None" = None,
     ) -> None:
         """`chain` is called only if a part needs the states listed."""
         parts: list[object] = [heading, result]
         document = extra | _document(result)
+        if long_run:
+            parts.append(long_run)
+            document["long_run"] = {
+                "shares": _by_name(long_run.shares),
+                "classes": [
+                    {"states": list(map(str, states)), "probability": chance}
+                    for states, chance in long_run.classes.items()
+                ],
+            }
         if self.lengths is not None or usual_lengths:
             by_ending = result.length_distribution_by_ending(self.lengths)
             totals = result.length_distribution(self.lengths)
@@ -100,7 +110,11 @@ class Report:
                 }
                 for state, *chances, visits in table
             ]
-            parts.append(Table(table, ["state", *names, "visits"]))
+            header = ["state", *names, "visits"]
+            if long_run:
+                table = [[*row, s] for row, s in zip(table, long_run.shares.values(), strict=True)]
+                header.append("share of the time")
+            parts.append(Table(table, header))
         if self.games:
             with progress_line() as progress:
                 if simulate:

@@ -1,4 +1,4 @@
-"""Games without choices: absorbing Markov chains, solved in floats or exactly, or simulated."""
+"""Games without choices: Markov chains, solved in floats or exactly, or simulated."""
 
 from typing import TYPE_CHECKING
 
@@ -9,9 +9,21 @@ if TYPE_CHECKING:
     from matrixgames._runtime.statistics import Estimate
     from matrixgames.markov._absorption import Absorption
     from matrixgames.markov._chain import Chain
-    from matrixgames.markov._simulate import Simulation, simulate
+    from matrixgames.markov._long_run import LongRun
+    from matrixgames.markov._read import read
+    from matrixgames.markov._simulate import simulate
+    from matrixgames.markov._tally import Simulation
 
-__all__ = ["Absorption", "Chain", "Estimate", "Simulation", "home_row_odds", "simulate"]
+__all__ = [
+    "Absorption",
+    "Chain",
+    "Estimate",
+    "LongRun",
+    "Simulation",
+    "home_row_odds",
+    "read",
+    "simulate",
+]
 
 if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
@@ -20,6 +32,9 @@ if not TYPE_CHECKING:
             "._absorption": ["Absorption"],
             "._chain": ["Chain"],
             "matrixgames._ludo.home_row": ["home_row_odds"],
-            "._simulate": ["Estimate", "Simulation", "simulate"],
+            "._long_run": ["LongRun"],
+            "._read": ["read"],
+            "._simulate": ["simulate"],
+            "._tally": ["Estimate", "Simulation"],
         },
     )

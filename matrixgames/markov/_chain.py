@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,21 +11,23 @@ from matrixgames._model.graph import ByState, Graph, offsets, run_numbers
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.listing import list_states
 from matrixgames._model.numbers import exact_distribution
-from matrixgames._model.plain_lister import PlainLister, payoffs_of
-from matrixgames._model.policy import Players, Policy, Steps
-from matrixgames._model.registry import specialist
-from matrixgames._model.rules import Rules
+from matrixgames._model.plain_lister import PlainLister
+from matrixgames._model.policy import Policy, Steps
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike, write_text
-from matrixgames._runtime.numbers import Given, Value
-from matrixgames._runtime.ticks import Tick, ticker
+from matrixgames._runtime.numbers import Value
+from matrixgames._runtime.ticks import ticker
 from matrixgames.errors import InputError
 from matrixgames.game import Game, Probability
 from matrixgames.markov._absorption import Absorption
-from matrixgames.markov._analysis import Analysis, Payoffs
+from matrixgames.markov._analysis import Analysis
 from matrixgames.markov._dot import dot_text
-from matrixgames.markov._simulate import Simulation, simulate_graph
+from matrixgames.markov._listing import game_chain
+from matrixgames.markov._long_run import LongRun
+from matrixgames.markov._payoffs import Payoffs
+from matrixgames.markov._simulate import checked_options
+from matrixgames.markov._tally import Simulation
 from matrixgames.progress import ProgressCallback
 
 Result = TypeVar("Result")
@@ -34,11 +37,11 @@ _THE_START: Any = type("TheStart", (), {"__repr__": lambda _: "<the start>"})()
 class Chain:
     """Make one with `from_function`, `from_matrix` or `from_game`."""
 
-    def __init__(self, graph: Graph, *, start: int = 0, payoffs: Payoffs = None) -> None:
+    def __init__(self, graph: Graph, *, start: int = 0, payoffs: Payoffs | None = None) -> None:
         if not isinstance(graph, Graph):
             raise InputError("make a chain with Chain.from_function, from_matrix or from_game")
         self._graph, self._start, self._payoffs = graph, start, payoffs
-        self._players = next(map(len, (payoffs or {}).values()), 0)
+        self._notes: Sequence[str] = ()
         self._analyses: dict[bool, Analysis] = {}
 
     @classmethod
@@ -63,13 +66,17 @@ class Chain:
     ) -> "Chain":
         """Row i of `P` holds the chances of going from state i to each state.
 
-        `P` is dense, sparse, a DataFrame, or what `formats.read` returns. The states are the
-        labels if there are any, and otherwise 0, 1, ... `start` is a label or a row's position.
+        `P` is dense, sparse, a DataFrame, {state: {next state: chance}}, or what `formats.read`
+        returns. The states are the labels if there are any, and otherwise 0, 1, ... `start` is a
+        label or a row's position. `notes` says what had to be assumed.
         """
         from matrixgames.markov._matrix import matrix_graph, start_number
+        from matrixgames.markov._tables import table_cells
 
-        graph = _absorb_fixed_states(matrix_graph(P, labels))
-        return cls(graph, start=start_number(graph, start))
+        graph, notes = matrix_graph(table_cells(P), labels)
+        chain = cls(_absorb_fixed_states(graph), start=start_number(graph, start))
+        chain._notes = notes
+        return chain
 
     @classmethod
     def from_game(
@@ -84,23 +91,16 @@ class Chain:
 
         A policy is a function or a mapping from states to moves, a solution, "random", or a list of
         those with one for each player. In place of a move it may give {move: probability}, or a
-        list of moves that are equally likely.
+        list of moves that are equally likely. Where both choose at once, each has a policy.
         """
         max_states = whole_number("max_states", max_states, least=1)
-        rules = Rules(game)
-        play = Players(game, policy)
-        if list_chain := specialist(game, "list_chain"):
-            graph = list_chain(game, max_states)
-        else:
-            lister = PlainLister(
-                rules.start(), play.decision, play.outcomes, play.check, max_states
-            )
-            graph = list_states(lister, progress)
-        endings = graph.endings().tolist()
-        paid = payoffs_of(rules, (graph.states[number] for number in endings))
-        chain = cls(graph, payoffs=dict(zip(endings, paid, strict=True)))
-        chain._players = chain._players or play.count
-        return chain
+        graph, payoffs = game_chain(game, policy, max_states, progress)
+        return cls(graph, payoffs=payoffs)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed in reading a matrix. An exact answer may add one on rounding."""
+        return tuple(self._notes)
 
     @property
     def states(self) -> Sequence[Any]:
@@ -137,7 +137,18 @@ class Chain:
     ) -> Absorption:
         """How play ends and how long it takes, from the chain's start or from another state."""
         number = self._start if start is _THE_START else self._graph.number(start)
-        return self._solve(exact, progress, lambda solver, tick: solver.absorption(number, tick))
+        return self._solve(exact, progress, partial(Analysis.absorption, start=number))
+
+    def long_run(
+        self,
+        *,
+        exact: bool = False,
+        start: Hashable = _THE_START,
+        progress: ProgressCallback | None = None,
+    ) -> LongRun:
+        """Each state's share of the time, and the chance of entering each closed class."""
+        number = self._start if start is _THE_START else self._graph.number(start)
+        return self._solve(exact, progress, partial(Analysis.long_run, start=number))
 
     def chances_of(
         self, ending: Hashable, *, exact: bool = False, progress: ProgressCallback | None = None
@@ -146,7 +157,8 @@ class Chain:
         number = self._graph.number(ending)
         if self.transitions(ending):
             raise InputError(f"{named(ending)} is not absorbing; those are {named(self.endings)}")
-        return self._values({number: 1}, exact, progress)
+        job = partial(Analysis.chances_of, ending=number)
+        return ByState(self._graph, self._solve(exact, progress, job))
 
     def values(
         self, *, player: int = 0, exact: bool = False, progress: ProgressCallback | None = None
@@ -154,9 +166,9 @@ class Chain:
         """From every state of a game's chain, a player's expected payoff."""
         if self._payoffs is None:
             raise InputError("only a chain from a game has payoffs; see chances_of")
-        player = whole_number("player", player, most=self._players - 1 if self._payoffs else None)
-        worth = {number: payoffs[player] for number, payoffs in self._payoffs.items()}
-        return self._values(worth, exact, progress)
+        player = whole_number("player", player, most=len(self._payoffs.columns) - 1)
+        job = partial(Analysis.values, payoffs=self._payoffs, player=player)
+        return ByState(self._graph, self._solve(exact, progress, job))
 
     def simulate(
         self,
@@ -167,8 +179,11 @@ class Chain:
         progress: ProgressCallback | None = None,
     ) -> Simulation:
         """Play from the start `games` times, to check an answer."""
-        options = games, seed, max_steps, progress
-        return simulate_graph(self._graph, self._start, self._payoffs, self._players, *options)
+        from matrixgames.markov._walks import walks
+
+        options = checked_options(games, seed, max_steps)
+        tick = ticker(progress, "simulating", games)
+        return walks(self._graph, self._start, self._payoffs, *options, tick)
 
     def to_dot(self, *, path: PathLike | None = None) -> str:
         """The state graph in Graphviz's DOT language, also saved to `path` if one is given."""
@@ -177,30 +192,24 @@ class Chain:
             write_text(path, text)
         return text
 
-    def _values(
-        self, worth: Mapping[int, Given], exact: bool, progress: ProgressCallback | None
-    ) -> Mapping[Any, Value]:
-        value_at = self._solve(exact, progress, lambda solver, tick: solver.values(worth, tick))
-        return ByState(self._graph, value_at)
-
     def _solve(
         self,
         exact: bool,
         progress: ProgressCallback | None,
-        job: Callable[[Analysis, Tick], Result],
+        job: Callable[..., Result],
     ) -> Result:
         total = 2 * len(self._graph)  # a job passes over the states twice at most
         tick = ticker(progress, "solving exactly" if exact else "solving", total)
         tick(0)
         if (exact := bool(exact)) not in self._analyses:
-            self._analyses[exact] = Analysis(self._graph, self._payoffs, self._players, exact)
-        result = job(self._analyses[exact], tick)
+            self._analyses[exact] = Analysis(self._graph, self._payoffs, exact)
+        result = job(self._analyses[exact], tick=tick)
         tick(total)
         return result
 
     def __repr__(self) -> str:
         sizes = f"{len(self._graph):,} states, {len(self._graph.endings()):,} absorbing"
-        return f"<Chain of {sizes}, starting at {named(self.start)}>"
+        return "\n".join([f"<Chain of {sizes}, starting at {named(self.start)}>", *self._notes])
 
 
 def _absorb_fixed_states(graph: Graph) -> Graph:
@@ -209,7 +218,7 @@ def _absorb_fixed_states(graph: Graph) -> Graph:
     leaves = np.zeros(len(graph), np.bool_)
     leaves[sources[graph.targets != sources]] = True
     kept = leaves[sources]
-    if kept.all():
+    if (leaves == np.diff(graph.first_move)).all():
         return graph
     return replace(
         graph,

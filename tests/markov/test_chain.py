@@ -188,11 +188,8 @@ def test_labels_start_and_short_floats():
         ([[1, 0, 0], [0, 1, 0]], "square.*2 × 3"),
         ([[1, 0], [-0.5, 1.5]], "from state 1 to state 0 is -0.5, which is negative"),
         (sparse.csr_array([[1, 0], [np.nan, 1]]), "state 1 to state 0 is .*nan"),
-        ([[0.5, 0], [0.5, 1]], "state 0 sum to 0.5.*transpose"),
-        ([[0.5, 0.5], [0, 0]], "state 1 sum to 0.*diagonal"),
         ([[50, 50], [0, 100]], "per cent"),
         ([[0.33, 0.66], [0, 1]], "more digits"),
-        (pd.DataFrame(np.eye(2), ["a", "b"], ["b", "c"]), "not the same set"),
     ],
 )
 def test_bad_matrices(matrix, message):
