@@ -59,16 +59,7 @@ def chain(
     """How a Markov chain ends, or where it spends its time. A row is the state left."""
     from matrixgames._cells.options import MAX_BYTES
 
-    report = Report(
-        exact=exact,
-        lengths=lengths,
-        states=states,
-        games=games,
-        seed=seed,
-        plot=plot,
-        graph=graph,
-        json=json,
-    )
+    report = Report(exact, lengths, states, games, seed, plot, graph, json)
     if same_file(plot, file) or same_file(graph, file):
         raise InputError(f"saving would overwrite {file}, the file being read")
     source = file if file != "-" else io.BytesIO(standard_input("the probabilities", MAX_BYTES))

@@ -40,7 +40,7 @@ def listed(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Report:
     """The parts asked for. Creating it checks the file names, before any long work."""
 
@@ -54,7 +54,6 @@ class Report:
     json: bool
 
     def __post_init__(self) -> None:
-
         if self.plot:
             image_format(self.plot)
         if self.graph and not self._wants_dot:

@@ -40,16 +40,7 @@ def moose(
     json: JsonFlag = False,
 ) -> None:
     """The moose hunt: who wins, and after how many throws."""
-    report = Report(
-        exact=exact,
-        lengths=lengths,
-        states=states,
-        games=games,
-        seed=seed,
-        plot=plot,
-        graph=graph,
-        json=json,
-    )
+    report = Report(exact, lengths, states, games, seed, plot, graph, json)
     game = rules.MooseHunt(
         spaces=spaces,
         hunter=hunter,
