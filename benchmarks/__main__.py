@@ -6,7 +6,15 @@ import subprocess
 import sys
 from importlib.metadata import version
 
-NAMES = ["matrix_games", "token_game", "games_of_chance", "ur", "explorer", "token_matches"]
+NAMES = [
+    "matrix_games",
+    "matchups",
+    "token_game",
+    "games_of_chance",
+    "ur",
+    "explorer",
+    "token_matches",
+]
 FLAGS = {"ur": ["--full"]}
 
 if __name__ == "__main__":

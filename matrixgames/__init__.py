@@ -17,7 +17,7 @@ from matrixgames.game import BOTH, Game
 from matrixgames.progress import Progress
 
 if TYPE_CHECKING:
-    from matrixgames import formats, games, lp, markov, plot, search, stochastic
+    from matrixgames import formats, games, lp, markov, matchups, plot, search, stochastic
 
 __version__ = "0.1.0"
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "games",
     "lp",
     "markov",
+    "matchups",
     "plot",
     "search",
     "stochastic",
@@ -43,5 +44,6 @@ __all__ = [
 
 if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
-        __name__, submodules=["formats", "games", "lp", "markov", "plot", "search", "stochastic"]
+        __name__,
+        submodules=["formats", "games", "lp", "markov", "matchups", "plot", "search", "stochastic"],
     )

@@ -20,9 +20,11 @@ from matrixgames import cli
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
 PACKAGES = ["", ".formats", ".games", ".lp", ".markov", ".plot", ".search", ".stochastic"]
+PACKAGES += [".matchups"]
 FILES = {
     "game.csv": "3,-1\n-2,1\n-3,-3\n",
     "chain.csv": "1/2,1/2\n0,1\n",
+    "log.csv": "winner,loser\nOwl,Fox\nFox,Elk\n",
     "ur.txt": "pieces: 2\n2: 0-2\n3: 0-3\n2: 2-4\n",
 }
 CHAIN_FLAGS = "--lengths 2 --states --games 5 --seed 1"
@@ -30,6 +32,7 @@ ENDING = "--fen '8/8/8/2pk4/3K4/8/8/8 w' --quiet-turns 1"
 # Between them, these commands print every JSON key.
 COMMANDS = {
     "solve": ["game.csv --explain"],
+    "rate": ["log.csv --field Owl --redraws 2"],
     "tokens solve": ["--grid 2x2 --tokens 2"],
     "tokens analyze": ["--grid 2x2 --tokens 2"],
     "tokens play": ["--grid 2x2 --tokens 2 --first engine"],
@@ -56,6 +59,8 @@ COMMANDS = {
 }
 # Their keys are states or moves.
 MAPPINGS = {"probabilities", "length_distribution_by_ending", "move_values", "by"}
+MAPPINGS |= {"shares", "ratings", "share_intervals", "rating_intervals", "in_equilibrium"}
+MAPPINGS |= {"against_field"}
 
 
 def signature(function):

@@ -48,6 +48,8 @@ def find_chart(rows: Sequence[Row], least: int = 2) -> Chart | None:
     rows = rows[:_MOST_LINES]
     keys = [[name_key(cell_at(row, column)) for row in rows] for column in range(_LEADING_COLUMNS)]
     for index, header in enumerate(rows[:_TITLE_LINES]):
+        if keys[0][index] in keys[0][index + 1 :] and all(map(is_text, header.cells)):
+            header = Row(header.number, ["", *header.cells])  # it has no corner cell
         found: list[Chart] = []
         for column in range(min(_LEADING_COLUMNS, len(header.cells))):
             if is_payoff(header.cells[column]):
@@ -56,7 +58,8 @@ def find_chart(rows: Sequence[Row], least: int = 2) -> Chart | None:
             below = zip(keys[column][index + 1 :], rows[index + 1 :], strict=True)
             down = {key: row for key, row in below if key in across}
             chart = Chart(header, column, down, {key: across[key] for key in down})
-            if len(down) >= least and _holds_results(chart):
+            lines = sum(key in down for key in keys[column][index + 1 :])
+            if least <= len(down) >= lines / 2 and _holds_results(chart):
                 found.append(chart)
         if found:
             return max(found, key=lambda chart: len(chart.rows))

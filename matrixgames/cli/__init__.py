@@ -17,6 +17,7 @@ __all__ = ["main"]
 # The module of each command. Its `app` holds that command, and only the one asked for is imported.
 _MODULES = {
     "solve": "_solve",
+    "rate": "_rate",
     "tokens": "_tokens",
     "chain": "_chain",
     "moose": "_moose",

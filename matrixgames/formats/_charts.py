@@ -12,11 +12,13 @@ from matrixgames._cells.spelling import (
     CellError,
     MachineNumber,
     is_number,
+    is_text,
     read_payoffs,
     read_record,
 )
 from matrixgames._runtime.labels import MOST_SHOWN, listing
 from matrixgames.errors import InputError
+from matrixgames.lp import PayoffMatrix
 
 _SPLIT = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?)%? ?/ ?(\d{1,9}(?:[.,]\d{1,9})?)%?")
 _TOTALS = (0, 1, 10, 100)
@@ -146,6 +148,25 @@ def _settle_diagonal(grid: Grid, chart: Chart, options: Options) -> None:
         return
     for name, row in chart.rows.items():
         _put(row, chart.columns[name], even)
+
+
+def looks_like_results(grid: Grid) -> bool:
+    """Of a grid that is no game: is it a chart, or a log with two columns of names?"""
+    last = next((row.cells for row in reversed(grid.rows) if any(row.cells)), [])
+    lines = [" ".join(row.cells) for row in grid.rows[:_SAMPLE]]
+    is_headed = any(re.search(r"(?i)winner|wins|result", line) for line in lines)
+    is_log = is_headed or (len(grid.rows) > 3 and sum(map(is_text, last[:_SAMPLE])) > 1)
+    return is_log or bool(_keyed_chart(grid) if grid.labels else find_chart(grid.rows))
+
+
+def is_chart(matrix: PayoffMatrix) -> bool:
+    """Has it the same names on both sides, and an even result for each against itself?"""
+    down, across = (
+        {name_key(label): index for index, label in enumerate(labels or ())}
+        for labels in (matrix.row_labels, matrix.column_labels)
+    )
+    own = {matrix.entries[index, across[key]] for key, index in down.items() if key in across}
+    return len(down.keys() & across.keys()) > 1 and len(own) == 1 and 2 * own.pop() in _TOTALS
 
 
 def odd_actions(row_labels: Labels, column_labels: Labels) -> list[str]:

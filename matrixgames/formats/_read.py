@@ -12,10 +12,12 @@ from matrixgames._cells.load import read_file, text_grid, unpack, without_commen
 from matrixgames._cells.options import LabelChoice, Options, check_size
 from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError
-from matrixgames.formats._charts import odd_actions, plain_chart
+from matrixgames.formats._charts import is_chart, looks_like_results, odd_actions, plain_chart
 from matrixgames.formats._nfg import read_nfg
 from matrixgames.formats._npy import read_npy
 from matrixgames.lp import PayoffMatrix
+
+_RATE = "if these are match results, matrixgames rate pools and ranks them"
 
 
 def read(
@@ -65,7 +67,12 @@ def _parse(
     found = _matrix_or_grid(content, options)
     if isinstance(found, PayoffMatrix) and options.ignore:
         raise InputError("--ignore (ignore=...) does not apply to .npy and .nfg files")
-    matrix = found if isinstance(found, PayoffMatrix) else _from_grid(found, options)
+    try:
+        matrix = found if isinstance(found, PayoffMatrix) else _from_grid(found, options)
+    except InputError as error:
+        if isinstance(found, Grid) and looks_like_results(found):
+            raise type(error)(f"{error}; {_RATE}") from None
+        raise
     if options.by == "columns":
         matrix = PayoffMatrix(
             matrix.entries.T, row_labels=matrix.column_labels, column_labels=matrix.row_labels
@@ -73,6 +80,8 @@ def _parse(
     if note and isinstance(found, Grid):
         for remark in found.notes + odd_actions(matrix.row_labels, matrix.column_labels):
             note(remark)
+        if is_chart(matrix):
+            note(_RATE)
     return matrix
 
 

@@ -106,7 +106,7 @@ def test_what_only_looks_like_a_chart():
     assert pennies.to_fractions() == [[-50, 50], [50, -50]] and "negative" in notes
     assert formats.parse(",H,T\nH,1,3/2\nT,2/3,1").to_fractions()[0] == [1, 1.5]
     assert formats.parse(",H,T\nH,1,4/6\nT,2,1").to_fractions()[0] == [1, Fraction(2, 3)]
-    assert read(chart(str))[1] == ""
+    assert read(FRAME.to_csv())[1] == ""
 
 
 def test_an_extra_column_is_played_and_named(cli):
