@@ -22,10 +22,11 @@ _ROUGH = 1e-4
 
 
 def _collapse_end_components(game: Moves, nodes: int, inside: Flags) -> tuple[Moves, Indices]:
-    """Make one node of each end component of the moves flagged `inside`, with a move to a last
-    node, worth 0, in place of its own. Then every strategy ends. Also each node's new number."""
-    size, labels = int(game.sources[-1]) + 1, game.end_components(inside, nodes)[1]
-    leaves = game.any_edge(labels[game.targets] != labels[game.edge_sources])
+    """Make one node of each end component of the unpaid moves flagged `inside`, with a move to a
+    last node, worth 0, in place of its own. Also returns each node's new number."""
+    size, is_free = int(game.sources[-1]) + 1, game.gains == 0
+    labels = game.end_components(inside & is_free, nodes)[1]
+    leaves = game.any_edge(labels[game.targets] != labels[game.edge_sources]) | ~is_free
     merged = np.unique(labels[:size], return_inverse=True)[1]
     merged = np.append(merged, merged.max() + 1 + np.arange(nodes - size)).astype(np.int32)
     stops, exits = np.unique(merged[game.sources[~leaves]]), game.subset(np.flatnonzero(leaves))
@@ -34,6 +35,7 @@ def _collapse_end_components(game: Moves, nodes: int, inside: Flags) -> tuple[Mo
         np.append(exits.first_edge, exits.first_edge[-1] + 1 + np.arange(len(stops))),
         np.append(merged[exits.targets], np.full(len(stops), merged.max() + 1, np.int32)),
         np.append(exits.chances, np.ones(len(stops))),
+        np.append(exits.gains, np.zeros(len(stops))),
     )
     return unsorted.subset(np.argsort(unsorted.sources, kind="stable")), merged
 
@@ -51,12 +53,21 @@ def best_reply(
     values[merged] = guess
     slack = SLACK_A_STEP * scale
     policy, system, refinements = game.best(game.drift(values)[0]), None, 0
+    if game.gains.any():  # else every policy ends
+        ending = game.subset(policy).ways_out(np.ones(len(policy), np.bool_), len(values)) >= 0
+        policy = np.where(
+            ending, policy, game.ways_out(np.ones(len(game.gains), np.bool_), len(values))
+        )
+        if (policy < 0).any():
+            return None
     for _ in range(_MOST_ROUNDS):
         tick()
         if system is None:
             chain = game.subset(policy)
             edges = chain.edge_starts(len(values)), chain.targets, chain.chances
             system = LinearSystem(*edges, precision=_ROUGH)
+            if system.closed[: len(policy)].any():
+                return None
         # Paying a little for each step lifts the solution clear of the rounding.
         coarse, rounding = game.drift(values)
         rewards = np.zeros(len(values))
@@ -65,7 +76,7 @@ def best_reply(
             correction = system.totals(rewards, lambda _: tick())
         except SolverError:
             return None
-        fine, fine_rounding = game.drift(correction)
+        fine, fine_rounding = game.drift(correction, paid=False)
         excess = coarse + fine + (rounding + fine_rounding + slack / 4)
         if not np.isfinite(excess).all():
             return None

@@ -55,6 +55,10 @@ def move_text(move: object) -> str:
     return _encode(move if _is_data(move) else _name(move))
 
 
+def pair_text(move: Any) -> str:
+    return f"[{move_text(move[0])},{move_text(move[1])}]"
+
+
 def _is_data(move: object) -> bool:
     if isinstance(move, tuple):
         return all(map(_is_data, move))

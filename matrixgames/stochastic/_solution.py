@@ -4,13 +4,17 @@ import math
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, Generic
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Generic, cast
 
 from matrixgames._runtime.display import Displayed, Table, bound_text, cell_text
 from matrixgames._runtime.number_text import number_cells
 from matrixgames._runtime.numbers import Value
 from matrixgames.errors import InputError
-from matrixgames.game import Game, Move, State
+from matrixgames.game import BOTH, Game, Move, State
+
+if TYPE_CHECKING:
+    from matrixgames import lp
 
 
 def _readable(value: Value) -> object:
@@ -19,6 +23,13 @@ def _readable(value: Value) -> object:
         return value
     decimal, exactly = number_cells(value, True)
     return value if exactly is value else f"{cell_text(decimal)} {exactly}"
+
+
+def _by_move(pairs: list[tuple[Move, Value]], method: str) -> dict[Move, Value]:
+    try:
+        return dict(pairs)
+    except TypeError as error:
+        raise InputError(f"{method} needs hashable moves ({error})") from error
 
 
 class Solution(Displayed, ABC, Generic[State, Move]):
@@ -57,17 +68,59 @@ class Solution(Displayed, ABC, Generic[State, Move]):
         self._value(state)  # refuses a state that is not of this game
         if self._is_over(state):
             raise InputError(f"the game is over in state {reprlib.repr(state)}: there is no move")
+        if self._player(state) == BOTH:
+            raise InputError(
+                f"both players choose in state {reprlib.repr(state)}, and best play may be a "
+                "mixture: call strategy(state, player)"
+            )
         return self._best_move(state)
 
     def move_values(self, state: State | None = None) -> dict[Move, Value]:
-        """Each legal move's value, the mover's best first. Empty when the game is over."""
+        """Each legal move's value, the mover's best first; where both choose, each pair's, row by
+        row. Empty when the game is over."""
         state = self._or_start(state)
         self._value(state)
-        ranking = self._ranked_moves(state)
-        try:
-            return dict(ranking)
-        except TypeError as error:
-            raise InputError(f"move_values needs hashable moves ({error})") from error
+        return _by_move(self._ranked_moves(state), "move_values")
+
+    def strategy(self, state: State | None, player: int) -> dict[Any, Value]:
+        """The moves or choices that the player makes here, with their probabilities. Empty for a
+        player who has nothing to do. The solution itself is a policy."""
+        if isinstance(player, bool) or player not in (0, 1):
+            raise InputError(f"player must be 0 or 1, not {reprlib.repr(player)}")
+        state = self._or_start(state)
+        self._value(state)
+        mover = None if self._is_over(state) else self._player(state)
+        if mover == BOTH:
+            return dict(self._mixture(state, int(player)))
+        return _by_move(
+            [(self._best_move(state), self._one)] if mover == player else [], "strategy"
+        )
+
+    def matrix(self, state: State | None = None) -> "lp.PayoffMatrix":
+        """Where both choose: the value after each pair of choices, the first player's as rows."""
+        from matrixgames import lp
+
+        state = self._or_start(state)
+        self._value(state)
+        if self._is_over(state) or self._player(state) != BOTH:
+            raise InputError(
+                f"the players do not choose at once in state {reprlib.repr(state)}, so it has no "
+                "matrix: see move_values"
+            )
+        pairs = cast(dict[tuple[Any, Any], Value], self.move_values(state))
+        rows, columns = (list(dict.fromkeys(pair[side] for pair in pairs)) for side in (0, 1))
+        entries = [[pairs[row, column] for column in columns] for row in rows]
+        return lp.PayoffMatrix(entries, row_labels=rows, column_labels=columns)
+
+    @property
+    def _one(self) -> Value:
+        return Fraction(1) if isinstance(self._error_bound, Fraction) else 1.0
+
+    def _player(self, state: State) -> int:
+        return self._game.player(state)
+
+    def _mixture(self, state: State, player: int) -> list[tuple[Any, Value]]:
+        raise NotImplementedError("this solution has no simultaneous moves")
 
     @abstractmethod
     def _value(self, state: State) -> Value:

@@ -1,5 +1,6 @@
 """Choosing the solver for a game, and the reader for a stored solution."""
 
+from fractions import Fraction
 from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
@@ -7,9 +8,11 @@ from typing import Any, cast
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.registry import load_table, specialist
 from matrixgames._runtime.checks import positive_number, whole_number
+from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike
+from matrixgames._runtime.numbers import as_decimal, as_simple_fraction, plain_number
 from matrixgames._runtime.ticks import check_progress
-from matrixgames.errors import StorageError
+from matrixgames.errors import InputError, StorageError
 from matrixgames.game import Game, Move, State
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._solution import Solution
@@ -20,6 +23,7 @@ _GENERIC = "matrixgames.stochastic._generic"
 def solve(
     game: Game[State, Move],
     *,
+    discount: float | Fraction = 1,
     exact: bool = False,
     tolerance: float = 1e-9,
     path: PathLike | None = None,
@@ -27,30 +31,42 @@ def solve(
     threads: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> Solution[State, Move]:
-    """Solve a constant-sum game of one or two players. Play that never ends pays the first 0.
+    """Solve a constant-sum game of one or two players, in which both see everything.
 
-    Every value is within `tolerance` of the truth, or with `exact` a Fraction. With `path` the
-    solution is kept there, and the next call takes it from there. Some shipped games have compiled
-    solvers, which use `threads`; any other game is enumerated, up to `max_states` states.
+    Each `move_payoff` counts at once, and all that follows it times `discount`. Play that never
+    ends pays the first player nothing more. Every value is within `tolerance` of the truth, or with
+    `exact` a Fraction. With `path` the solution is kept there, and the next call takes it from
+    there. Some shipped games have their own solvers; any other is listed, up to `max_states`.
     """
+    factor = _checked_discount(discount)
     tolerance = positive_number("tolerance", tolerance)
     max_states = whole_number("max_states", max_states, least=1)
     check_progress(progress)
     if threads is not None:
         threads = whole_number("threads", threads, least=1)
     solution = None
-    if not exact and (special := specialist(game, "solve")):
+    if not exact and factor == 1 and (special := specialist(game, "solve")):
         solution = special(game, tolerance=tolerance, path=path, threads=threads, progress=progress)
     if solution is None:
         solution = import_module(_GENERIC).solve_generic(
             game,
+            discount=factor,
             exact=exact,
             tolerance=tolerance,
             path=path,
             max_states=max_states,
+            threads=threads,
             progress=progress,
         )
     return cast(Solution[State, Move], solution)
+
+
+def _checked_discount(given: object) -> Fraction:
+    number = None if isinstance(given, bool) else plain_number(given)
+    if number is None or not 0 <= number <= 1:
+        raise InputError(f"discount must be a number from 0 to 1, not {named(given)}")
+    simple = as_simple_fraction(number)
+    return as_decimal(number) if simple == 1 else simple
 
 
 def load(path: PathLike) -> Solution[Any, Any]:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matrixgames._model.graph import Flags, Floats, Indices
+from matrixgames._model.graph import Flags, Indices
 from matrixgames.stochastic._best_reply import SLACK_A_STEP, best_reply
-from matrixgames.stochastic._moves import Moves, subgame
-from matrixgames.stochastic._sweeps import ULP, BoundedGame
+from matrixgames.stochastic._bounded import ULP, BoundedGame
+from matrixgames.stochastic._moves import Subgame
 
 _MOST_ROUNDS = 300
 _TIE = 1e-12
@@ -15,12 +15,9 @@ _TIE = 1e-12
 
 def tighten(bounded: BoundedGame, members: Indices, goal: float, tick: Callable[[], None]) -> None:
     """Replace the members' ceilings and moves by better ones, where such can be proven."""
-    game, nodes, _ = subgame(bounded, members)
-    shift = bounded.first_move[members] - np.searchsorted(game.sources, np.arange(len(members)))
-    choices, owners = bounded.choices[members] - shift, bounded.owners[members]
-    sides = [
-        _Defender(game, owners != n, choices, bounded.ceilings[nodes, n], tick) for n in (0, 1)
-    ]
+    part = Subgame(bounded, members)
+    shift = bounded.first_move[members] - part.first_move[:-1]
+    sides = [_Defender(part, n, bounded.choices[members] - shift, tick) for n in (0, 1)]
     with np.errstate(all="ignore"):
         for done in range(1, _MOST_ROUNDS):
             changed = [side.improve() for side in sides]
@@ -38,18 +35,16 @@ def tighten(bounded: BoundedGame, members: Indices, goal: float, tick: Callable[
 class _Defender:
     """The player who wants one side's ceilings low. `choices` always achieve `ceilings`."""
 
-    def __init__(
-        self,
-        game: Moves,
-        defends: Flags,
-        choices: Indices,
-        ceilings: Floats,
-        tick: Callable[[], None],
-    ) -> None:
-        self._game, self._tick, self._scale = game, tick, np.abs(ceilings).max()
-        self.defends, self.choices, self.ceilings = defends, choices, ceilings
-        self._tried: set[int] = set()
-        self._values, self._drift, self._rounding = ceilings, *game.drift(ceilings)
+    def __init__(self, part: Subgame, side: int, choices: Indices, tick: Callable[[], None]):
+        self._game, self._tick, self._tried = part.paying(side), tick, set[int]()
+        self.defends, self.choices = part.owners != side, choices
+        self.ceilings = part.ceilings[:, side]
+        self._values = np.nan_to_num(self.ceilings, posinf=0)
+        self._drift, self._rounding = self._game.drift(self._values)
+
+    @property
+    def _scale(self) -> float:
+        return float(max(np.abs(self._values).max(), np.abs(self._game.gains).max()))
 
     def _adopt(self, choices: Indices) -> bool:
         """Take a strategy that is new, and proven to be no worse."""
@@ -71,14 +66,16 @@ class _Defender:
         elif (proven - self.ceilings).mean() > 2 * ULP * self._scale:
             return False
         coarse, self._rounding = game.drift(values)
-        self._values, self._drift = values, coarse + game.drift(correction)[0]
+        self._values, self._drift = values, coarse + game.drift(correction, paid=False)[0]
         self.ceilings, self.choices = proven, choices
         return True
 
     def improve(self) -> bool:
         """Switch to moves that gain at once, or else to stalling, which looks like a tie."""
         if not self._tried:
-            self._adopt(self.choices)
+            if not self._adopt(self.choices) and np.isinf(self.ceilings).any():
+                ways = self._game.ways_out(np.ones(len(self._drift), np.bool_), len(self._values))
+                self._adopt(np.where(ways < 0, self.choices, ways))
             return True
         drift, choices = self._drift, self.choices
         lowest = self._game.best(-drift)
@@ -103,7 +100,7 @@ class _Defender:
         """Among moves that keep a value above 0: those by which the defender can stall for good,
         and for each state where that is not possible, a move that leads out."""
         game, size = self._game, len(self.defends)
-        ties = np.abs(self._drift) <= _TIE * self._scale
+        ties = (np.abs(self._drift) <= _TIE * self._scale) & (game.gains == 0)
         lives = np.zeros(len(self._values), np.int64)
         own_ties = np.maximum(np.bincount(game.sources[ties], minlength=size), 1)
         lives[:size] = np.where(self.defends, own_ties, 1) * self._attackers_lead()

@@ -16,7 +16,9 @@ from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.display import bound_text
 from matrixgames._runtime.numbers import to_flint
 from matrixgames.games import Gladiators, HomeRowLudo
-from matrixgames.stochastic import _generic, _intervals
+from matrixgames.stochastic import _intervals, _listed
+from matrixgames.stochastic._bounded import Stakes
+from matrixgames.stochastic._exact import ExactAnswers
 from matrixgames.stochastic._rational import ExactSolver
 from tests.conformance import check_conformance
 from tests.plain_chance import TableGame, brute_force, guarantee, random_game, strategy_of
@@ -26,16 +28,16 @@ Pig = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "pig.py"))["Pi
 
 @pytest.fixture
 def floats_only(monkeypatch):
-    monkeypatch.setattr(_generic, "_EXACT_RESCUE_STATES", 0)
+    monkeypatch.setattr(_listed, "_EXACT_RESCUE_STATES", 0)
 
 
 @pytest.fixture
 def no_sweeps(monkeypatch):
     """Leave all the work to strategy iteration."""
 
-    def settle(bounded, order, starts, *_):
+    def settle(bounded, parts, queue, *_):
         bounded.ceilings[np.diff(bounded.first_move) > 0] = 10
-        return len(starts) - 2, 0, 0.0
+        return len(queue), 0, 0.0
 
     monkeypatch.setattr(_intervals, "settle", settle)
 
@@ -67,17 +69,14 @@ def test_strategy_iteration_alone_against_brute_force(no_sweeps, floats_only):
 
 def exact_solver(game):
     graph = list_states(game_lister(ConstantSumRules(game), max_states=10**6), None)
-    owners = graph.players
-    payoffs = {n: to_flint(game.endings[graph.states[n]]) for n in graph.endings().tolist()}
-    solver = ExactSolver(graph, exact_chances(graph), owners, payoffs, graph.first_move[:-1])
-    return graph, solver
+    return graph, ExactSolver(graph, Stakes(graph, F(1)).bounded(graph), exact_chances(graph), F(1))
 
 
 def test_exact_solver_needs_no_help_from_floats():
     for seed in range(200, 300):
         game = random_game(seed, size=12)
         graph, solver = exact_solver(game)
-        solver.solve(components(graph.edge_starts(), graph.targets), None)
+        ExactAnswers(solver, components(graph.edge_starts(), graph.targets), 0, None)
         floats = stochastic.solve(game)
         for state, value in zip(graph.states, solver.values, strict=True):
             assert floats.bounds(state)[0] <= F(str(value)) <= floats.bounds(state)[1]

@@ -22,7 +22,7 @@ SAMPLES = Path(__file__).parents[1] / "data" / "formats"
 def test_a_file_answers_as_the_solver_did(exact, tmp_path, monkeypatch):
     game, path = random_game(3, size=30), tmp_path / "game.solution"
     fresh = stochastic.solve(game, exact=exact, path=path)
-    monkeypatch.setattr(_generic, "components", None)  # no second solving
+    monkeypatch.setattr(_generic, "ListedSolver", None)  # no second solving
     for stored in (stochastic.load(path), stochastic.solve(game, exact=exact, path=path)):
         assert (stored.value(), str(stored)) == (fresh.value(), str(fresh))
         assert type(stored.value()) is type(fresh.value())

@@ -1,0 +1,216 @@
+"""Kernels for states in which both players choose.
+
+The simplex method only proposes strategies. A ceiling is what the best reply to one of them gets,
+rounded up, so it is sound however good the proposal was.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matrixgames._model.components import Components
+from matrixgames._model.graph import Floats, Indices
+from matrixgames._simplex.compiled import Scratch, new_scratch, small_game
+from matrixgames.game import BOTH
+from matrixgames.stochastic._bounded import (
+    SETTLED,
+    STUCK,
+    ULP,
+    UNFINISHED,
+    WORK_BETWEEN_RETURNS,
+    BoundedGame,
+    as_int64,
+    inlined_kernel,
+    inner_kernel,
+    move_ceilings,
+    move_gains,
+    outer_kernel,
+    rounded_up,
+)
+from matrixgames.stochastic._settle import WORK_FOR_A_CELL, ending_of, solve_turn
+from matrixgames.stochastic._sweeps import sweep
+
+_MOST_GUESSES = 200
+
+
+class Workspace(NamedTuple):
+    """One thread's room for a matrix game."""
+
+    cells: Floats
+    """Each move's two ceilings, or its own payoff's if it never leaves the state."""
+    leaving: Floats
+    table: Floats
+    mixtures: Floats
+    simplex: Scratch
+
+
+def workspace(first_move: Indices, columns: Indices) -> Workspace:
+    states = np.flatnonzero(columns)
+    rows = (first_move[states + 1] - first_move[states]) // columns[states]
+    m, n = int(rows.max(initial=1)), int(columns.max(initial=1))
+    arrays = np.empty((m * n, 2)), np.empty(m * n), np.empty((m, n)), np.empty((2, max(m, n)))
+    return Workspace(*arrays, new_scratch(m, n))
+
+
+@outer_kernel
+def settle_singly(
+    bounded: BoundedGame,
+    parts: Components,
+    queue: Indices,
+    allowance: float,
+    tolerance: float,
+    room: Workspace,
+) -> tuple[int, int, float]:
+    """As `settle`, but it stops before any component of several states, and takes all others."""
+    work = 0
+    for place, component in enumerate(queue):
+        members = parts.order[parts.starts[component] : parts.starts[component + 1]]
+        state = as_int64(members[0])
+        if len(members) > 1:
+            return place, SETTLED, 0.0
+        if bounded.owners[state] == BOTH:
+            _solve_matrix(bounded, state, allowance, room)
+        else:
+            solve_turn(bounded, members, tolerance)
+        work += WORK_FOR_A_CELL * (bounded.first_move[state + 1] - bounded.first_move[state])
+        if ending_of(bounded, state) != SETTLED or work > WORK_BETWEEN_RETURNS:
+            return place + 1, ending_of(bounded, state), allowance
+    return len(queue), SETTLED, 0.0
+
+
+@inner_kernel
+def _solve_matrix(bounded: BoundedGame, state: int, allowance: float, room: Workspace) -> None:
+    """For a state whose successors are solved. If it can follow itself, bisect on its value: by
+    Everett's theorem, the strategies for any guess prove that guess from one side."""
+    ceilings, reach = bounded.ceilings, 1.0
+    ceilings[state, 0] = ceilings[state, 1] = np.inf
+    inherited, repeats = _read_cells(bounded, state, room)
+    guess, share = 0.0, 0.5
+    for _ in range(_MOST_GUESSES):
+        fell = _try_strategies(bounded, state, 0.5, guess, repeats, room)
+        lower, upper = -ceilings[state, 1], ceilings[state, 0]
+        if not repeats or upper - lower <= inherited + allowance:
+            break
+        if upper - lower == np.inf:
+            reach *= 4
+            guess = upper - reach if upper < np.inf else max(lower, 0.0) + reach
+            continue
+        # Where rounding hides which side of the middle the value is on, try beside the middle.
+        if not fell and share < 0.5:
+            break
+        share = 0.5 if fell else 0.75 if share == 0.5 else 0.25
+        guess = lower + share * (upper - lower)
+
+
+@outer_kernel
+def narrow_mixed(
+    bounded: BoundedGame, members: Indices, goal: float, sweeps: int, room: Workspace
+) -> int:
+    """Sweep a component of turns and matrices. Returns how that ended."""
+    ceilings = bounded.ceilings
+    for _ in range(sweeps):
+        widest, fell = 0.0, False
+        for place, member in enumerate(members):
+            state = as_int64(member)
+            upper, lower = ceilings[state, 0], -ceilings[state, 1]
+            if bounded.owners[state] == BOTH:
+                _, repeats = _read_cells(bounded, state, room)
+                for side in range(2):
+                    _try_strategies(
+                        bounded, state, 1.0 * side, lower if side else upper, repeats, room
+                    )
+            else:
+                sweep(bounded, members[place : place + 1])
+            fell |= ceilings[state, 0] < upper or ceilings[state, 1] < -lower
+            widest = max(widest, ceilings[state, 0] + ceilings[state, 1])
+        if widest <= goal or not fell:
+            return SETTLED if widest <= goal else STUCK
+    return UNFINISHED
+
+
+@inner_kernel
+def _read_cells(bounded: BoundedGame, state: int, room: Workspace) -> tuple[float, int]:
+    """Returns the widest gap among the cells, and the most edges of one that may stay here."""
+    first, widest, repeats = bounded.first_move[state], 0.0, 0
+    for cell in range(np.uint64(bounded.first_move[state + 1] - first)):
+        move = first + as_int64(cell)
+        ceiling0, ceiling1, leaving = move_ceilings(bounded, state, move)
+        if leaving == 0:
+            ceiling0, ceiling1 = move_gains(bounded, move)
+        room.cells[cell, 0], room.cells[cell, 1], room.leaving[cell] = ceiling0, ceiling1, leaving
+        widest = max(widest, ceiling0 + ceiling1)
+        if leaving < 1 - 2 * ULP:
+            repeats = max(repeats, bounded.first_edge[move + 1] - bounded.first_edge[move])
+    return widest, repeats
+
+
+@inner_kernel
+def _try_strategies(
+    bounded: BoundedGame, state: int, blend: float, guess: float, repeats: int, room: Workspace
+) -> bool:
+    """Solve the matrix that lies `blend` of the way from the upper to the lower bounds, and record
+    each strategy that lowers a ceiling. Returns whether one did."""
+    cells, mixtures, first = room.cells, room.mixtures, bounded.first_move[state]
+    n = as_int64(bounded.columns[state])
+    m = (bounded.first_move[state + 1] - first) // n
+    for i in range(m):
+        for j in range(n):
+            cell = np.uint64(i * n + j)
+            worth, leaving = (
+                (1 - blend) * cells[cell, 0] - blend * cells[cell, 1],
+                room.leaving[cell],
+            )
+            room.table[np.uint64(i), np.uint64(j)] = leaving * (worth - guess) if leaving else worth
+    small_game(room.table, m, n, mixtures[0], mixtures[1], room.simplex)
+
+    slack, fell = (4 * repeats + m + n + 16) * ULP, False
+    for side in range(2):
+        replies, reply_step, choices, choice_step = (n, 1, m, n) if side else (m, n, n, 1)
+        most = -np.inf
+        for reply in range(replies):
+            most = max(most, _reply(room, side, reply * reply_step, choices, choice_step, slack))
+        if most < bounded.ceilings[state, side]:
+            bounded.ceilings[state, side], fell = most, True
+            for reply in range(replies):
+                for choice in range(choices):
+                    move = np.uint64(first + reply * reply_step + choice * choice_step)
+                    bounded.weights[move, 1 - side] = mixtures[1 - side, np.uint64(choice)]
+    return fell
+
+
+@inlined_kernel
+def _reply(room: Workspace, side: int, start: int, count: int, step: int, slack: float) -> float:
+    """The ceiling of one row or column, played against the other's mixture until play moves on."""
+    base = rise = spread = mass = income = turnover = 0.0
+    highest = -np.inf
+    for choice in range(count):
+        cell, weight = np.uint64(start + choice * step), room.mixtures[1 - side, np.uint64(choice)]
+        ceiling, leaving = room.cells[cell, np.uint8(side)], room.leaving[cell]
+        if leaving == 0:
+            income, turnover = income + weight * ceiling, turnover + weight * abs(ceiling)
+        elif weight:
+            base = base if mass else ceiling
+            mass += weight * leaving
+            rise += weight * leaving * (ceiling - base)
+            spread, highest = max(spread, abs(ceiling - base)), max(highest, ceiling)
+    income += turnover * slack
+    if mass == 0:
+        return income * np.inf if income else 0.0
+    mean = min(highest, rounded_up(base, rise, spread, mass * slack + count * 1e-299, 1 / mass))
+    return mean + income / mass + (abs(mean) + abs(income / mass)) * slack if income else mean
+
+
+@outer_kernel
+def equilibria(
+    first_move: Indices, columns: Indices, payoffs: Floats, weights: Floats, room: Workspace
+) -> None:
+    """Fill in the weights for a matrix at every state, of these payoffs by move."""
+    for state in range(len(columns)):
+        first, n = first_move[state], columns[state]
+        m = (first_move[state + 1] - first) // n
+        for cell in range(m * n):
+            room.table[cell // n, cell % n] = payoffs[first + cell]
+        small_game(room.table, m, n, room.mixtures[0], room.mixtures[1], room.simplex)
+        for cell in range(m * n):
+            weights[first + cell, 0] = room.mixtures[0, cell // n]
+            weights[first + cell, 1] = room.mixtures[1, cell % n]
