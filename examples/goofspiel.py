@@ -68,11 +68,13 @@ class Goofspiel:
 
 
 if __name__ == "__main__":
-    from matrixgames import compiled, markov, stochastic
+    import matrixgames
+    from matrixgames import markov, stochastic
 
     cards = int(sys.argv[1]) if len(sys.argv) > 1 else 5
     game = Goofspiel(cards)
-    solution = stochastic.solve(compiled(game) if cards > 6 else game, max_states=10**9)
+    rules = matrixgames.compiled(game) if cards > 6 else game
+    solution = stochastic.solve(rules, max_states=10**9)
     print(f"Goofspiel with {cards} cards\n{solution}\n\nOpening bids")
     for state, _ in game.outcomes(game.initial_state(), "turn up"):
         bids = solution.strategy(state, 0).items()

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from matrixgames._model.graph import Floats
+from matrixgames.game import BOTH
 from matrixgames.stochastic._bounded import BoundedGame
 from matrixgames.stochastic._numbered import Answers
 
@@ -28,6 +29,16 @@ class FloatAnswers(Answers):
     def weights(self, state: int, player: int) -> list[float]:
         moves = slice(*self.first_move[state : state + 2])
         return list(self.bounded.weights[moves, player].tolist())
+
+    def all_weights(self) -> Floats:
+        return played_weights(self.bounded)
+
+
+def played_weights(bounded: BoundedGame) -> Floats:
+    weights = np.zeros((len(bounded.first_edge) - 1, 2))
+    weights[: len(bounded.weights)] = bounded.weights
+    weights[bounded.choices[(np.diff(bounded.first_move) > 0) & (bounded.owners != BOTH)]] = 1
+    return weights
 
 
 def bounds_of(ceilings: Floats, state: int) -> tuple[float, float]:

@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from matrixgames._model.graph import Indices
+import numpy as np
+
+from matrixgames._model.graph import Floats, GameGraph, Indices
 from matrixgames._model.rules import ChoiceTable, Rules
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Value
@@ -36,6 +38,10 @@ class Answers(ABC):
     def value(self, state: int) -> Value:
         lower, upper = self.bounds(state)
         return (lower + upper) / 2
+
+    def all_weights(self) -> Floats | None:
+        """`weights` for every move and both players, turns too; None where that is not cheap."""
+        return None
 
     def move_count(self, state: int) -> int:
         return int(self.first_move[state + 1] - self.first_move[state])
@@ -106,6 +112,11 @@ class NumberedSolution(Solution[Any, Any]):
         value, mover = self._answers.value(number), self._answers.players[number]
         others = [(move, (max if mover else min)(each, value)) for move, each in others]
         return [(best, value), *sorted(others, key=lambda pair: pair[1], reverse=not mover)]
+
+    def _move_weights(self, graph: GameGraph) -> Floats | None:
+        """For a chain, which has listed the same game: this solution as a policy, all at once."""
+        is_same = np.array_equal(graph.first_move, self._answers.first_move)
+        return self._answers.all_weights() if is_same else None
 
     def _mixture(self, state: Any, player: int) -> list[tuple[Any, Value]]:
         pairs = self._table(state).moves

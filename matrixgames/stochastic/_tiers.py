@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from matrixgames._model.components import Components, components
-from matrixgames._model.graph import GameGraph, Indices, offsets
+from matrixgames._model.graph import Floats, GameGraph, Indices, offsets
 from matrixgames._model.listing import Lister, blocks
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.jit import kernel
@@ -23,7 +23,13 @@ from matrixgames._runtime.threads import run_jobs
 from matrixgames._runtime.ticks import ticker
 from matrixgames.game import BOTH
 from matrixgames.progress import ProgressCallback
-from matrixgames.stochastic._answers import bounds_of, centre_on_zero, error_bound, mean_values
+from matrixgames.stochastic._answers import (
+    bounds_of,
+    centre_on_zero,
+    error_bound,
+    mean_values,
+    played_weights,
+)
 from matrixgames.stochastic._bounded import BoundedGame, Stakes, widest_gap
 from matrixgames.stochastic._listed import check_resolution
 from matrixgames.stochastic._matrices import settle_singly, workspace
@@ -255,3 +261,13 @@ class _TierAnswers(Answers):
     def weights(self, state: int, player: int) -> list[float]:
         with self._lock:
             return list(self._solved_block(np.array([state])).weights[:, player].tolist())
+
+    def all_weights(self) -> Floats:
+        weights, size = np.empty((self.first_move[-1], 2)), len(self.players)
+        for begin in range(0, size, self._spare):
+            end = min(size, begin + self._spare)
+            with self._lock:
+                bounded = self._solved_block(np.arange(begin, end))
+            bounded.choices[:] = bounded.first_move[:-1] + self._best[begin:end]
+            weights[self.first_move[begin] : self.first_move[end]] = played_weights(bounded)
+        return weights

@@ -32,6 +32,7 @@ def test_the_answers_are_those_of_the_whole_graph(discount, monkeypatch):
         whole = stochastic.solve(game, discount=discount)
         lean = without_edges(monkeypatch, game, discount=discount)
         assert has_no_edges(lean) and not has_no_edges(whole)
+        assert lean._answers.all_weights() == pytest.approx(whole._answers.all_weights())
         for state in game.table:
             assert lean.bounds(state) == pytest.approx(whole.bounds(state), abs=1e-13)
             assert lean.move_values(state) == pytest.approx(whole.move_values(state))
