@@ -1,0 +1,182 @@
+"""Calls: binding arguments, and making objects. `dispatch` finds what a dynamic call means."""
+
+import enum
+import functools
+import inspect
+from collections.abc import Sequence
+from types import FunctionType, MethodType
+from typing import Any
+
+from matrixgames._compiler import values
+from matrixgames._compiler.classes import (
+    MISSING,
+    Class,
+    is_foreign,
+    is_library,
+    is_named_tuple,
+    is_record,
+    stored_names,
+)
+from matrixgames._compiler.emitter import Emitter, UnsupportedError, Value
+from matrixgames._compiler.library.registry import CLASSES, FUNCTIONS
+from matrixgames._compiler.operands import (
+    Closure,
+    ClosureDefault,
+    Known,
+    Operand,
+    Routine,
+    Slice,
+    Worklist,
+)
+from matrixgames._compiler.primitives import Primitive
+
+_CACHED: Any = type(functools.cache(len))
+_ADVICE = {
+    "random": "rules hold no randomness: list each outcome with its probability",
+    "print": "rules cannot print: remove it",
+    **dict.fromkeys(["str", "repr", "chr", "ord", "format"], "use whole numbers in place of text"),
+    "numpy": "use lists and loops, or compute the table once in __init__",
+    "copy": "copy with list(...), or with a comprehension",
+}
+_USUAL_ADVICE = "write it out in plain Python, or compute it once in __init__"
+
+
+def unwrapped(function: Any) -> Any:
+    """Machine code needs no cache."""
+    return function.__wrapped__ if isinstance(function, _CACHED) else function
+
+
+class Calls:
+    def __init__(self, work: Worklist, emit: Emitter) -> None:
+        self.work, self.emit = work, emit
+
+    def value(self, operand: Operand) -> Value:
+        if isinstance(operand, Value):
+            return operand
+        if isinstance(operand, Known):
+            return self.constant(operand.thing)
+        if isinstance(operand, Closure):
+            return Value(self.work.symbols.function_key(operand.routine), operand.address)
+        if isinstance(operand, Slice):
+            raise UnsupportedError("a slice along several axes cannot be compiled; use a loop")
+        raise UnsupportedError("this cannot be compiled as a value; call it where it stands")
+
+    def constant(self, thing: Any) -> Value:
+        emit, constants = self.emit, self.work.constants
+        if (cell := self.work.symbols.immediate(thing)) is not None:
+            if cell[0] == values.OPAQUE:
+                raise UnsupportedError(f"the number {thing} does not fit in 64 bits")
+            return Value(*cell)
+        place, _ = constants.setdefault(id(thing), (len(constants), thing))
+        loaded = emit.load(emit.cell(emit.read_context(values.CONSTANTS), place))
+        if type(thing) is tuple:
+            return Value(values.TUPLE | (len(thing) << values.LENGTH_SHIFT), loaded.payload)
+        return self.usable(loaded, f"a {type(thing).__name__}")
+
+    def usable(self, value: Value, name: str) -> Value:
+        self.emit.require(
+            self.emit.test("ne", value.tag, values.OPAQUE),
+            f"{name} has no machine form; use numbers within 64 bits, tuples, lists, dicts, sets, "
+            "arrays of int or float, or your own classes",
+        )
+        return value
+
+    def known(self, callee: Any, arguments: Sequence[Value], names: tuple[str, ...] = ()) -> Value:
+        """The last of the arguments go by `names`."""
+        callee = self.substitute(callee, 0 if names else len(arguments))
+        if isinstance(callee, Primitive):
+            return callee.write(self.emit, *arguments)
+        if isinstance(callee, MethodType):
+            return self.known(callee.__func__, [self.constant(callee.__self__), *arguments], names)
+        if isinstance(callee, FunctionType) and not is_foreign(callee):
+            return self.routine(self.work.routine(callee), 0, arguments, names)
+        if isinstance(callee, type) and not is_foreign(callee) and not issubclass(callee, enum.Enum):
+            return self._construct(self.work.symbols.classes.of(callee), callee, arguments, names)
+        name = getattr(callee, "__name__", type(callee).__name__)
+        owner = type(getattr(callee, "__self__", None)).__module__
+        home = {name, owner, *str(getattr(callee, "__module__", "")).split(".")}
+        advice = next((_ADVICE[word] for word in _ADVICE if word in home), _USUAL_ADVICE)
+        raise UnsupportedError(f"`{name}` cannot be compiled; {advice}")
+
+    @staticmethod
+    def substitute(callee: Any, count: int) -> Any:
+        callee = unwrapped(callee)
+        if not (inspect.isroutine(callee) or isinstance(callee, type)) or isinstance(callee, MethodType):
+            return callee
+        return FUNCTIONS.get((callee, count)) or FUNCTIONS.get(callee, callee)
+
+    def routine(
+        self, routine: Routine, closure: Any, arguments: Sequence[Value], names: tuple[str, ...]
+    ) -> Value:
+        bound = _bind(routine.code.co_name.strip("_"), routine.signature, arguments, names)
+        listed, rest = [], []
+        for parameter in routine.signature.parameters.values():
+            given = bound[parameter.name]
+            if parameter.kind is parameter.VAR_KEYWORD:
+                raise UnsupportedError("** cannot be compiled; name the arguments")
+            if parameter.kind is parameter.VAR_POSITIONAL:
+                rest = [self.emit.cells(given)]
+            elif isinstance(given, ClosureDefault):
+                listed.append(self.emit.load(self.emit.cell(closure, given.place)))
+            else:
+                listed.append(given if isinstance(given, Value) else self.constant(given))
+        return self.emit.call(routine.name, listed + rest, closure)
+
+    def _construct(
+        self, own: Class, kind: type, arguments: Sequence[Value], names: tuple[str, ...]
+    ) -> Value:
+        if isinstance(own.member("__new__"), staticmethod) and not _has_plain_new(kind):
+            raise UnsupportedError(f"{kind.__name__}.__new__ cannot be compiled; use a function")
+        if is_named_tuple(kind) or is_record(kind):
+            bound = _bind(kind.__name__, inspect.signature(kind), arguments, names)
+            fields = [bound[name] for name in own.fields]
+            cells = [each if isinstance(each, Value) else self.constant(each) for each in fields]
+            return self.emit.cells(cells, own.key)
+        if not is_library(kind):
+            own.fields += [name for name in stored_names(own) if name not in own.fields]
+
+        def blank(emit: Emitter) -> Value:
+            return emit.cells([Value(values.OPAQUE, 0)] * max(len(own.fields), 1))
+
+        address = self.emit.call(self.work.dispatcher(("blank", own.key), 0, blank), []).payload
+        made = Value(own.key, address)
+        if (initialise := own.member("__init__")) is not MISSING:
+            self.known(initialise, [made, *arguments], names)
+        return made
+
+    def is_instance(self, value: Value, kinds: Any) -> Value:
+        listed = kinds if isinstance(kinds, tuple) else getattr(kinds, "__args__", (kinds,))
+        if not all(isinstance(kind, type) and not issubclass(kind, enum.Enum) for kind in listed):
+            raise UnsupportedError("isinstance is compiled for classes other than enums; use ==")
+        methods = {CLASSES.get(kind) for kind in listed if kind not in (int, bool, float)}
+
+        def body(emit: Emitter) -> Value:
+            given, found = emit.parameters[0], Value(values.BOOL, 1)
+            paths = {
+                own.key: lambda: found
+                for own in self.work.symbols.classes.by_key.values()
+                if issubclass(own.python, listed) or own.lineage[0] in methods
+            }
+            if values.ATOM in paths:
+                is_none = emit.test("eq", given.payload, values.NONE)
+                paths[values.ATOM] = lambda: emit.boolean(emit.negation(is_none))
+            return emit.cases(emit.key(given), paths, lambda: Value(values.BOOL, 0))  # type: ignore[arg-type]
+
+        name = self.work.dispatcher(("isinstance", listed), 1, body)
+        return Value(values.BOOL, self.emit.call(name, [value]).payload)
+
+
+def _has_plain_new(kind: type) -> bool:
+    return "_fields" in next(vars(base) for base in kind.__mro__ if "__new__" in vars(base))
+
+
+def _bind(
+    name: str, signature: inspect.Signature, arguments: Sequence[Value], names: tuple[str, ...]
+) -> dict[str, Any]:
+    split = len(arguments) - len(names)
+    try:
+        bound = signature.bind(*arguments[:split], **dict(zip(names, arguments[split:], strict=True)))
+    except TypeError as error:
+        raise UnsupportedError(f"`{name}` cannot be compiled with these arguments: {error}") from None
+    bound.apply_defaults()
+    return bound.arguments

@@ -1,0 +1,137 @@
+"""The classes that a program meets, and how each lays out its values."""
+
+import dataclasses
+import dis
+import enum
+import functools
+import inspect
+import sys
+from dataclasses import dataclass, field
+from fractions import Fraction
+from types import FunctionType, GeneratorType
+from typing import Any
+
+from matrixgames._compiler import values
+from matrixgames._compiler.library import arrays, iteration, mappings, numbers, sequences
+from matrixgames._compiler.library.registry import CLASSES
+from matrixgames._compiler.values import CLASS_SHIFT, OBJECT, RECORD, TUPLE
+
+LIBRARY = (arrays, iteration, mappings, numbers, sequences)
+MISSING: Any = object()
+_FOREIGN = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "numba", "chess"} - {"__main__"}
+_PRIMARY = {
+    **{int: values.INT, bool: values.BOOL, float: values.FLOAT, str: values.ATOM, tuple: TUPLE},
+    **{list: values.LIST, range: values.RANGE, GeneratorType: values.GENERATOR},
+}
+
+
+def is_foreign(thing: Any) -> bool:
+    """Is it part of Python or of a large library? A user's `code.py` or `this.py` is not."""
+    package = (getattr(thing, "__module__", None) or "").partition(".")[0]
+    home = getattr(sys.modules.get(package), "__file__", None)
+    if package == "builtins" and isinstance(thing, FunctionType):  # made by exec
+        return False
+    if package == "builtins" and isinstance(thing, type):
+        return not any(isinstance(member, FunctionType) for member in vars(thing).values())
+    is_installed = home is None or home.startswith((sys.prefix, sys.base_prefix))
+    return package in _FOREIGN and package in sys.modules and is_installed
+
+
+def is_record(kind: type) -> bool:
+    """A frozen dataclass that is nothing but its fields."""
+    if not dataclasses.is_dataclass(kind) or hasattr(kind, "__post_init__"):
+        return False
+    settings: Any = vars(kind).get("__dataclass_params__")
+    is_plain = settings and settings.frozen and settings.eq and settings.init
+    members = [inspect.getattr_static(kind, name, None) for name in dir(kind)]
+    return (
+        bool(is_plain)
+        and all(each.init and each.compare for each in dataclasses.fields(kind))
+        and not any(isinstance(member, functools.cached_property) for member in members)
+    )
+
+
+def is_named_tuple(kind: type) -> bool:
+    return issubclass(kind, tuple) and hasattr(kind, "_fields")
+
+
+def is_atom(thing: object) -> bool:
+    is_flag_or_number = isinstance(thing, enum.Flag | int | float)
+    return thing is None or (isinstance(thing, str | bytes | enum.Enum) and not is_flag_or_number)
+
+
+@dataclass
+class Class:
+    key: int
+    python: type
+    """What `isinstance` sees."""
+    lineage: tuple[type, ...]
+    """Where methods are sought."""
+    fields: list[str] = field(default_factory=list)
+    """One cell each. An object gains a field when the program turns out to read it."""
+
+    def member(self, name: str, after: type | None = None) -> Any:
+        start = self.lineage.index(after) + 1 if after in self.lineage else 0
+        for base in self.lineage[start:] if after is None or start else ():
+            member = vars(base).get(name, MISSING)
+            if member is not MISSING and not _is_generated(member):
+                return member
+        return MISSING
+
+
+def _is_generated(member: Any) -> bool:
+    """By `namedtuple` or `dataclass`. The library has its own."""
+    code = getattr(member, "__code__", None)
+    if code is None:
+        return False
+    is_dataclass_method = code.co_qualname.startswith("__create_fn__")
+    return is_foreign(member) or (is_dataclass_method and code.co_name in ("__eq__", "__hash__")) or code.co_qualname.startswith("namedtuple.")
+
+
+class Classes:
+    def __init__(self) -> None:
+        self.by_key = {
+            key: Class(key, kind, CLASSES[kind].__mro__[:-1], _slots(CLASSES[kind]))
+            for kind, key in _PRIMARY.items()
+        }
+        self._by_type = {each.python: each for each in self.by_key.values()}
+        self._by_type[CLASSES[list]] = self._by_type[list]
+
+    def of(self, kind: type) -> Class:
+        if kind not in self._by_type:
+            methods = CLASSES.get(kind, kind)
+            self._by_type[kind] = self._by_type.get(methods) or self._new(methods)
+            self._by_type[methods] = self._by_type[kind]
+        return self._by_type[kind]
+
+    def _new(self, kind: type) -> Class:
+        lineage = tuple(base for base in kind.__mro__ if not is_foreign(base))
+        python = next((original for original, own in CLASSES.items() if own is kind), kind)
+        number = len(self.by_key) << CLASS_SHIFT
+        if issubclass(kind, tuple):
+            lineage += sequences.Tuple.__mro__[:-1]
+            new = Class(TUPLE | number, kind, lineage, list(getattr(kind, "_fields", ())))
+        elif is_record(kind):
+            names = [each.name for each in dataclasses.fields(kind)]
+            new = Class(RECORD | number, kind, (*lineage, sequences.Record), names)
+        else:
+            key = values.FRACTION if python is Fraction else OBJECT | number
+            new = Class(key, python, lineage, _slots(kind) if is_library(kind) else [])
+        self.by_key[new.key] = new
+        return new
+
+
+def is_library(thing: Any) -> bool:
+    return getattr(thing, "__module__", None) in {module.__name__ for module in LIBRARY}
+
+
+def _slots(kind: type) -> list[str]:
+    return [name for base in reversed(kind.__mro__) for name in vars(base).get("__slots__", ())]
+
+
+def stored_names(kind: Class) -> list[str]:
+    """The attributes that the class's methods assign."""
+    members = (member for base in kind.lineage for member in vars(base).values())
+    functions = [member for member in members if isinstance(member, FunctionType)]
+    steps = (step for function in functions for step in dis.get_instructions(function))
+    return list(dict.fromkeys(step.argval for step in steps if step.opname == "STORE_ATTR"))

@@ -1,0 +1,188 @@
+"""Attributes, methods and functions that are known only at run time.
+
+Each becomes a *dispatcher*: a function that switches on the value's key, with a case for every
+class in the program. Where the class is plain from the caller, LLVM removes the switch.
+"""
+
+import functools
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+from matrixgames._compiler import values
+from matrixgames._compiler.calls import Calls, unwrapped
+from matrixgames._compiler.classes import MISSING, Class
+from matrixgames._compiler.emitter import Emitter, UnsupportedError, Value
+from matrixgames._compiler.heap import Bound
+from matrixgames._compiler.operands import Routine
+
+Path = Callable[[], Value]
+_SIZED = (values.TUPLE, values.RECORD, values.RANGE)
+_OPERATIONS = {
+    "__getitem__": "indexing",
+    "sliced": "slicing",
+    "__setitem__": "assigning to an item",
+    "set_slice": "assigning to a slice",
+    "__iter__": "looping",
+    "__contains__": "`in`",
+    "compared": "comparing",
+}
+
+
+class Dispatch(Calls):
+    def _by_class(
+        self,
+        key: Hashable,
+        arguments: Sequence[Value],
+        case: "Callable[[Dispatch, Class, list[Value]], Path | None]",
+        name: str,
+    ) -> Value:
+        """`case` gives the path for one class of the first argument, if that class has one."""
+
+        def body(emit: Emitter) -> Value:
+            inner, (receiver, *others) = Dispatch(self.work, emit), emit.parameters
+            paths = {}
+            for own in list(self.work.symbols.classes.by_key.values()):
+                is_sized = own.key & values.KIND_MASK in _SIZED
+                is_plain = not is_sized and own.key != values.GENERATOR
+                typed = Value(own.key, receiver.payload) if is_plain else receiver
+                if path := case(inner, own, [typed, *others]):
+                    paths[own.key] = path
+            is_generator = emit.is_kind(receiver, values.GENERATOR)
+            switched = emit.select(is_generator, values.GENERATOR, emit.key(receiver))
+            return emit.cases(switched, paths, lambda: emit.fault(_refusal(name)))
+
+        return self.emit.call(self.work.dispatcher(key, len(arguments), body), arguments)
+
+    def attribute(self, name: str, receiver: Value, after: type | None = None) -> Value:
+        self.work.symbols.attributes[name] = None
+
+        def case(inner: Dispatch, own: Class, arguments: list[Value]) -> Path | None:
+            return inner._attribute_of(own, name, arguments[0], after)
+
+        return self._by_class(("attribute", name, after), [receiver], case, name)
+
+    def _attribute_of(self, own: Class, name: str, receiver: Value, after: type | None) -> Path | None:
+        emit = self.emit
+        if name in own.fields:
+            cell = partial(emit.cell, receiver.payload, own.fields.index(name))
+            is_object = own.key & values.KIND_MASK == values.OBJECT
+            check = partial(self.usable, name=f"`{name}`") if is_object else lambda value: value
+            return lambda: check(emit.load(cell()))
+        member = self._member(own, name, after)
+        if isinstance(member, property | functools.cached_property):
+            getter = member.fget if isinstance(member, property) else member.func
+            return lambda: self.known(getter, [receiver])
+        if isinstance(member, FunctionType):
+            key = partial(self.work.symbols.function_key, Bound(member))
+            return lambda: Value(key(), emit.cells([receiver]).payload)
+        if isinstance(member, staticmethod | classmethod):
+            member = member.__get__(None, own.python)
+        return None if member is MISSING else lambda: self.constant(member)
+
+    def _member(self, own: Class, name: str, after: type | None) -> Any:
+        member = own.member(name, after)
+        if member is not MISSING:
+            self.work.reads.append((partial(own.member, name, after), member))
+        return unwrapped(member)
+
+    def set_attribute(self, name: str, receiver: Value, value: Value) -> None:
+        self.work.symbols.attributes[name] = None
+
+        def case(inner: Dispatch, own: Class, arguments: list[Value]) -> Path | None:
+            def store() -> Value:
+                inner.emit.require_temporary(arguments[0])
+                inner.emit.store(inner.emit.cell(arguments[0].payload, own.fields.index(name)), arguments[1])
+                return Value(values.INT, 0)
+
+            return store if name in own.fields and own.key & values.KIND_MASK not in _SIZED else None
+
+        self._by_class(("set", name), [receiver, value], case, "set " + name)
+
+    def send(
+        self, name: str, *arguments: Value, names: tuple[str, ...] = (), after: type | None = None
+    ) -> Value:
+        """Call a method of the first argument."""
+        self.work.symbols.attributes[name] = None
+
+        def case(inner: Dispatch, own: Class, given: list[Value]) -> Path | None:
+            return inner._method_of(own, name, given, names, after)
+
+        return self._by_class(("method", name, len(arguments), names, after), arguments, case, name)
+
+    def _method_of(
+        self, own: Class, name: str, given: list[Value], names: tuple[str, ...], after: type | None
+    ) -> Path | None:
+        emit, member = self.emit, self._member(own, name, after)
+        if name == "_replace" and own.key & values.KIND_MASK in (values.TUPLE, values.RECORD):
+            return lambda: self._replaced(own, given[0], dict(zip(names, given[1:], strict=False)))
+        if name in own.fields or isinstance(member, property | functools.cached_property):
+            fetch: Any = self._attribute_of(own, name, given[0], after)
+            return lambda: self.call_value(fetch(), given[1:], names)
+        if isinstance(member, FunctionType):
+            return lambda: self.known(member, given, names)
+        if isinstance(member, staticmethod | classmethod):
+            member = member.__get__(None, own.python)
+        if member is not MISSING and member is not None:
+            return lambda: self.known(member, given[1:], names)
+        # What Python does for a class without the method.
+        if name == "__eq__":
+            return lambda: emit.boolean(emit.identical(given[0], self.usable(given[1], "this")))
+        if name == "__bool__":
+            return self._method_of(own, "__len__", given, (), None) or (lambda: Value(values.BOOL, 1))
+        if name.startswith("__i") and name not in ("__iter__", "__int__", "__invert__", "__init__"):
+            return self._method_of(own, name.replace("i", "", 1), given, names, None)
+        return None
+
+    def _replaced(self, own: Class, record: Value, changes: dict[str, Value]) -> Value:
+        if not changes.keys() <= set(own.fields):
+            raise UnsupportedError("there is no such field")
+        emit = self.emit
+        fields = [
+            changes.get(name) or emit.load(emit.cell(record.payload, place))
+            for place, name in enumerate(own.fields)
+        ]
+        return emit.cells(fields, own.key)
+
+    def call_value(self, callee: Value, arguments: Sequence[Value], names: tuple[str, ...]) -> Value:
+        def body(emit: Emitter) -> Value:
+            inner, (function, *given) = Dispatch(self.work, emit), emit.parameters
+
+            def call(target: Any) -> Value:
+                if isinstance(target, Routine):
+                    return inner.routine(target, function.payload, given, names)
+                if isinstance(target, Bound):
+                    receiver = emit.load(emit.cell(function.payload))
+                    return inner.known(target.function, [receiver, *given], names)
+                return inner.known(target, given, names)
+
+            targets = list(self.work.symbols.functions.items())
+            paths: dict[int, Path] = {key: partial(call, target) for target, key in targets}
+            return emit.cases(function.tag, paths, lambda: emit.fault("this is not a function"))
+
+        name = self.work.dispatcher(("call", len(arguments), names), 1 + len(arguments), body)
+        return self.emit.call(name, [callee, *arguments])
+
+    def resume(self, generator: Value) -> Value:
+        def body(emit: Emitter) -> Value:
+            tag, frame = emit.parameters[0]
+            generators = self.work.generators.items()
+            paths: dict[int, Path] = {key: partial(emit.call, name, [], frame) for key, name in generators}
+            return emit.cases(tag, paths, lambda: emit.fault(_refusal("__iter__")))
+
+        return self.emit.call(self.work.dispatcher("resume", 1, body), [generator])
+
+
+def _refusal(name: str) -> str:
+    if name.startswith("set "):
+        return (
+            f"this sets `{name[4:]}`, and compiled rules change nothing; keep what changes in the state"
+        )
+    operation = _OPERATIONS.get(name) or (
+        f"this operation ({name.strip('_')})" if name.startswith("__") else f"`.{name}`"
+    )
+    return (
+        f"{operation} cannot be compiled for this kind of value; text and enums can only be "
+        "compared, so use whole numbers, tuples and lists"
+    )

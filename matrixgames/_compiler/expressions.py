@@ -1,0 +1,326 @@
+"""Translating the bytecodes that compute."""
+
+import builtins
+import dataclasses
+import inspect
+import sys
+from collections.abc import Sequence
+from functools import partial
+from types import FunctionType, ModuleType
+from typing import Any
+
+from matrixgames._compiler import values
+from matrixgames._compiler.emitter import UnsupportedError, Value
+from matrixgames._compiler.flow import Flow
+from matrixgames._compiler.instructions import Instruction
+from matrixgames._compiler.library import sequences
+from matrixgames._compiler.operands import NULL, Closure, Known, Method, Operand, Slice, Super
+
+_HAS_DEFAULTS, _HAS_KEYWORD_DEFAULTS, _HAS_ANNOTATIONS, _HAS_CLOSURE = 1, 2, 4, 8
+_MOST_STARRED, _MOST_UNROLLED = 12, 8
+
+
+@dataclasses.dataclass(frozen=True)
+class _Draft:
+    """A function whose parts are still being set, by their flags."""
+
+    code: Any
+    parts: dict[int, Operand]
+
+
+class Translator(Flow):
+    _names: tuple[str, ...] = ()
+
+    def _push(self, operand: Operand) -> None:
+        self.stack.append(operand)
+
+    def _library(self, function: Any, *arguments: Value) -> Value:
+        return self.calls.known(function, arguments)
+
+    def POP_TOP(self, _: Instruction) -> None:
+        self.stack.pop()
+
+    def PUSH_NULL(self, _: Instruction) -> None:
+        self._push(NULL)
+
+    def COPY(self, step: Instruction) -> None:
+        self._push(self.stack[-step.number])
+
+    def SWAP(self, step: Instruction) -> None:
+        self.stack[-1], self.stack[-step.number] = self.stack[-step.number], self.stack[-1]
+
+    def LOAD_CONST(self, step: Instruction) -> None:
+        thing = step.meaning
+        if isinstance(thing, slice):
+            self._push(Slice([self.calls.constant(b) for b in (thing.start, thing.stop, thing.step)]))
+        else:
+            self._push(Known(thing))
+
+    def LOAD_GLOBAL(self, step: Instruction) -> None:
+        name, namespace = step.meaning, self.routine.namespace
+        if name not in namespace and not hasattr(builtins, name):
+            raise UnsupportedError(f"`{name}` is not defined")
+        known = self.work.read(lambda: namespace.get(name, getattr(builtins, name, None)))
+        called: list[Operand] = [NULL, known] if sys.version_info < (3, 13) else [known, NULL]
+        self.stack += called if step.number & 1 else [known]
+
+    # Attributes.
+
+    def _known_attribute(self, owner: Operand, name: str) -> Known | None:
+        if not isinstance(owner, Known):
+            return None
+        thing = owner.thing
+        if not isinstance(thing, ModuleType | type) and self.work.symbols.immediate(thing) is None:
+            return None
+        if not hasattr(thing, name):
+            raise UnsupportedError(f"there is no attribute `{name}`")
+        if isinstance(thing, int | float | range | str) and callable(getattr(thing, name)):
+            return None
+        return self.work.read(lambda: getattr(thing, name))
+
+    def LOAD_ATTR(self, step: Instruction) -> None:
+        owner, name = self.stack.pop(), step.meaning
+        if isinstance(owner, Super):
+            self._push(self.calls.attribute(name, owner.receiver, owner.after))
+        else:
+            known = self._known_attribute(owner, name)
+            self._push(known or self.calls.attribute(name, self.calls.value(owner)))
+
+    def LOAD_METHOD(self, step: Instruction) -> None:
+        owner, name = self.stack.pop(), step.meaning
+        if isinstance(owner, Super):
+            self._push(Method(name, owner.receiver, owner.after))
+        else:
+            self._push(self._known_attribute(owner, name) or Method(name, self.calls.value(owner)))
+        self._push(NULL)
+
+    def LOAD_SUPER_ATTR(self, step: Instruction) -> None:
+        _, *arguments = self.pop_operands(3)
+        self._push(self._super(arguments))
+        (self.LOAD_METHOD if step.number & 1 else self.LOAD_ATTR)(step)
+
+    def _super(self, arguments: Sequence[Operand]) -> Super:
+        if not arguments:
+            return Super(self.routine.constant_cells["__class__"].cell_contents, self.receiver())
+        if not isinstance(arguments[0], Known):
+            raise UnsupportedError("write super() without arguments")
+        return Super(arguments[0].thing, self.calls.value(arguments[1]))
+
+    def STORE_ATTR(self, step: Instruction) -> None:
+        self.calls.set_attribute(step.meaning, self.pop(), self.pop())
+
+    # Operators.
+
+    def BINARY_OP(self, step: Instruction) -> None:
+        self._push(self.operators.binary(step.meaning, *self.pop_values(2)))
+
+    def UNARY_NEGATIVE(self, _: Instruction) -> None:
+        self._push(self.operators.unary("neg", self.pop()))
+
+    def UNARY_POSITIVE(self, _: Instruction) -> None:
+        self._push(self.operators.unary("pos", self.pop()))
+
+    def UNARY_INVERT(self, _: Instruction) -> None:
+        self._push(self.operators.unary("invert", self.pop()))
+
+    def UNARY_NOT(self, _: Instruction) -> None:
+        self._push_flag(self.operators.truth(self.pop()), negated=True)
+
+    def _push_flag(self, flag: Any, *, negated: object = False) -> None:
+        self._push(self.emit.boolean(self.emit.negation(flag) if negated else flag))
+
+    def COMPARE_OP(self, step: Instruction) -> None:
+        self._push_flag(self.operators.compare(step.meaning, *self.pop_values(2)))
+
+    def IS_OP(self, step: Instruction) -> None:
+        one, other = self.pop_operands(2)
+        if isinstance(one, Known) and isinstance(other, Known):
+            self._push_flag(one.thing is other.thing, negated=step.number)
+        else:
+            same = self.emit.identical(self.calls.value(one), self.calls.value(other))
+            self._push_flag(same, negated=step.number)
+
+    def CONTAINS_OP(self, step: Instruction) -> None:
+        emit, container, wanted = self.emit, self.stack.pop(), self.pop()
+        items = container.thing if isinstance(container, Known) else None
+        if type(items) in (tuple, frozenset) and len(items) <= _MOST_UNROLLED:  # type: ignore[arg-type]
+            absent: Any = True
+            for item in items:  # type: ignore[union-attr]
+                absent = emit.both(absent, self.operators.compare("!=", wanted, self.calls.constant(item)))
+            self._push_flag(absent, negated=not step.number)
+        else:
+            found = self.calls.send("__contains__", self.calls.value(container), wanted)
+            self._push_flag(self.operators.truth(found), negated=step.number)
+
+    # Containers.
+
+    def BUILD_SLICE(self, step: Instruction) -> None:
+        self._push(Slice([*self.pop_values(step.number), self.calls.constant(None)][:3]))
+
+    def BINARY_SUBSCR(self, _: Instruction) -> None:
+        index, container = self.stack.pop(), self.pop()
+        if isinstance(index, Slice):
+            self._push(self.calls.send("sliced", container, *index.bounds))
+        else:
+            self._push(self.operators.item(container, self.calls.value(index)))
+
+    def STORE_SUBSCR(self, _: Instruction) -> None:
+        index, container, item = self.stack.pop(), self.pop(), self.pop()
+        if isinstance(index, Slice):
+            self.calls.send("set_slice", container, *index.bounds, item)
+        else:
+            self.calls.send("__setitem__", container, self.calls.value(index), item)
+
+    def DELETE_SUBSCR(self, _: Instruction) -> None:
+        self.calls.send("__delitem__", *self.pop_values(2))
+
+    def BUILD_TUPLE(self, step: Instruction) -> None:
+        items = self.pop_operands(step.number)
+        if all(isinstance(item, Known) for item in items):
+            self._push(Known(tuple(item.thing for item in items))) # type: ignore[union-attr]
+        else:
+            self._push(self.emit.cells([self.calls.value(item) for item in items]))
+
+    def BUILD_LIST(self, step: Instruction) -> None:
+        cells = self.emit.cells(self.pop_values(step.number))
+        header = self.emit.cells([cells, Value(values.INT, step.number)])
+        self._push(Value(values.LIST, header.payload))
+
+    def BUILD_SET(self, step: Instruction) -> None:
+        self._push(self._library(set, self.emit.cells(self.pop_values(step.number))))
+
+    def BUILD_MAP(self, step: Instruction) -> None:
+        items = self.pop_values(2 * step.number)
+        pairs = [self.emit.cells(items[n : n + 2]) for n in range(0, len(items), 2)]
+        self._push(self._library(dict, self.emit.cells(pairs)))
+
+    def BUILD_CONST_KEY_MAP(self, step: Instruction) -> None:
+        keys, entries = self.pop(), self.emit.cells(self.pop_values(step.number))
+        self._push(self._library(dict, self._library(zip, keys, entries)))
+
+    def _add_to(self, step: Instruction, method: str, count: int = 1) -> None:
+        items = self.pop_values(count)
+        self.calls.send(method, self.calls.value(self.stack[-step.number]), *items)
+
+    def LIST_APPEND(self, step: Instruction) -> None:
+        self._add_to(step, "append")
+
+    def LIST_EXTEND(self, step: Instruction) -> None:
+        self._add_to(step, "extend")
+
+    def SET_ADD(self, step: Instruction) -> None:
+        self._add_to(step, "add")
+
+    def SET_UPDATE(self, step: Instruction) -> None:
+        self._add_to(step, "update")
+
+    DICT_UPDATE = SET_UPDATE
+
+    def MAP_ADD(self, step: Instruction) -> None:
+        self._add_to(step, "__setitem__", 2)
+
+    def LIST_TO_TUPLE(self, _: Instruction) -> None:
+        self._push(self._cells(self.pop()))
+
+    def _cells(self, items: Value) -> Value:
+        is_tuple = self.emit.is_kind(items, values.TUPLE)
+        return self.emit.either(is_tuple, lambda: items, partial(self._library, sequences.cells_of, items))
+
+    def _items(self, cells: Value, count: int) -> list[Value]:
+        return [self.emit.load(self.emit.cell(cells.payload, place)) for place in range(count)]
+
+    def UNPACK_SEQUENCE(self, step: Instruction) -> None:
+        cells = self._cells(self.pop())
+        fits = self.emit.test("eq", self.emit.length(cells), step.number)
+        self.emit.require(fits, "there are too many or too few values to unpack")
+        self.stack += reversed(self._items(cells, step.number))
+
+    def UNPACK_EX(self, step: Instruction) -> None:
+        after, before = divmod(step.number, 256)
+        counts = (Value(values.INT, count) for count in (before, after))
+        cells = self._library(sequences.starred, self.pop(), *counts)
+        self.stack += reversed(self._items(cells, before + 1 + after))
+
+    def MATCH_SEQUENCE(self, _: Instruction) -> None:
+        self._push(self._library(sequences.is_sequence, self.calls.value(self.stack[-1])))
+
+    def GET_LEN(self, _: Instruction) -> None:
+        self._push(self._library(len, self.calls.value(self.stack[-1])))
+
+    # Functions.
+
+    def MAKE_FUNCTION(self, step: Instruction) -> None:
+        code: Any = self.stack.pop()
+        flags = (_HAS_CLOSURE, _HAS_ANNOTATIONS, _HAS_KEYWORD_DEFAULTS, _HAS_DEFAULTS)
+        self._make(_Draft(code.thing, {flag: self.stack.pop() for flag in flags if step.number & flag}))
+
+    def SET_FUNCTION_ATTRIBUTE(self, step: Instruction) -> None:
+        self.stack.pop()
+        self._make(_Draft(self._draft.code, self._draft.parts | {step.number: self.stack.pop()}))
+
+    def _make(self, draft: _Draft) -> None:
+        self._draft = draft
+        if _HAS_KEYWORD_DEFAULTS in draft.parts:
+            raise UnsupportedError("give an inner function's defaults before the *")
+        held: list[list[Value]] = []
+        for flag in (_HAS_CLOSURE, _HAS_DEFAULTS):
+            cells = self.calls.value(draft.parts.get(flag, Value(values.TUPLE, 0)))
+            held.append(self._items(cells, int(self.emit.length(cells))))
+        if len(held[0]) < len(draft.code.co_freevars):  # its closure is yet to come
+            self._push(NULL)
+            return
+        routine = self.work.nested_routine(self.routine, draft.code, len(held[1]))
+        self._push(Closure(routine, self.emit.cells(held[0] + held[1]).payload))
+
+    def KW_NAMES(self, step: Instruction) -> None:
+        self._names = step.meaning
+
+    def CALL_KW(self, step: Instruction) -> None:
+        self._names = self.stack.pop().thing  # type: ignore[union-attr]
+        self.CALL(step)
+
+    def CALL(self, step: Instruction) -> None:
+        names, self._names = self._names, ()
+        callee, *arguments = (each for each in self.pop_operands(step.number + 2) if each is not NULL)
+        self._push(self._call(callee, arguments, names))
+
+    def CALL_FUNCTION_EX(self, step: Instruction) -> None:
+        """`f(*items)`, with a case for each length."""
+        if (step.number & 1 or sys.version_info >= (3, 14)) and self.stack.pop() is not NULL:
+            raise UnsupportedError("* beside named arguments cannot be compiled; list them all")
+        cells = self._cells(self.pop())
+        callee = next(each for each in self.pop_operands(2) if each is not NULL)
+        function = self.calls.substitute(callee.thing, 0) if isinstance(callee, Known) else None
+        code = function.__code__ if isinstance(function, FunctionType) else None
+        if code and code.co_flags & inspect.CO_VARARGS and not code.co_argcount:
+            named = [self.calls.constant(each) for each in (function.__kwdefaults__ or {}).values()]  # type: ignore[union-attr]
+            self._push(self.emit.call(self.work.routine(function).name, [*named, cells]))  # type: ignore[arg-type]
+            return
+
+        def with_length(count: int) -> Value:
+            return self.calls.value(self._call(callee, self._items(cells, count), ()))
+
+        paths: Any = {count: partial(with_length, count) for count in range(_MOST_STARRED + 1)}
+        too_many = partial(self.emit.fault, f"* passes at most {_MOST_STARRED} arguments")
+        self._push(self.emit.cases(self.emit.length(cells), paths, too_many))
+
+    def _call(self, callee: Operand, operands: Sequence[Operand], names: tuple[str, ...]) -> Operand:
+        thing = callee.thing if isinstance(callee, Known) else None
+        last = operands[-1].thing if operands and isinstance(operands[-1], Known) else None
+        if thing is super:
+            return self._super(operands)
+        if thing is isinstance:
+            return self.calls.is_instance(self.calls.value(operands[0]), last)
+        if isinstance(thing, type) and issubclass(thing, BaseException):
+            raise UnsupportedError(last if isinstance(last, str) else f"this raises {thing.__name__}")
+        arguments = [self.calls.value(operand) for operand in operands]
+        if thing is dataclasses.replace:
+            return self.calls.send("_replace", *arguments, names=names)
+        if isinstance(callee, Known):
+            return self.calls.known(thing, arguments, names)
+        if isinstance(callee, Closure):
+            return self.calls.routine(callee.routine, callee.address, arguments, names)
+        if isinstance(callee, Method):
+            given = [callee.receiver, *arguments]
+            return self.calls.send(callee.name, *given, names=names, after=callee.after)
+        return self.calls.call_value(self.calls.value(callee), arguments, names)

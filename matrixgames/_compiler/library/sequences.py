@@ -1,0 +1,344 @@
+"""Tuples, lists, ranges, frozen dataclasses and atoms."""
+
+from collections.abc import Iterator
+from types import GeneratorType
+from typing import Any
+
+from matrixgames._compiler.library.numbers import whole
+from matrixgames._compiler.library.registry import stands_for
+from matrixgames._compiler.primitives import (
+    blank_tuple,
+    kind_of,
+    length_of,
+    new_range,
+    payload,
+    put,
+    same_class,
+    step_of,
+    will_change,
+    window,
+    wrapping_product,
+)
+from matrixgames._compiler.values import EMPTY_TEXT, LIST, RANGE, TUPLE
+
+
+def cells_of(items: Any) -> Any:
+    """Any iterable as a plain tuple, which may share a list's cells."""
+    if kind_of(items) == TUPLE:
+        return window(items, 0, length_of(items))
+    if kind_of(items) == LIST:
+        return items.cells
+    return [item for item in items].cells  # type: ignore[attr-defined]  # noqa: C416
+
+
+def joined(first: Any, second: Any) -> Any:
+    """Of two tuples, in new cells."""
+    cells, place = blank_tuple(length_of(first) + length_of(second)), 0
+    for part in (first, second):
+        for item in window(part, 0, length_of(part)):
+            put(cells, place, item)
+            place += 1
+    return cells
+
+
+def _repeated(items: Any, times: Any) -> Any:
+    cells, place = blank_tuple(length_of(items) * max(whole(times), 0)), 0
+    for _ in range(times):
+        for item in items:
+            put(cells, place, item)
+            place += 1
+    return cells
+
+
+def _bound(given: Any, default: int, length: int, lowest: int) -> Any:
+    if given is None:
+        return default
+    place = whole(given)
+    return max(place + length, lowest) if place < 0 else min(place, length + lowest)
+
+
+def places(length: int, start: Any, stop: Any, step: Any) -> Any:
+    """The range of places that a slice takes."""
+    if step is None or step > 0:
+        stride = 1 if step is None else step
+        return range(_bound(start, 0, length, 0), _bound(stop, length, length, 0), stride)
+    return range(_bound(start, length - 1, length, -1), _bound(stop, -1, length, -1), step)
+
+
+def _first_difference(one: Any, other: Any) -> Any:
+    shared = min(length_of(one), length_of(other))
+    for place in range(shared):
+        if one[place] != other[place]:
+            return place
+    return shared
+
+
+def _precedes(one: Any, other: Any, or_equal: bool) -> Any:
+    place = _first_difference(one, other)
+    if place < length_of(one) and place < length_of(other):
+        return one[place] < other[place]
+    return length_of(one) < length_of(other) + or_equal
+
+
+class Searchable:
+    def __contains__(self: Any, wanted: Any) -> bool:
+        for item in self:  # noqa: SIM110
+            if item == wanted:
+                return True
+        return False
+
+    def count(self: Any, wanted: Any) -> int:
+        count = 0
+        for item in self:
+            count += item == wanted
+        return count
+
+    def index(self: Any, wanted: Any, start: int = 0) -> Any:
+        for place in places(len(self), start, None, None):
+            if self[place] == wanted:
+                return place
+        raise ValueError("the item is not there")
+
+
+def _same_kind(one: Any, other: Any) -> Any:
+    if kind_of(one) != kind_of(other):
+        raise TypeError("a tuple goes with a tuple, and a list with a list")
+    return cells_of(other)
+
+
+@stands_for(tuple)
+class Tuple(Searchable):
+    def __len__(self) -> Any:
+        return length_of(self)
+
+    def __add__(self, other: Any) -> Any:
+        return joined(self, _same_kind(self, other))
+
+    def __mul__(self, times: Any) -> Any:
+        return _repeated(self, times)
+
+    __rmul__ = __mul__
+
+    def __eq__(self, other: Any) -> Any:
+        if kind_of(other) != TUPLE or length_of(self) != length_of(other):
+            return False
+        return _first_difference(self, other) == length_of(self)
+
+    def __lt__(self, other: Any) -> Any:
+        return _precedes(self, _same_kind(self, other), False)
+
+    def __le__(self, other: Any) -> Any:
+        return _precedes(self, _same_kind(self, other), True)
+
+    def __hash__(self: Any) -> Any:
+        mixed = 0
+        for item in self:
+            mixed = wrapping_product(mixed ^ item.__hash__(), 0x2545F4914F6CDD1D)
+            mixed ^= mixed >> 29
+        return mixed
+
+    def sliced(self: Any, start: Any, stop: Any, step: Any) -> Any:
+        taken = places(length_of(self), start, stop, step)
+        if step is None:
+            return window(self, payload(taken), length_of(taken))
+        return cells_of([self[place] for place in taken])
+
+
+class Record:
+    def __eq__(self, other: Any) -> Any:
+        return same_class(self, other) and _fields(self) == _fields(other)
+
+    def __hash__(self) -> Any:
+        return _fields(self).__hash__()
+
+
+def _fields(record: Any) -> Any:
+    return window(record, 0, length_of(record))
+
+
+@stands_for(list)
+class List(Searchable):
+    __slots__ = ("cells", "capacity")  # noqa: RUF023 (the operators rely on the order)
+
+    def _hold(self, cells: Any) -> None:
+        self.cells, self.capacity = cells, length_of(cells)
+
+    __init__ = _hold
+
+    def __len__(self) -> Any:
+        return length_of(self.cells)
+
+    def __add__(self, other: Any) -> Any:
+        return List(joined(self.cells, _same_kind(self, other)))
+
+    def __iadd__(self, other: Any) -> Any:
+        self.extend(other)
+        return self
+
+    def __mul__(self, times: Any) -> Any:
+        return List(_repeated(self.cells, times))
+
+    __rmul__ = __mul__
+
+    def __imul__(self, times: Any) -> Any:
+        self._hold(_repeated(self.cells, times))
+        return self
+
+    def __eq__(self, other: Any) -> Any:
+        return kind_of(other) == LIST and self.cells == other.cells
+
+    def __lt__(self, other: Any) -> Any:
+        return _precedes(self.cells, _same_kind(self, other), False)
+
+    def __le__(self, other: Any) -> Any:
+        return _precedes(self.cells, _same_kind(self, other), True)
+
+    def sliced(self, start: Any, stop: Any, step: Any) -> Any:
+        return list(self.cells.sliced(start, stop, step))
+
+    def set_slice(self: Any, start: Any, stop: Any, step: Any, items: Any) -> None:
+        if step is not None:
+            raise ValueError("assigning to a slice with a step cannot be compiled; use a loop")
+        taken = places(len(self), start, stop, None)
+        after = self.cells[payload(taken) + length_of(taken) :]
+        self._hold(joined(joined(self.cells[: payload(taken)], cells_of(items)), after))
+
+    def _place(self, index: Any) -> Any:
+        length = length_of(will_change(self).cells)
+        if not -length <= whole(index) < length:
+            raise IndexError("an index is out of range")
+        return payload(index) + length if payload(index) < 0 else payload(index)
+
+    def __setitem__(self, index: Any, item: Any) -> None:
+        put(self.cells, self._place(index), item)
+
+    def append(self, item: Any) -> None:
+        cells = self.cells
+        length = length_of(cells)
+        if length == payload(self.capacity):
+            self.capacity = 2 * length + 8
+            cells = blank_tuple(self.capacity)
+            for place in range(length):
+                put(cells, place, self.cells[place])
+        self.cells = window(cells, 0, length + 1)
+        put(cells, length, item)
+
+    def extend(self, items: Any) -> None:
+        for item in items.cells if kind_of(items) == LIST else items:
+            self.append(item)
+
+    def insert(self: Any, index: Any, item: Any) -> None:
+        self[index:index] = (item,)
+
+    def pop(self, index: Any = -1) -> Any:
+        cells, start = self.cells, self._place(index)
+        item = cells[start]
+        for place in range(start + 1, length_of(cells)):
+            put(cells, place - 1, cells[place])
+        self.cells = window(cells, 0, length_of(cells) - 1)
+        return item
+
+    def __delitem__(self, index: Any) -> None:
+        self.pop(index)
+
+    def remove(self, item: Any) -> None:
+        self.pop(self.index(item))
+
+    def clear(self) -> None:
+        self.cells = window(self.cells, 0, 0)
+
+    def copy(self) -> Any:
+        return List(joined(self.cells, ()))
+
+    def reverse(self: Any) -> None:
+        self._hold(self.cells[::-1])
+
+    def sort(self, *, key: Any = None, reverse: Any = False) -> None:
+        """By insertion, which is stable, and quickest for the short lists of a game's rules."""
+        cells = will_change(self).cells
+        keys = cells if key is None else cells_of([key(item) for item in cells])
+        for end in range(1, length_of(cells)):
+            item, own, place = cells[end], keys[end], end
+            while place and (keys[place - 1] < own if reverse else own < keys[place - 1]):
+                put(cells, place, cells[place - 1])
+                put(keys, place, keys[place - 1])
+                place -= 1
+            put(keys, place, own)
+            put(cells, place, item)
+
+
+@stands_for(range)
+class Range(Searchable):
+    def __len__(self) -> Any:
+        return length_of(self)
+
+    def __eq__(self, other: Any) -> Any:
+        return kind_of(other) == RANGE and cells_of(self) == cells_of(other)
+
+    def __getitem__(self, index: Any) -> Any:
+        length = length_of(self)
+        if not -length <= whole(index) < length:
+            raise IndexError("an index is out of range")
+        return payload(self) + (index % length) * step_of(self)
+
+    def sliced(self, start: Any, stop: Any, step: Any) -> Any:
+        taken = places(length_of(self), start, stop, step)
+        first = payload(self) + payload(taken) * step_of(self)
+        return new_range(first, length_of(taken), step_of(self) * step_of(taken))
+
+
+@stands_for(GeneratorType)
+class Generator:
+    __contains__ = Searchable.__contains__
+
+
+@stands_for(str, bytes, type(None))
+class Atom:
+    def __bool__(self) -> Any:
+        return payload(self) > EMPTY_TEXT
+
+    def __hash__(self) -> Any:
+        return payload(self)
+
+
+@stands_for(range)
+def _range(start: Any, stop: Any = None, step: Any = 1) -> Any:
+    first, end = (0, whole(start)) if stop is None else (whole(start), whole(stop))
+    length = end - first if whole(step) == 1 else -((first - end) // payload(step))
+    return new_range(first, max(length, 0), step)
+
+
+@stands_for(tuple)
+def _tuple(items: Any = ()) -> Any:
+    return joined(items.cells, ()) if kind_of(items) == LIST else cells_of(items)
+
+
+@stands_for(list)
+def _list(items: Any = ()) -> Any:
+    is_shared = kind_of(items) == TUPLE or kind_of(items) == LIST
+    return List(joined(cells_of(items), ()) if is_shared else cells_of(items))
+
+
+@stands_for(len)
+def _length(items: Any) -> Any:
+    return whole(items.__len__())
+
+
+@stands_for(reversed)
+def _reversed(items: Any) -> Iterator[Any]:
+    sequence = items if kind_of(items) in (TUPLE, LIST, RANGE) else cells_of(items)
+    for place in range(len(sequence) - 1, -1, -1):
+        yield sequence[place]
+
+
+def starred(items: Any, before: int, after: int) -> Any:
+    """For `a, *rest, b = items`."""
+    cells = cells_of(items)
+    end = length_of(cells) - after
+    if end < before:
+        raise ValueError("there are too few values to unpack")
+    return joined(joined(cells[:before], (list(cells[before:end]),)), cells[end:])
+
+
+def is_sequence(value: Any) -> Any:
+    return kind_of(value) in (TUPLE, LIST, RANGE)

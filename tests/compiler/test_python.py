@@ -1,0 +1,322 @@
+"""Machine code against the interpreter, on the ways in which people write rules."""
+
+import ctypes
+import enum
+import functools
+import itertools
+import math
+import random
+from collections import Counter, defaultdict, namedtuple
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from matrixgames._compiler import values
+from matrixgames._compiler.heap import Heap
+from matrixgames._compiler.program import Program
+
+LADDERS = {n: (n * 7) % 23 for n in range(-9, 40)}
+SCORES = {(a, b): a * b for a in range(-9, 10) for b in range(-9, 10)}
+GRID = np.arange(12).reshape(3, 4)
+Pair = namedtuple("Pair", "left right", defaults=[5])
+Colour = enum.Enum("Colour", "RED BLUE")
+
+
+class Spot(NamedTuple):
+    row: int
+    column: int
+
+    def moved(self, by):
+        return self._replace(row=self.row + by)
+
+    @property
+    def size(self):
+        return abs(self.row) + abs(self.column)
+
+
+@dataclass(frozen=True)
+class Purse:
+    coins: int
+    debts: tuple = ()
+
+
+class Base:
+    SIDES = 6
+
+    def score(self, a):
+        return a * self.SIDES
+
+
+class Helper(Base):
+    def __init__(self, bonus):
+        self.bonus, self.unused = bonus, open
+
+    def score(self, a):
+        return super().score(a) + self.bonus + self.twice(a)
+
+    @staticmethod
+    def twice(a):
+        return 2 * a
+
+    @functools.cached_property
+    def squares(self):
+        return [n * n for n in range(self.bonus)]
+
+
+HELPER = Helper(4)
+
+
+class Box:
+    def __init__(self, item):
+        self.item = item
+
+
+@functools.cache
+def fibonacci(n):
+    return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+
+def walk(a, b):
+    yield a
+    for n in range(b):
+        if n % 2:
+            continue
+        yield from (n, -n)
+    yield from walk(a - 1, 0) if a > 0 else ()
+
+
+def arithmetic(a, b):
+    whole = (a + b, a - b, a * b, a & b, a | b, a ^ b, -a, +a, ~a, a << abs(b), a >> abs(b))
+    divided = (a // b, a % b, a / b, divmod(a, b)) if b else None
+    return whole, divided, a**3, 2.0**b, (a > 0) & (b > 0), (a > 0) + (b > 0), not a, a >> 70
+
+
+def comparisons(a, b):
+    chained = (-3 < a <= b, a or b, a and b, a != b, a >= b > 0, a == b / 2, a < 0.5)
+    nested = ((a, b) < (b, a), [a] <= [a, b], (a, (b,)) == (b, (a,)), (a,) == [a], (a, b) > (a,))
+    return chained, nested, a in (1, 2), a not in {3, -4}, b in range(a), None is a, "x" == a
+
+
+def numbers(a, b):
+    rounded = (round(a / 2), int(a / 4), math.floor(a / 4), math.ceil(a / 4), float(a), bool(a))
+    counted = (a.bit_count(), a.bit_length(), bin(a).count("1"), math.gcd(a, b))
+    real = (math.sqrt(abs(a)), math.exp(a), abs(a / 3), sum([0.1] * abs(a) + [1 / 3, b]))
+    return rounded, counted, real, math.comb(abs(a), abs(b)), math.factorial(abs(a)), -math.inf
+
+
+def fractions(a, b):
+    x, y = Fraction(a, 6), Fraction(3, b or 1)
+    exact = (x + y, 1 - x, x * y, x / y, 2 / y, -x, abs(x), y**-2, a * x, sum([x, y, 1]))
+    return exact, x + 0.25, x < y, x == a, a <= x, x > 0.5, float(x), int(x), bool(x), max(x, y)
+
+
+def tuples(a, b):
+    board = tuple(range(7))
+    first, *middle, last = board
+    changed = board[: a % 7] + (b,) + board[a % 7 + 1 :]
+    sliced = (board[a:b], board[::-1], board[a : b : (b or 1)], range(9)[a:b:2][:0] == range(0))
+    return changed, sliced, (*middle, last, first), board[a % 7 - 7], (a,) * b, changed.index(b)
+
+
+def lists(a, b):
+    items = [a, b, 3]
+    items.append(4)
+    items += [5, 6]
+    items[a % 3] -= 1
+    items.insert(a, 9)
+    items.remove(9)
+    taken, twin = items.pop(b % 4), items[:]
+    del twin[0]
+    twin[1:2] = (7, 8)
+    twin.reverse()
+    for item in items:
+        if len(items) < 20:
+            items.append(item + 1)
+    return items, taken, twin, items.count(a), [[0] * 2 for _ in range(b)], twin + [1], len(twin)
+
+
+def iterables(a, b):
+    items = [a, b, -a, 2, -b]
+    folded = (sum(items), min(items), max(items, key=abs), max(a, b), min(a, b, 0), max((), default=1))
+    tested = (any(n > 5 for n in items), all(items[n] for n in range(9) if n < 5))
+    ordered = (sorted(items), sorted(items, key=lambda n: n % 3, reverse=True), list(reversed(items)))
+    paired = (list(enumerate(items, 1)), list(zip(items, range(b))), tuple(zip(*[(a, b), (1, 2)])))
+    lazy = (any(items[n] == a for n in range(99)), next((n for n in items if n > 3), None))
+    return folded, tested, ordered, paired, lazy, list(map(abs, items)), list(filter(None, items))
+
+
+def combinatorics(a, b):
+    items = (a, b, 1, 2)
+    return (
+        list(itertools.product(items, range(2))),
+        list(itertools.product((a, b), repeat=2)),
+        [list(itertools.combinations(items, r)) for r in range(6)],
+        list(itertools.combinations_with_replacement(items, 2)),
+        list(itertools.permutations(items, 2)),
+        list(itertools.chain(items, itertools.pairwise(items))),
+        functools.reduce(lambda x, y: x * 2 + y, items),
+    )
+
+
+def tables(a, b):
+    counts, groups = Counter([a, b, a, 1]), defaultdict(list)
+    squares = {n * n: n for n in range(a, 12)}
+    for n in range(b):
+        groups[n % 3].append(n)
+    squares.pop(4, None)
+    looked_up = (LADDERS[a], LADDERS.get(a * 9, -1), SCORES[a, b], {"x": a, "y": b}["y"], 9 in squares)
+    return looked_up, counts.most_common(), counts[77], list(groups.items()), list(squares.values())
+
+
+def sets(a, b):
+    one, other = {a, b, 3}, set(range(b, 12))
+    joined = [sorted(each) for each in (one | other, one & other, one - other)]
+    return joined, one <= other, len(one), sum(one), [n for n in {a % 8, b % 8, 2}], one == {3}
+
+
+def records(a, b):
+    spot, purse = Spot(a, column=b).moved(2), replace(Purse(a), debts=(b,))
+    row, _ = spot
+    box = Box(a)
+    box.item += 1
+    kinds = (isinstance(spot, tuple), isinstance(a, (float, list)), Colour.RED is Colour.BLUE)
+    compared = (spot == (a + 2, b), purse == Purse(b, (b,)), Spot(*spot) == spot)
+    return spot, spot.size, row, Pair(a), purse, purse.coins, box.item, kinds, compared, Colour.RED
+
+
+def functions(a, b):
+    total = 0
+
+    def add(n, times=b):
+        nonlocal total
+        total += n * times
+
+    add(a)
+    add(1, times=2)
+    chosen = (max if a else min)(a, b)
+    helped = (HELPER.score(a), HELPER.squares[b % 4], list(map(HELPER.score, (a, b))))
+    return total, chosen, helped, fibonacci(abs(a)), list(walk(a, b))
+
+
+def statements(a, b):
+    steps = []
+    while a < 5:
+        a += 2
+        if a == b:
+            break
+    else:
+        steps.append("through")
+    match (a, b):
+        case (5, _):
+            steps.append("five")
+        case (_, 0 | 1):
+            steps.append(None)
+    assert a < 99, f"{a} is too large"
+    return steps, (n := a + 1) * n, () if b else ("roll", "hold"), 1 if a else 1 / 6
+
+
+def arrays(a, b):
+    table = np.zeros((2, 3))
+    table[a % 2, b % 3] = a
+    table[0][1] += 0.5
+    turned = np.array([a, b, 1, 2]).reshape(2, -1).T
+    return table.tolist(), (-turned).tolist(), turned.shape, GRID[a % 3, b % 4], list(GRID[a % 3])
+
+
+AGREEING = [
+    *(arithmetic, comparisons, numbers, fractions, tuples, lists, iterables, combinatorics),
+    *(tables, sets, records, functions, statements, arrays),
+]
+
+
+def forever(a, b):
+    while True:
+        a = b
+
+
+def writes_attribute(a, b):
+    HELPER.bonus = a
+
+
+def catches(a, b):
+    try:
+        return 1 // a
+    except ZeroDivisionError:
+        return 0
+
+
+FAULTY = [
+    (lambda a, b: a * 2**62, "outgrows 64 bits"),
+    (lambda a, b: a << 62, "outgrows 64 bits"),
+    (lambda a, b: a**50, "outgrows 64 bits"),
+    (lambda a, b: -(2**63) + b - a, "outgrows 64 bits"),
+    (lambda a, b: a & 2**64, "does not fit in 64 bits"),
+    (lambda a, b: (2**53 + a) / 3, r"beyond 2\*\*53"),
+    (lambda a, b: (1, 2, 3)[a], "index is out of range"),
+    (lambda a, b: [1, 2][-a], "index is out of range"),
+    (lambda a, b: GRID[a, b], "index is out of range"),
+    (lambda a, b: a % b, "divides by zero"),
+    (lambda a, b: a / b, "divides by zero"),
+    (lambda a, b: LADDERS[a * 99], "key is missing"),
+    (lambda a, b: LADDERS.pop(a), "changes the game or a constant"),
+    (lambda a, b: HELPER.squares.append(a), "changes the game or a constant"),
+    (writes_attribute, "changes the game or a constant"),
+    (lambda a, b: list({a, 90}), "no fixed order"),
+    (lambda a, b: f"{a}", "text cannot be built"),
+    (lambda a, b: "ab"[b], "text and enums can only be compared"),
+    (lambda a, b: random.randint(a, b), "list each outcome"),
+    (lambda a, b: np.linalg.det(GRID), "use lists and loops"),
+    (lambda a, b: fibonacci(10**6), "too deep"),
+    (lambda a, b: [0] * 10**8, "too much memory"),
+    (catches, "`try` and `with` cannot be compiled"),
+    pytest.param(forever, "does not end", marks=pytest.mark.slow),
+]
+
+
+def run(program, number, a, b):
+    context, heap = program.context(2**22), Heap(program.symbols, 0)
+    cells = np.array([*heap.encode(a), *heap.encode(b)])
+    entry = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)(program.addresses[number])
+    entry(context.ctypes.data, cells.ctypes.data)
+    if cells[0] == values.FAULT:
+        raise RuntimeError(*program.explain(context))
+    return program.symbols.decode(*cells[:2].tolist())
+
+
+def spelled(value):
+    """With the types, so that True is not 1, nor 1.0."""
+    if isinstance(value, tuple | list):
+        return type(value), [spelled(item) for item in value]
+    return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def test_machine_code_agrees_with_python():
+    program = Program(AGREEING)
+    for number, function in enumerate(AGREEING):
+        for a, b in itertools.product((-9, -4, -1, 0, 1, 2, 3, 7), (-8, -3, 0, 1, 2, 5, 9)):
+            assert spelled(run(program, number, a, b)) == spelled(function(a, b)), (function, a, b)
+
+
+@pytest.fixture(scope="module")
+def faulty():
+    functions = [getattr(case, "values", case)[0] for case in FAULTY]
+    return Program(functions), functions
+
+
+@pytest.mark.parametrize(("function", "reason"), FAULTY)
+def test_a_fault_names_its_line_and_its_reason(faulty, function, reason):
+    program, functions = faulty
+    with pytest.raises(RuntimeError, match=rf"line \d+ of test_python.py.*{reason}"):
+        run(program, functions.index(function), 3, 0)
+
+
+def test_other_numbers_need_no_compiling_and_a_change_is_seen():
+    helpers = Helper(1), Helper(2)
+    one, other = (Program([functools.partial(lambda h: lambda a, b: h.score(a), h)()]) for h in helpers)
+    assert one.addresses == other.addresses
+    assert (run(one, 0, 1, 0), run(other, 0, 1, 0)) == (9, 10)
+    helpers[0].bonus = 7
+    assert not one.is_current() and other.is_current()
