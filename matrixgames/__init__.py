@@ -18,6 +18,7 @@ from matrixgames.progress import Progress
 
 if TYPE_CHECKING:
     from matrixgames import formats, games, lp, markov, matchups, plot, search, stochastic
+    from matrixgames._model.compiled import compiled
 
 __version__ = "0.1.0"
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "SolverError",
     "StorageError",
     "TooLargeError",
+    "compiled",
     "formats",
     "games",
     "lp",
@@ -45,5 +47,6 @@ __all__ = [
 if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
+        {"._model.compiled": ["compiled"]},
         submodules=["formats", "games", "lp", "markov", "matchups", "plot", "search", "stochastic"],
     )

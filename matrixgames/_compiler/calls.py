@@ -3,7 +3,7 @@
 import enum
 import functools
 import inspect
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -90,7 +90,11 @@ class Calls:
             return self.known(callee.__func__, [self.constant(callee.__self__), *arguments], names)
         if isinstance(callee, FunctionType) and not is_foreign(callee):
             return self.routine(self.work.routine(callee), 0, arguments, names)
-        if isinstance(callee, type) and not is_foreign(callee) and not issubclass(callee, enum.Enum):
+        if (
+            isinstance(callee, type)
+            and not is_foreign(callee)
+            and not issubclass(callee, enum.Enum)
+        ):
             return self._construct(self.work.symbols.classes.of(callee), callee, arguments, names)
         name = getattr(callee, "__name__", type(callee).__name__)
         owner = type(getattr(callee, "__self__", None)).__module__
@@ -101,7 +105,7 @@ class Calls:
     @staticmethod
     def substitute(callee: Any, count: int) -> Any:
         callee = unwrapped(callee)
-        if not (inspect.isroutine(callee) or isinstance(callee, type)) or isinstance(callee, MethodType):
+        if not isinstance(callee, Hashable) or isinstance(callee, MethodType):
             return callee
         return FUNCTIONS.get((callee, count)) or FUNCTIONS.get(callee, callee)
 
@@ -160,7 +164,7 @@ class Calls:
             if values.ATOM in paths:
                 is_none = emit.test("eq", given.payload, values.NONE)
                 paths[values.ATOM] = lambda: emit.boolean(emit.negation(is_none))
-            return emit.cases(emit.key(given), paths, lambda: Value(values.BOOL, 0))  # type: ignore[arg-type]
+            return emit.cases(emit.key(given), paths, lambda: Value(values.BOOL, 0))
 
         name = self.work.dispatcher(("isinstance", listed), 1, body)
         return Value(values.BOOL, self.emit.call(name, [value]).payload)
@@ -175,8 +179,12 @@ def _bind(
 ) -> dict[str, Any]:
     split = len(arguments) - len(names)
     try:
-        bound = signature.bind(*arguments[:split], **dict(zip(names, arguments[split:], strict=True)))
+        bound = signature.bind(
+            *arguments[:split], **dict(zip(names, arguments[split:], strict=True))
+        )
     except TypeError as error:
-        raise UnsupportedError(f"`{name}` cannot be compiled with these arguments: {error}") from None
+        raise UnsupportedError(
+            f"`{name}` cannot be compiled with these arguments: {error}"
+        ) from None
     bound.apply_defaults()
     return bound.arguments

@@ -19,7 +19,7 @@ from matrixgames._compiler.values import CLASS_SHIFT, OBJECT, RECORD, TUPLE
 LIBRARY = (arrays, iteration, mappings, numbers, sequences)
 MISSING: Any = object()
 _FOREIGN = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "numba", "chess"} - {"__main__"}
-_PRIMARY = {
+_PRIMARY: dict[type, int] = {
     **{int: values.INT, bool: values.BOOL, float: values.FLOAT, str: values.ATOM, tuple: TUPLE},
     **{list: values.LIST, range: values.RANGE, GeneratorType: values.GENERATOR},
 }
@@ -85,7 +85,11 @@ def _is_generated(member: Any) -> bool:
     if code is None:
         return False
     is_dataclass_method = code.co_qualname.startswith("__create_fn__")
-    return is_foreign(member) or (is_dataclass_method and code.co_name in ("__eq__", "__hash__")) or code.co_qualname.startswith("namedtuple.")
+    return (
+        is_foreign(member)
+        or (is_dataclass_method and code.co_name in ("__eq__", "__hash__"))
+        or code.co_qualname.startswith("namedtuple.")
+    )
 
 
 class Classes:
@@ -112,7 +116,7 @@ class Classes:
             lineage += sequences.Tuple.__mro__[:-1]
             new = Class(TUPLE | number, kind, lineage, list(getattr(kind, "_fields", ())))
         elif is_record(kind):
-            names = [each.name for each in dataclasses.fields(kind)]
+            names = [each.name for each in dataclasses.fields(kind)]  # type: ignore[arg-type]
             new = Class(RECORD | number, kind, (*lineage, sequences.Record), names)
         else:
             key = values.FRACTION if python is Fraction else OBJECT | number

@@ -63,7 +63,9 @@ class Dispatch(Calls):
 
         return self._by_class(("attribute", name, after), [receiver], case, name)
 
-    def _attribute_of(self, own: Class, name: str, receiver: Value, after: type | None) -> Path | None:
+    def _attribute_of(
+        self, own: Class, name: str, receiver: Value, after: type | None
+    ) -> Path | None:
         emit = self.emit
         if name in own.fields:
             cell = partial(emit.cell, receiver.payload, own.fields.index(name))
@@ -93,10 +95,14 @@ class Dispatch(Calls):
         def case(inner: Dispatch, own: Class, arguments: list[Value]) -> Path | None:
             def store() -> Value:
                 inner.emit.require_temporary(arguments[0])
-                inner.emit.store(inner.emit.cell(arguments[0].payload, own.fields.index(name)), arguments[1])
+                inner.emit.store(
+                    inner.emit.cell(arguments[0].payload, own.fields.index(name)), arguments[1]
+                )
                 return Value(values.INT, 0)
 
-            return store if name in own.fields and own.key & values.KIND_MASK not in _SIZED else None
+            return (
+                store if name in own.fields and own.key & values.KIND_MASK not in _SIZED else None
+            )
 
         self._by_class(("set", name), [receiver, value], case, "set " + name)
 
@@ -130,7 +136,9 @@ class Dispatch(Calls):
         if name == "__eq__":
             return lambda: emit.boolean(emit.identical(given[0], self.usable(given[1], "this")))
         if name == "__bool__":
-            return self._method_of(own, "__len__", given, (), None) or (lambda: Value(values.BOOL, 1))
+            return self._method_of(own, "__len__", given, (), None) or (
+                lambda: Value(values.BOOL, 1)
+            )
         if name.startswith("__i") and name not in ("__iter__", "__int__", "__invert__", "__init__"):
             return self._method_of(own, name.replace("i", "", 1), given, names, None)
         return None
@@ -145,7 +153,9 @@ class Dispatch(Calls):
         ]
         return emit.cells(fields, own.key)
 
-    def call_value(self, callee: Value, arguments: Sequence[Value], names: tuple[str, ...]) -> Value:
+    def call_value(
+        self, callee: Value, arguments: Sequence[Value], names: tuple[str, ...]
+    ) -> Value:
         def body(emit: Emitter) -> Value:
             inner, (function, *given) = Dispatch(self.work, emit), emit.parameters
 
@@ -168,7 +178,9 @@ class Dispatch(Calls):
         def body(emit: Emitter) -> Value:
             tag, frame = emit.parameters[0]
             generators = self.work.generators.items()
-            paths: dict[int, Path] = {key: partial(emit.call, name, [], frame) for key, name in generators}
+            paths: dict[int, Path] = {
+                key: partial(emit.call, name, [], frame) for key, name in generators
+            }
             return emit.cases(tag, paths, lambda: emit.fault(_refusal("__iter__")))
 
         return self.emit.call(self.work.dispatcher("resume", 1, body), [generator])
@@ -176,9 +188,7 @@ class Dispatch(Calls):
 
 def _refusal(name: str) -> str:
     if name.startswith("set "):
-        return (
-            f"this sets `{name[4:]}`, and compiled rules change nothing; keep what changes in the state"
-        )
+        return f"this changes the game's `{name[4:]}`; keep what changes in the state"
     operation = _OPERATIONS.get(name) or (
         f"this operation ({name.strip('_')})" if name.startswith("__") else f"`.{name}`"
     )

@@ -202,7 +202,9 @@ class Emitter:
     ) -> Value:
         labels, default = {case: self.new_label() for case in paths}, self.new_label()
         self.switch(word, labels, default)
-        return self.join({labels[case]: path for case, path in paths.items()} | {default: otherwise})
+        return self.join(
+            {labels[case]: path for case, path in paths.items()} | {default: otherwise}
+        )
 
     def call(self, name: str, arguments: Sequence[Value], closure: Word = 0) -> Value:
         words = "".join(f", i64 {word}" for value in arguments for word in value)
@@ -210,7 +212,9 @@ class Emitter:
         pair = self.compute(
             f"call {{i64, i64}} @{name}(ptr %context, i64 {depth}, i64 {closure}{words})"
         )
-        tag, payload = (self.compute(f"extractvalue {{i64, i64}} {pair}, {half}") for half in (0, 1))
+        tag, payload = (
+            self.compute(f"extractvalue {{i64, i64}} {pair}, {half}") for half in (0, 1)
+        )
         self.require(self.test("ne", tag, FAULT), None)
         return Value(tag, payload)
 
@@ -264,11 +268,19 @@ class Emitter:
 
     def key(self, value: Value) -> Word:
         tag = value.tag
-        return tag & values.KEY_MASK if isinstance(tag, int) else self.word("and", tag, values.KEY_MASK)
+        return (
+            tag & values.KEY_MASK
+            if isinstance(tag, int)
+            else self.word("and", tag, values.KEY_MASK)
+        )
 
     def kind(self, value: Value) -> Word:
         tag = value.tag
-        return tag & values.KIND_MASK if isinstance(tag, int) else self.word("and", tag, values.KIND_MASK)
+        return (
+            tag & values.KIND_MASK
+            if isinstance(tag, int)
+            else self.word("and", tag, values.KIND_MASK)
+        )
 
     def is_kind(self, value: Value, kind: int) -> Flag:
         return self.test("eq", self.kind(value), kind)

@@ -52,7 +52,9 @@ class Translator(Flow):
     def LOAD_CONST(self, step: Instruction) -> None:
         thing = step.meaning
         if isinstance(thing, slice):
-            self._push(Slice([self.calls.constant(b) for b in (thing.start, thing.stop, thing.step)]))
+            self._push(
+                Slice([self.calls.constant(b) for b in (thing.start, thing.stop, thing.step)])
+            )
         else:
             self._push(Known(thing))
 
@@ -146,7 +148,9 @@ class Translator(Flow):
         if type(items) in (tuple, frozenset) and len(items) <= _MOST_UNROLLED:  # type: ignore[arg-type]
             absent: Any = True
             for item in items:  # type: ignore[union-attr]
-                absent = emit.both(absent, self.operators.compare("!=", wanted, self.calls.constant(item)))
+                absent = emit.both(
+                    absent, self.operators.compare("!=", wanted, self.calls.constant(item))
+                )
             self._push_flag(absent, negated=not step.number)
         else:
             found = self.calls.send("__contains__", self.calls.value(container), wanted)
@@ -177,7 +181,7 @@ class Translator(Flow):
     def BUILD_TUPLE(self, step: Instruction) -> None:
         items = self.pop_operands(step.number)
         if all(isinstance(item, Known) for item in items):
-            self._push(Known(tuple(item.thing for item in items))) # type: ignore[union-attr]
+            self._push(Known(tuple(item.thing for item in items)))  # type: ignore[union-attr]
         else:
             self._push(self.emit.cells([self.calls.value(item) for item in items]))
 
@@ -224,7 +228,9 @@ class Translator(Flow):
 
     def _cells(self, items: Value) -> Value:
         is_tuple = self.emit.is_kind(items, values.TUPLE)
-        return self.emit.either(is_tuple, lambda: items, partial(self._library, sequences.cells_of, items))
+        return self.emit.either(
+            is_tuple, lambda: items, partial(self._library, sequences.cells_of, items)
+        )
 
     def _items(self, cells: Value, count: int) -> list[Value]:
         return [self.emit.load(self.emit.cell(cells.payload, place)) for place in range(count)]
@@ -252,7 +258,9 @@ class Translator(Flow):
     def MAKE_FUNCTION(self, step: Instruction) -> None:
         code: Any = self.stack.pop()
         flags = (_HAS_CLOSURE, _HAS_ANNOTATIONS, _HAS_KEYWORD_DEFAULTS, _HAS_DEFAULTS)
-        self._make(_Draft(code.thing, {flag: self.stack.pop() for flag in flags if step.number & flag}))
+        self._make(
+            _Draft(code.thing, {flag: self.stack.pop() for flag in flags if step.number & flag})
+        )
 
     def SET_FUNCTION_ATTRIBUTE(self, step: Instruction) -> None:
         self.stack.pop()
@@ -281,7 +289,9 @@ class Translator(Flow):
 
     def CALL(self, step: Instruction) -> None:
         names, self._names = self._names, ()
-        callee, *arguments = (each for each in self.pop_operands(step.number + 2) if each is not NULL)
+        callee, *arguments = (
+            each for each in self.pop_operands(step.number + 2) if each is not NULL
+        )
         self._push(self._call(callee, arguments, names))
 
     def CALL_FUNCTION_EX(self, step: Instruction) -> None:
@@ -304,7 +314,9 @@ class Translator(Flow):
         too_many = partial(self.emit.fault, f"* passes at most {_MOST_STARRED} arguments")
         self._push(self.emit.cases(self.emit.length(cells), paths, too_many))
 
-    def _call(self, callee: Operand, operands: Sequence[Operand], names: tuple[str, ...]) -> Operand:
+    def _call(
+        self, callee: Operand, operands: Sequence[Operand], names: tuple[str, ...]
+    ) -> Operand:
         thing = callee.thing if isinstance(callee, Known) else None
         last = operands[-1].thing if operands and isinstance(operands[-1], Known) else None
         if thing is super:
@@ -312,7 +324,9 @@ class Translator(Flow):
         if thing is isinstance:
             return self.calls.is_instance(self.calls.value(operands[0]), last)
         if isinstance(thing, type) and issubclass(thing, BaseException):
-            raise UnsupportedError(last if isinstance(last, str) else f"this raises {thing.__name__}")
+            raise UnsupportedError(
+                last if isinstance(last, str) else f"this raises {thing.__name__}"
+            )
         arguments = [self.calls.value(operand) for operand in operands]
         if thing is dataclasses.replace:
             return self.calls.send("_replace", *arguments, names=names)

@@ -49,7 +49,9 @@ class Flow:
         self._is_over = False
         self.cell_count = 1
         self._first_free = len({*code.co_varnames, *code.co_cellvars})
-        self._variables = [self._new_cell() for _ in range(self._first_free + len(code.co_freevars))]
+        self._variables = [
+            self._new_cell() for _ in range(self._first_free + len(code.co_freevars))
+        ]
 
     def _new_cell(self) -> str:
         self.cell_count += 1
@@ -76,7 +78,9 @@ class Flow:
         if self.is_generator:
             finished = emit.new_label()
             emit.begin(entry)
-            emit.switch(emit.load(emit.cell("%closure")).tag, {0: body} | self._resumptions, finished)
+            emit.switch(
+                emit.load(emit.cell("%closure")).tag, {0: body} | self._resumptions, finished
+            )
             emit.begin(finished)
             emit.finish(Value(values.EXHAUSTED, 0))
 
@@ -95,7 +99,9 @@ class Flow:
                     self._go_to(place)
                     return
                 if not hasattr(self, step.name):
-                    unknown = f"this construct ({step.name}) cannot be compiled; write it more plainly"
+                    unknown = (
+                        f"this construct ({step.name}) cannot be compiled; write it more plainly"
+                    )
                     raise UnsupportedError(_ADVICE.get(step.name, unknown))
                 getattr(self, step.name)(step)
             except UnsupportedError as error:
@@ -123,7 +129,9 @@ class Flow:
         emit, arrivals, meeting = self.emit, self._arrivals.pop(place), self.emit.new_label()
         self.stack = arrivals[0][1][:]
         differing = [
-            n for n, own in enumerate(self.stack) if any(other[n] is not own for _, other in arrivals)
+            n
+            for n, own in enumerate(self.stack)
+            if any(other[n] is not own for _, other in arrivals)
         ]
         brought = []
         for label, stack in arrivals:
@@ -160,7 +168,7 @@ class Flow:
         return [self.calls.value(operand) for operand in self.pop_operands(count)]
 
     def _fork(self, target: int, stack: list[Operand], write: Callable[[str], object]) -> None:
-        """`write(label)` jumps to the label or goes on. The label leads to `target` with `stack`."""
+        """`write(label)` goes on, or jumps to the label, which leads to `target` with `stack`."""
         emit, label, onward = self.emit, self.emit.new_label(), self.emit.new_label()
         write(label)
         emit.jump(onward)
@@ -284,7 +292,9 @@ class Flow:
             self.stack.append(self.emit.load(self._shared_cell(step.number)))
             return
         try:
-            self.stack.append(self.work.read(lambda: self.routine.constant_cells[step.meaning].cell_contents))
+            self.stack.append(
+                self.work.read(lambda: self.routine.constant_cells[step.meaning].cell_contents)
+            )
         except ValueError:
             raise UnsupportedError(f"`{step.meaning}` is not set") from None
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from matrixgames import lp
 from matrixgames._compiler import values
 from matrixgames._compiler.classes import (
     Classes,
@@ -63,7 +64,7 @@ class Symbols:
             step = (thing.step & 0xFFFF) << values.STEP_SHIFT
             return values.RANGE | step | (len(thing) << LENGTH_SHIFT), thing.start
         is_routine = inspect.isroutine(thing) and not isinstance(thing, MethodType)
-        if is_routine or isinstance(thing, type):
+        if is_routine or isinstance(thing, type) or thing is lp.value:
             return self.function_key(thing), 0
         return None
 
@@ -82,10 +83,14 @@ class Symbols:
             return Fraction(*self._decode_cells(payload, 2))
         if kind not in (values.TUPLE, values.RECORD):
             return object()
-        own, items = self.classes.by_key[tag & values.KEY_MASK], self._decode_cells(payload, length)
-        if kind == values.RECORD:
+        return self.assemble(tag, self._decode_cells(payload, length))
+
+    def assemble(self, tag: int, items: list[Any]) -> Any:
+        """The tuple or the record with this tag."""
+        own = self.classes.by_key[tag & values.KEY_MASK]
+        if tag & values.KIND_MASK == values.RECORD:
             return own.python(**dict(zip(own.fields, items, strict=True)))
-        return tuple.__new__(own.python, items)  # type: ignore[type-var]
+        return tuple.__new__(own.python, items)
 
     def _decode_cells(self, address: int, count: int) -> list[Any]:
         words = (ctypes.c_int64 * (2 * count)).from_address(address)[:] if count else []

@@ -43,7 +43,9 @@ def instructions(code: CodeType) -> list[Instruction]:
         line = (raw.positions and raw.positions.lineno) or line
         for name, number, meaning in _plain_steps(raw, code):
             listed.append(Instruction(name, number, meaning, line, raw.opcode in JUMPS))
-    return [step._replace(meaning=places[step.meaning]) if step.is_jump else step for step in listed]
+    return [
+        step._replace(meaning=places[step.meaning]) if step.is_jump else step for step in listed
+    ]
 
 
 def _plain_steps(raw: dis.Instruction, code: CodeType) -> Iterator[tuple[str, int, Any]]:

@@ -105,14 +105,20 @@ class Worklist:
         if (key := (parent, id(code))) not in self.routines:
             free = code.co_freevars
             defaults = tuple(ClosureDefault(len(free) + n) for n in range(default_count))
-            model = FunctionType(code, parent.namespace, None, defaults, tuple(CellType() for _ in free))
+            model = FunctionType(
+                code, parent.namespace, None, defaults, tuple(CellType() for _ in free)
+            )
             self._add(key, model, {n: c for n, c in parent.constant_cells.items() if n in free})
         return self.routines[key]
 
     def _add(self, key: Hashable, function: FunctionType, cells: dict[str, CellType]) -> None:
         signature = inspect.signature(function, follow_wrapped=False)
-        name = f"f{len(self.routines)}.{''.join(filter(str.isascii, function.__name__.strip('<>')))}"
-        self.routines[key] = Routine(name, function.__code__, function.__globals__, cells, signature)
+        name = (
+            f"f{len(self.routines)}.{''.join(filter(str.isascii, function.__name__.strip('<>')))}"
+        )
+        self.routines[key] = Routine(
+            name, function.__code__, function.__globals__, cells, signature
+        )
 
     def dispatcher(self, key: Hashable, count: int, body: Callable[[Emitter], Value]) -> str:
         return self.dispatchers.setdefault(key, (f"d{len(self.dispatchers)}", count, body))[0]

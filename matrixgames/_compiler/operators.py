@@ -53,7 +53,9 @@ class Operators:
             return Value(INT, self._shift(name, a, b))
         if name in ("floordiv", "mod"):
             return Value(INT, self._divide(name, a, b))
-        pair = emit.intrinsic("{i64, i1}", f"llvm.s{name}.with.overflow.i64", ("i64", a), ("i64", b))
+        pair = emit.intrinsic(
+            "{i64, i1}", f"llvm.s{name}.with.overflow.i64", ("i64", a), ("i64", b)
+        )
         emit.require(emit.negation(emit.compute(f"extractvalue {{i64, i1}} {pair}, 1")), OUTGROWS)
         return Value(INT, emit.compute(f"extractvalue {{i64, i1}} {pair}, 0"))
 

@@ -2,7 +2,7 @@
 
 import ctypes
 import linecache
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -27,13 +27,18 @@ class Program:
     first two cells and leaves its result in the first. Attributes and tables are data, not code.
     """
 
-    def __init__(self, functions: Sequence[Callable[[Any, Any], Any]]) -> None:
+    def __init__(
+        self, functions: Sequence[Callable[[Any, Any], Any]], examples: Sequence[Any] = ()
+    ) -> None:
+        """`examples` hold the classes of the arguments."""
         self._work = work = Worklist()
         self.symbols = work.symbols
+        Heap(self.symbols, 0).encode(tuple(examples))
         self._sites: dict[Site, int] = {}
         entries = [self._entry(n, f) for n, f in enumerate([*functions, index_constants])]
         self._engine = _machine_code(self._module(entries))
         self.addresses = [self._engine.get_function_address(each.name) for each in entries]
+        self._class_count = len(self.symbols.classes.by_key)
         self._image = self._constants(0)[0].words
         self._memory = np.zeros(len(self._image) + 1, np.int64)
         heap, self._table, dicts = self._constants(self._memory.ctypes.data)
@@ -50,7 +55,7 @@ class Program:
         return emit
 
     def _module(self, entries: list[Emitter]) -> str:
-        """Code brings constants, which bring classes, whose methods are more code: so, in rounds."""
+        """In rounds: code brings constants, which bring classes, whose methods are more code."""
         work, written, extent = self._work, list[Emitter](), None
         translated = 0
         while extent != (extent := self._extent()):
@@ -73,7 +78,12 @@ class Program:
 
     def _extent(self) -> list[int]:
         work, symbols = self._work, self.symbols
-        growing = (work.routines, work.constants, symbols.functions, symbols.attributes)
+        growing: tuple[Sized, ...] = (
+            work.routines,
+            work.constants,
+            symbols.functions,
+            symbols.attributes,
+        )
         return [*map(len, growing), *(len(own.fields) for own in symbols.classes.by_key.values())]
 
     def _translate(self, routine: Routine) -> list[Emitter]:
@@ -98,13 +108,20 @@ class Program:
         table = heap.add_cells([heap.encode(thing) for _, thing in self._work.constants.values()])
         return heap, table[1], heap.add_cells(heap.tables)
 
+    def reaches(self, function: Any) -> bool:
+        return function in self._work.routines
+
+    def knows_all_classes(self) -> bool:
+        """False once `symbols` has met a class that the code was not written for."""
+        return len(self.symbols.classes.by_key) == self._class_count
+
     def is_current(self) -> bool:
         """Are the globals, attributes and tables that it read still the same?"""
         unchanged = all(
             (now := fetch()) is then or (type(now) is type(then) and callable(now) and now == then)
             for fetch, then in self._work.reads
         )
-        return unchanged and self._constants(0)[0].words == self._image
+        return unchanged and self.knows_all_classes() and self._constants(0)[0].words == self._image
 
     def context(self, workspace_bytes: int, own_words: int = values.CONTEXT_WORDS) -> Any:
         """A thread's context, with its workspace after `own_words`. Unused pages cost nothing."""
@@ -148,7 +165,10 @@ def _machine_code(text: str) -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=2, jit=True
+        cpu=llvm.get_host_cpu_name(),
+        features=llvm.get_host_cpu_features().flatten(),
+        opt=2,
+        jit=True,
     )
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = target.triple, str(target.target_data)

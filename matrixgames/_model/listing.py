@@ -6,9 +6,10 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
+from matrixgames._model.compiled import is_compiled
 from matrixgames._model.graph import GameGraph, Graph, Indices
 from matrixgames._model.plain_lister import GameLister
-from matrixgames._model.rules import ConstantSumRules
+from matrixgames._model.rules import Rules
 from matrixgames._runtime.display import named
 from matrixgames._runtime.machine import available_memory
 from matrixgames._runtime.ticks import check_progress
@@ -24,8 +25,8 @@ _BYTES_TO_SOLVE_AN_EDGE = 8
 class Lister(Protocol[Block]):
     """Numbers states as it meets them. The start is state 0."""
 
-    @property
-    def block_size(self) -> int: ...
+    block_size: int
+    """How many states are best expanded at once."""
 
     @property
     def states(self) -> Sequence[Any]: ...
@@ -36,10 +37,16 @@ class Lister(Protocol[Block]):
     def expand(self, numbers: Indices) -> Block:
         """The moves and edges of just these states. Its `targets` are numbers among all states."""
 
+    def explore(self, first: int) -> Block:
+        """The same for a run of states from `first` on, which may take in some that it meets."""
 
-def game_lister(
-    rules: ConstantSumRules, *, max_states: int, threads: int | None = None
-) -> Lister[GameGraph]:
+
+def game_lister(rules: Rules, *, max_states: int, threads: int | None = None) -> Lister[GameGraph]:
+    """Under plain `Rules`, a graph's `players` may be any."""
+    if is_compiled(rules.game):
+        from matrixgames._model.compiled_lister import CompiledLister
+
+        return CompiledLister(rules, max_states, threads)
     return GameLister(rules, max_states)
 
 
@@ -48,12 +55,11 @@ def blocks(lister: Lister[Block], progress: ProgressCallback | None) -> Iterator
     check_progress(progress)
     done = free = 0
     while done < len(lister.states):
-        numbers = np.arange(done, min(done + lister.block_size, len(lister.states)))
-        yield lister.expand(numbers)
-        done += len(numbers)
+        yield (block := lister.explore(done))
+        done += len(block)
         if progress:
             progress(Progress(message=f"listing states: {len(lister.states):,}", done=done))
-        if done // lister.block_size > (done - len(numbers)) // lister.block_size:
+        if done < len(lister.states):
             # Leave room to solve, and for another block: states that hold a history grow fast.
             free, earlier = available_memory(), free
             if max(_BYTES_TO_SOLVE_A_STATE * len(lister.states), 2 * (earlier - free)) > free:

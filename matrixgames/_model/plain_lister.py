@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from itertools import takewhile
 from types import GeneratorType
 from typing import Any, Generic, NoReturn, TypeVar
 
@@ -11,7 +12,7 @@ from matrixgames._model.graph import GameGraph, Graph, Indices, offsets, run_sum
 from matrixgames._model.limits import MOST_NUMBERED_STATES
 from matrixgames._model.numbers import SUM_SLACK, float_chance, probability
 from matrixgames._model.rules import (
-    ConstantSumRules,
+    Rules,
     hashable_state,
     listed_moves,
     outcome_pairs,
@@ -22,6 +23,7 @@ from matrixgames._runtime.numbers import Given
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.game import BOTH
 
+Block = TypeVar("Block", bound=Graph)
 Item = TypeVar("Item")
 
 _USUAL_ITERABLES = frozenset({list, tuple, GeneratorType})
@@ -50,8 +52,8 @@ class Catalogue(Generic[Item]):
         return np.fromiter(map(self.code, items), np.int32)
 
 
-class PlainLister:
-    """`moves` and `outcomes` are unchecked. `check(state, move)` raises for faulty outcomes."""
+class _Lister(Generic[Block]):
+    """`outcomes` is unchecked. `check(state, move)` raises for faulty outcomes."""
 
     block_size = 4096
 
@@ -69,26 +71,24 @@ class PlainLister:
         self._spellings = Catalogue[Given]()
         self._floats = np.zeros(0)
 
-    def expand(self, numbers: Indices) -> Graph:
-        states = [self.states[number] for number in numbers.tolist()]
-        return self._edges(states, self._moves_of(states))
+    def expand(self, numbers: Indices) -> Block:
+        return self._block([self.states[number] for number in numbers.tolist()])
 
-    def _moves_of(self, states: list[Any]) -> list[Sequence[Any]]:
-        return [
-            moves if type(moves) is tuple or type(moves) is list else listed_moves(moves, state)
-            for state, moves in zip(states, map(self._copied_moves, states), strict=True)
-        ]
+    def explore(self, first: int) -> Block:
+        numbers = takewhile(lambda n: n < len(self.states), range(first, first + self.block_size))
+        return self._block(map(self.states.__getitem__, numbers))
 
-    def _copied_moves(self, state: Any) -> Any:
-        """A game may hand out one list again and again, with other moves in it."""
-        moves = self._moves(state)
-        return tuple(moves) if type(moves) is list else moves
+    def _block(self, states: Iterable[Any]) -> Block:
+        raise NotImplementedError
 
-    def _edges(self, states: list[Any], moves: list[Sequence[Any]]) -> Graph:
+    def _edges(self, waiting: Iterable[Any], moves_of: Callable[[Any], Sequence[Any]]) -> Graph:
         known, numbers, limit = self.states, self.numbers, self._max_states
         outcomes_of, number_of = self._outcomes, numbers.get
+        states, moves = list[Any](), list[Sequence[Any]]()
         edge_starts, targets, given = [0], list[int](), list[Any]()
-        for state, own_moves in zip(states, moves, strict=True):
+        for state in waiting:
+            states.append(state)
+            moves.append(own_moves := moves_of(state))
             for move in own_moves:
                 outcomes = outcomes_of(state, move)
                 if type(outcomes) not in _USUAL_ITERABLES:
@@ -143,32 +143,47 @@ class PlainLister:
         raise InputError(f"the outcomes {place_of(state, move)} change from one call to the next")
 
 
-class GameLister(PlainLister):
-    def __init__(self, rules: ConstantSumRules, max_states: int) -> None:
+class PlainLister(_Lister[Graph]):
+    def _block(self, states: Iterable[Any]) -> Graph:
+        return self._edges(states, self._moves)
+
+
+class GameLister(_Lister[GameGraph]):
+    def __init__(self, rules: Rules, max_states: int) -> None:
         game = rules.game
         super().__init__(rules.start(), game.moves, game.outcomes, rules.outcomes, max_states)
         self._rules = rules
         self._payoffs, self._move_payoffs = Catalogue[tuple[Given, ...]](), Catalogue[Given]()
 
-    def expand(self, numbers: Indices) -> GameGraph:
-        rules, states = self._rules, [self.states[number] for number in numbers.tolist()]
-        moves = self._moves_of(states)
-        turns = list(zip(states, moves, strict=True))
-        players = np.array([rules.player(s) if len(own) > 1 else 0 for s, own in turns], np.int8)
-        columns = np.zeros(len(states), np.int16)
-        for place in np.flatnonzero(players == BOTH).tolist():
-            table = rules.table(*turns[place])
-            moves[place], columns[place] = table.moves, len(table.columns)
-        paying = zip(states, moves, strict=True) if rules.has_move_payoff else ()
+    def _block(self, states: Iterable[Any]) -> GameGraph:
+        rules, moves_of, player_of = self._rules, self._moves, self._rules.player
+        players, columns = list[int](), dict[int, int]()
+        payoffs, move_payoffs = list[tuple[Given, ...]](), list[Given]()
+
+        def noted_moves(state: Any) -> Sequence[Any]:
+            moves = moves_of(state)
+            if type(moves) is not tuple and type(moves) is not list:
+                moves = listed_moves(moves, state)
+            players.append(player := player_of(state) if len(moves) > 1 else 0)
+            if player == BOTH:
+                _, seconds, moves = rules.table(state, moves)
+                columns[len(players) - 1] = len(seconds)
+            elif not moves:
+                payoffs.append(rules.payoffs(state))
+            if rules.has_move_payoff:
+                move_payoffs.extend([rules.move_payoff(state, move) for move in moves])
+            return moves  # type: ignore[no-any-return]
+
+        graph = self._edges(states, noted_moves)
+        column_counts = np.zeros(len(graph), np.int16)
+        column_counts[list(columns)] = list(columns.values())
         return GameGraph(
-            **vars(self._edges(states, moves)),
-            players=players,
-            columns=columns,
-            payoff_codes=self._payoffs.codes(rules.payoffs(s) for s, own in turns if not own),
+            **vars(graph),
+            players=np.array(players, np.int8),
+            columns=column_counts,
+            payoff_codes=self._payoffs.codes(payoffs),
             payoffs=self._payoffs.items,
-            move_payoff_codes=self._move_payoffs.codes(
-                rules.move_payoff(state, move) for state, own in paying for move in own
-            ),
+            move_payoff_codes=self._move_payoffs.codes(move_payoffs),
             move_payoffs=self._move_payoffs.items,
         )
 

@@ -15,6 +15,7 @@ _METHODS = ("initial_state", "player", "moves", "outcomes", "payoffs")
 _CONSTANT_SUM_SLACK = Fraction(1, 10**9)
 _FOR_MORE_PLAYERS = "choices are for one or two players; for more, see markov.Chain.from_game"
 _MOST_REMEMBERED_PAYOFFS = 10_000
+MOST_PLAYERS = 127
 MOST_CHOICES = 2**15 - 1
 
 
@@ -56,6 +57,15 @@ class Rules:
     def moves(self, state: Any) -> Sequence[Any]:
         moves = self.game.moves(state)
         return moves if type(moves) is list or type(moves) is tuple else listed_moves(moves, state)
+
+    def player(self, state: Any) -> int:
+        """Solvers ask only where there is more than one move."""
+        player = self.game.player(state)
+        if player != BOTH and player not in range(MOST_PLAYERS):
+            raise InputError(
+                f"the player in state {named(state)} is {named(player)}, not 0, 1, ... or BOTH"
+            )
+        return int(player)
 
     def outcomes(self, state: Any, move: Any) -> list[tuple[Any, Given]]:
         """Those that are possible."""
@@ -143,10 +153,11 @@ class ConstantSumRules(Rules):
         super().__init__(game)
         players = getattr(game, "players", None)
         if isinstance(players, int) and players > 2:
-            raise InputError(f"the game has {players} players, and {_FOR_MORE_PLAYERS}")
+            raise InputError(
+                f"the game has more than two players: {players} players; {_FOR_MORE_PLAYERS}"
+            )
 
     def player(self, state: Any) -> int:
-        """0, 1 or `BOTH`. Solvers ask only where there is more than one move."""
         player = self.game.player(state)
         if player not in (0, 1, BOTH):
             raise InputError(
@@ -261,14 +272,19 @@ def checked_outcomes(
     outcomes: Any, state: object, move: object = NO_MOVE
 ) -> list[tuple[Any, Given]]:
     """The possible outcomes. Faster loops call this once they find a fault, for its message."""
-    checked, total = list[tuple[Any, Any]](), 0.0
+    checked: list[tuple[Any, Any]] = []
+    total = 0.0
+    chance: Any
     for outcome in outcomes if type(outcomes) is list else outcome_pairs(outcomes, state, move):
         try:
             after, given = outcome
             hash(after)
         except (TypeError, ValueError):
             raise _bad_outcome(outcome, state, move) from None
-        if type(given) is Fraction:  # comparing Fractions is slow
+        if type(given) is int or type(given) is float:
+            size = chance = given
+            is_valid = 0 <= given <= 1 + SUM_SLACK
+        elif type(given) is Fraction:  # comparing Fractions is slow
             size, chance = given.numerator, given
             is_valid = 0 <= size <= given.denominator
         else:

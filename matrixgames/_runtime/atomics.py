@@ -14,29 +14,31 @@ from matrixgames._runtime.jit import needs_compiler
 _int = types.int64
 
 
-def _word(builder: Any, address: Any, index: Any) -> Any:
+def word_pointer(builder: Any, address: Any, index: Any) -> Any:
     return builder.gep(builder.inttoptr(address, POINTER), [index], source_etype=WORD)
 
 
 def _emit_load(builder: Any, address: Any, index: Any) -> Any:
-    return builder.load_atomic(_word(builder, address, index), "monotonic", 8, typ=WORD)
+    return builder.load_atomic(word_pointer(builder, address, index), "monotonic", 8, typ=WORD)
 
 
 def _emit_store(builder: Any, address: Any, index: Any, word: Any) -> None:
-    append(builder, ir.StoreAtomicInstr, word, _word(builder, address, index), "release", 8)
+    append(builder, ir.StoreAtomicInstr, word, word_pointer(builder, address, index), "release", 8)
 
 
 def _emit_add(builder: Any, address: Any, index: Any, amount: Any) -> Any:
-    return builder.atomic_rmw("add", _word(builder, address, index), amount, "acq_rel")
+    return builder.atomic_rmw("add", word_pointer(builder, address, index), amount, "acq_rel")
 
 
 def _emit_swap(builder: Any, address: Any, index: Any, expected: Any, word: Any) -> Any:
-    outcome = builder.cmpxchg(_word(builder, address, index), expected, word, "acq_rel", "acquire")
+    outcome = builder.cmpxchg(
+        word_pointer(builder, address, index), expected, word, "acq_rel", "acquire"
+    )
     return builder.extract_value(outcome, 1)
 
 
 def _emit_try_lock(builder: Any, address: Any, index: Any) -> Any:
-    held = builder.atomic_rmw("xchg", _word(builder, address, index), WORD(1), "acquire")
+    held = builder.atomic_rmw("xchg", word_pointer(builder, address, index), WORD(1), "acquire")
     return builder.icmp_signed("==", held, WORD(0))
 
 
@@ -70,6 +72,6 @@ def try_lock(address: int, index: int) -> bool:
     needs_compiler()
 
 
-@instruction(types.none(_int, _int), lambda b, *place: emit_prefetch(b, _word(b, *place)))
+@instruction(types.none(_int, _int), lambda b, *place: emit_prefetch(b, word_pointer(b, *place)))
 def prefetch_word(address: int, index: int) -> None:
     needs_compiler()

@@ -54,8 +54,8 @@ class WatchedLister:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._lister, name)
 
-    def expand(self, numbers: Indices) -> GameGraph:
-        block = self._lister.expand(numbers)
+    def explore(self, first: int) -> GameGraph:
+        block = self._lister.explore(first)
         if self._edges_left > 0:
             self._seen.append((np.diff(block.edge_starts()), block.targets.copy()))
             self._edges_left -= len(block.targets)

@@ -1,5 +1,7 @@
 """Machine code against the interpreter, on the ways in which people write rules."""
 
+# ruff: noqa: B905, C416, RUF005 (people do write these)
+
 import ctypes
 import enum
 import functools
@@ -97,7 +99,7 @@ def arithmetic(a, b):
 def comparisons(a, b):
     chained = (-3 < a <= b, a or b, a and b, a != b, a >= b > 0, a == b / 2, a < 0.5)
     nested = ((a, b) < (b, a), [a] <= [a, b], (a, (b,)) == (b, (a,)), (a,) == [a], (a, b) > (a,))
-    return chained, nested, a in (1, 2), a not in {3, -4}, b in range(a), None is a, "x" == a
+    return chained, nested, a in (1, 2), a not in {3, -4}, b in range(a), None is a, a == "x"
 
 
 def numbers(a, b):
@@ -140,9 +142,20 @@ def lists(a, b):
 
 def iterables(a, b):
     items = [a, b, -a, 2, -b]
-    folded = (sum(items), min(items), max(items, key=abs), max(a, b), min(a, b, 0), max((), default=1))
+    folded = (
+        sum(items),
+        min(items),
+        max(items, key=abs),
+        max(a, b),
+        min(a, b, 0),
+        max((), default=1),
+    )
     tested = (any(n > 5 for n in items), all(items[n] for n in range(9) if n < 5))
-    ordered = (sorted(items), sorted(items, key=lambda n: n % 3, reverse=True), list(reversed(items)))
+    ordered = (
+        sorted(items),
+        sorted(items, key=lambda n: n % 3, reverse=True),
+        list(reversed(items)),
+    )
     paired = (list(enumerate(items, 1)), list(zip(items, range(b))), tuple(zip(*[(a, b), (1, 2)])))
     lazy = (any(items[n] == a for n in range(99)), next((n for n in items if n > 3), None))
     return folded, tested, ordered, paired, lazy, list(map(abs, items)), list(filter(None, items))
@@ -167,7 +180,13 @@ def tables(a, b):
     for n in range(b):
         groups[n % 3].append(n)
     squares.pop(4, None)
-    looked_up = (LADDERS[a], LADDERS.get(a * 9, -1), SCORES[a, b], {"x": a, "y": b}["y"], 9 in squares)
+    looked_up = (
+        LADDERS[a],
+        LADDERS.get(a * 9, -1),
+        SCORES[a, b],
+        {"x": a, "y": b}["y"],
+        9 in squares,
+    )
     return looked_up, counts.most_common(), counts[77], list(groups.items()), list(squares.values())
 
 
@@ -234,7 +253,7 @@ AGREEING = [
 
 def forever(a, b):
     while True:
-        a = b
+        pass
 
 
 def writes_attribute(a, b):
@@ -315,7 +334,9 @@ def test_a_fault_names_its_line_and_its_reason(faulty, function, reason):
 
 def test_other_numbers_need_no_compiling_and_a_change_is_seen():
     helpers = Helper(1), Helper(2)
-    one, other = (Program([functools.partial(lambda h: lambda a, b: h.score(a), h)()]) for h in helpers)
+    one, other = (
+        Program([functools.partial(lambda h: lambda a, b: h.score(a), h)()]) for h in helpers
+    )
     assert one.addresses == other.addresses
     assert (run(one, 0, 1, 0), run(other, 0, 1, 0)) == (9, 10)
     helpers[0].bonus = 7

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames import lp
 from matrixgames._compiler.library.numbers import is_real
 from matrixgames._compiler.library.registry import stands_for
 from matrixgames._compiler.library.sequences import cells_of, is_sequence
-from matrixgames._compiler.primitives import blank_tuple, put, solve_matrix, will_change
-from matrixgames._compiler.primitives import kind_of
+from matrixgames._compiler.primitives import blank_tuple, kind_of, put, solve_matrix, will_change
 from matrixgames._compiler.values import BOOL, FLOAT
 
 
@@ -33,7 +33,9 @@ class Array:
         place, taken = self._place(index), len(index)
         if taken == len(self.shape):
             return self.flat_items[place]
-        return Array(self.flat_items, place, self.shape[taken:], self.strides[taken:], self.is_float)
+        return Array(
+            self.flat_items, place, self.shape[taken:], self.strides[taken:], self.is_float
+        )
 
     def __setitem__(self, index: Any, number: Any) -> None:
         index = index if isinstance(index, tuple) else (index,)
@@ -62,7 +64,9 @@ class Array:
 
     @property
     def T(self) -> Any:
-        return Array(self.flat_items, self.start, self.shape[::-1], self.strides[::-1], self.is_float)
+        return Array(
+            self.flat_items, self.start, self.shape[::-1], self.strides[::-1], self.is_float
+        )
 
     def transpose(self) -> Any:
         return self.T
@@ -156,12 +160,12 @@ def _transpose(nested: Any) -> Any:
     return np.asarray(nested).T
 
 
-def matrix_value(A: Any) -> Any:
-    """Stands for `lp.value`."""
-    rows, columns = len(A), len(A[0])
+@stands_for(lp.value)
+def matrix_value(payoffs: Any) -> Any:
+    rows, columns = len(payoffs), len(payoffs[0])
     floats = blank_tuple(rows * columns)
     for row in range(rows):
-        entries = A[row]
+        entries = payoffs[row]
         if len(entries) != columns:
             raise ValueError("the rows differ in length")
         for column in range(columns):

@@ -14,7 +14,7 @@ from matrixgames._compiler.values import FLOAT, GENERATOR, OBJECT
 
 NOT_GIVEN = "no argument was given"
 _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
-_WHOLE_NUMBERS_ARE_COMPENSATED = sys.version_info >= (3, 14)
+_WHOLE_NUMBERS_TOO = sys.version_info >= (3, 14)
 
 
 def in_any_order(items: Any) -> Any:
@@ -45,10 +45,10 @@ def _sum(items: Any, start: Any = 0) -> Any:
     total, lost = start, 0.0
     for item in in_any_order(items):
         following = total + item
-        if _SUM_IS_COMPENSATED and kind_of(total) == FLOAT:
-            if kind_of(item) == FLOAT or (_WHOLE_NUMBERS_ARE_COMPENSATED and kind_of(item) < FLOAT):
-                large, small = (total, item) if abs(total) >= abs(item) else (item, total)
-                lost += (large - following) + small
+        is_tracked = kind_of(item) == FLOAT or (_WHOLE_NUMBERS_TOO and kind_of(item) < FLOAT)
+        if _SUM_IS_COMPENSATED and kind_of(total) == FLOAT and is_tracked:
+            large, small = (total, item) if abs(total) >= abs(item) else (item, total)
+            lost += (large - following) + small
         total = following
     return total + lost if _SUM_IS_COMPENSATED and lost and abs(lost) < math.inf else total
 
@@ -214,5 +214,3 @@ def _permutations(items: Any, r: Any = None) -> Any:
     for _ in range(len(cells) if r is None else r):
         rows = [(*row, place) for row in rows for place in range(len(cells)) if place not in row]
     return iter([tuple([cells[place] for place in row]) for row in rows])
-
-

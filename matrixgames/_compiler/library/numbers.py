@@ -132,7 +132,8 @@ class Ratio:
         if denominator == 0:
             raise ZeroDivisionError("this divides by zero")
         divisor = _gcd(numerator, denominator) * (1 if denominator > 0 else -1)
-        self.numerator, self.denominator = numerator // divisor, denominator // divisor
+        self.numerator: int = numerator // divisor
+        self.denominator: int = denominator // divisor
 
     def __add__(self, other: Any) -> Any:
         if kind_of(other) == FLOAT:

@@ -7,7 +7,6 @@ and can itself be cached.
 # Numba requires an overload and its code to have the same signature, annotations included.
 # mypy: allow-untyped-defs, allow-untyped-decorators, allow-untyped-calls
 
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from numba.extending import intrinsic, overload
 
 from matrixgames._runtime.intrinsics import POINTER, WORD
 from matrixgames._runtime.numbers import WHOLE_FLOATS
+from matrixgames._runtime.raw import emit_call
 from matrixgames.errors import InputError
 
 _KERNEL_MODULE = "matrixgames.lp._value.remembered"
@@ -101,14 +101,6 @@ def _compile_copy(target, index, part):
     return row if target.ndim == 2 else number
 
 
-def emit_call(builder: Any, function: Any, *words: Any) -> Any:
-    """Call the C function at an address. It takes words, and gives a float."""
-    kind = ir.FunctionType(ir.DoubleType(), [WORD] * len(words))
-    pointer = builder.inttoptr(function, POINTER)  # opaque, so llvmlite must be told its kind
-    callee = SimpleNamespace(type=POINTER, function_type=kind, get_reference=pointer.get_reference)
-    return builder.call(callee, words)
-
-
 @intrinsic
 def _call_kernel(_, floats):
     def emit(context, builder, signature, given):
@@ -116,7 +108,8 @@ def _call_kernel(_, floats):
         memory = _memory_address(context, builder)
         kernel = builder.load(builder.inttoptr(memory, POINTER), typ=WORD)
         shape = cgutils.unpack_tuple(builder, array.shape)
-        return emit_call(builder, kernel, memory, builder.ptrtoint(array.data, WORD), *shape)
+        data = builder.ptrtoint(array.data, WORD)
+        return emit_call(builder, kernel, memory, data, *shape, result=ir.DoubleType())
 
     return types.float64(floats), emit
 

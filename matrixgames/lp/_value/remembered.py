@@ -11,7 +11,6 @@ from contextlib import suppress
 
 import numpy as np
 from numba import carray, types
-from numba.core import cgutils
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -20,14 +19,13 @@ from matrixgames._runtime.intrinsics import (
     bit_length,
     bits_to_float,
     float_to_bits,
-    instruction,
 )
-from matrixgames._runtime.jit import kernel, needs_compiler
+from matrixgames._runtime.jit import kernel
+from matrixgames._runtime.raw import call_for_float, pointer
 from matrixgames._simplex.compiled import solve_small
 from matrixgames._simplex.simplest import simplest
 from matrixgames.lp._solve import ONE_CALL_CELLS
 from matrixgames.lp._value import plain
-from matrixgames.lp._value.call import emit_call
 
 # The memory's first words, and those of a slot.
 _KERNEL, _IN_PYTHON, _TABLES = 0, 1, 8
@@ -39,18 +37,6 @@ _MIXER = 0x2545F4914F6CDD1D
 
 _word = types.int64
 register_jitable(simplest)
-
-
-@instruction(types.float64(_word, _word, _word, _word), emit_call)
-def _call(function: int, payoffs: int, m: int, n: int) -> float:
-    needs_compiler()
-
-
-@instruction(
-    types.voidptr(_word), lambda builder, address: builder.inttoptr(address, cgutils.voidptr_t)
-)
-def _pointer(address: int) -> object:
-    needs_compiler()
 
 
 @kernel
@@ -86,10 +72,10 @@ def _remembered_value(memory: int, payoffs: int, m: int, n: int) -> float:
 def _solved(memory: int, payoffs: int, m: int, n: int) -> float:
     if 0 < m * n <= ONE_CALL_CELLS:
         both = np.empty(m + n)
-        value, gap = solve_small(carray(_pointer(payoffs), (m, n), np.float64), both[:m], both[m:])
+        value, gap = solve_small(carray(pointer(payoffs), (m, n), np.float64), both[:m], both[m:])
         if gap >= 0.0:
             return simplest(value, gap)
-    return _call(atomic_load(memory, _IN_PYTHON), payoffs, m, n)
+    return call_for_float(atomic_load(memory, _IN_PYTHON), payoffs, m, n)
 
 
 @ctypes.CFUNCTYPE(ctypes.c_double, *[ctypes.c_int64] * 3)  # type: ignore[untyped-decorator]

@@ -1,0 +1,202 @@
+"""How a game's states are packed into a fixed number of words, judged from examples.
+
+Equal states get equal words. A state that does not fit is never cut short: it becomes one more
+example, and the job starts again. `packing` does the same in kernels.
+"""
+
+import dataclasses
+import enum
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from matrixgames._compiler.classes import is_atom, is_named_tuple, is_record
+from matrixgames._compiler.heap import Symbols
+from matrixgames._compiler.values import ATOM, BOOL, INT
+from matrixgames._model.context import FIXED, LEAF, UNION, VARIED
+from matrixgames._model.faults import CompileError, OutgrownError
+from matrixgames._model.graph import Indices
+from matrixgames._runtime.display import named
+
+_LEAST_BITS = 6
+_MOST_UNLIKE_CELLS = 8
+
+
+@dataclass
+class _Node:
+    form: int
+    tag: int = 0
+    bits: int = 0
+    """Of a leaf's number, of a varied tuple's length, or of the place of a union's child."""
+    count: int = 0
+    """Of children; but a varied tuple has one, and this is its greatest length."""
+    children: Sequence["_Node"] = ()
+    kind: Any = None
+    """The class that unpacking gives."""
+
+    def size(self, least: int) -> int:
+        sizes = [child.size(least) for child in self.children]
+        if self.form == LEAF:
+            return max(self.bits, least if self.tag == INT else 0)
+        return (
+            self.bits
+            + {FIXED: sum(sizes), VARIED: self.count * sum(sizes), UNION: max(sizes, default=0)}[
+                self.form
+            ]
+        )
+
+    def accepts(self, value: Any) -> bool:
+        if self.form == LEAF:
+            return (
+                is_atom(value)
+                if self.tag == ATOM
+                else isinstance(value, int | np.integer | np.bool_)
+            )
+        if not issubclass(self.kind, tuple):
+            return type(value) is self.kind
+        return isinstance(value, tuple) and (self.form == VARIED or len(value) == self.count)
+
+
+def _parts(value: Any) -> Sequence[Any]:
+    if isinstance(value, tuple):
+        return value
+    return [getattr(value, field.name) for field in dataclasses.fields(value)]
+
+
+class Layout:
+    def __init__(self, examples: Sequence[Any], symbols: Symbols) -> None:
+        self._symbols = symbols
+        self._root = self._fit(examples)
+        self.width = max(1, -(-self._root.size(0) // 64))
+        # The last word's spare bits let the numbers grow.
+        least = max(bits for bits in range(65) if self._root.size(bits) <= 64 * self.width)
+        nodes, rows = [self._root], []
+        for node in nodes:
+            node.bits = node.size(least) if node.form == LEAF else node.bits
+            rows.append((node.form, node.tag, node.bits, node.count, len(nodes)))
+            nodes += node.children
+        self.table = np.array(rows, np.int64)
+
+    def _fit(self, examples: Sequence[Any]) -> _Node:
+        groups: dict[Any, list[Any]] = {}
+        named_tuples = {len(each): type(each) for each in examples if is_named_tuple(type(each))}
+        for each in examples:
+            kind = named_tuples.get(len(each), tuple) if isinstance(each, tuple) else _kind_of(each)
+            groups.setdefault(kind, []).append(each)
+        # Named tuples come before the plain ones, which take any length.
+        nodes = [
+            self._fit_kind(kind, groups[kind]) for kind in sorted(groups, key=lambda k: k is tuple)
+        ]
+        if len(nodes) == 1:
+            return nodes[0]
+        return _Node(UNION, 0, len(nodes).bit_length(), len(nodes), nodes)
+
+    def _fit_kind(self, kind: Any, examples: list[Any]) -> _Node:
+        if kind is int or kind is str:
+            numbers = [self._number(each) for each in examples]
+            needed = max(max(numbers), -min(numbers)).bit_length() + 1
+            kinds = set(map(type, examples))
+            if kinds == {bool}:
+                return _Node(LEAF, BOOL, 2, kind=bool)
+            enums = [each for each in kinds if kind is int and issubclass(each, enum.Enum)]
+            bits = min(64, max(_LEAST_BITS, needed + needed // 2 + 1))
+            return _Node(LEAF, INT if kind is int else ATOM, bits, kind=enums[0] if enums else int)
+        key, rows = self._symbols.classes.of(kind).key, list(map(_parts, examples))
+        longest, is_varied = max(map(len, rows)), len(set(map(len, rows))) > 1
+        if is_varied:
+            most, item = longest + longest // 2, self._fit([part for row in rows for part in row])
+            return _Node(VARIED, key, most.bit_length() + 1, most, [item], kind)
+        children = [self._fit(column) for column in zip(*rows, strict=True)]
+        small = [n for n, child in enumerate(children) if _is_small(child)]
+        if len(small) > _MOST_UNLIKE_CELLS:  # a board: any cell may come to hold what another does
+            cell = self._fit(list({row[n]: None for row in rows for n in small}))
+            children = [cell if _is_small(child) else child for child in children]
+        return _Node(FIXED, key, 0, longest, children, kind)
+
+    def _number(self, leaf: Any) -> int:
+        atoms = self._symbols.atoms
+        return atoms.setdefault(leaf, len(atoms)) if is_atom(leaf) else int(leaf)
+
+    def pack(self, state: Any) -> Indices:
+        packed = place = 0
+        for number, bits in self._fields(self._root, state, state):
+            if not -(1 << bits) <= 2 * number < (1 << bits):
+                raise OutgrownError(state)
+            packed, place = packed | ((number % (1 << bits)) << place), place + bits
+        return np.frombuffer(packed.to_bytes(8 * self.width, "little"), "<i8").astype(np.int64)
+
+    def _fields(self, node: _Node, value: Any, state: Any) -> Iterator[tuple[int, int]]:
+        if node.form == UNION:
+            place = next((n for n, child in enumerate(node.children) if child.accepts(value)), 0)
+            yield _signed(place, node.bits), node.bits
+            node = node.children[place]
+        if not node.accepts(value) or (
+            node.form == LEAF and node.tag == BOOL and value not in (0, 1)
+        ):
+            raise OutgrownError(state)
+        if node.form == LEAF:
+            yield self._number(value), node.bits
+            return
+        parts = _parts(value)
+        if len(parts) > node.count:
+            raise OutgrownError(state)
+        if node.form == VARIED:
+            yield len(parts), node.bits
+        for place, part in enumerate(parts):
+            yield from self._fields(node.children[place if node.form == FIXED else 0], part, state)
+
+    def unpack(self, words: Indices) -> Any:
+        packed = int.from_bytes(words.astype("<i8").tobytes(), "little")
+
+        def read(node: _Node) -> Any:
+            nonlocal packed
+            packed, number = packed >> node.bits, packed % (1 << node.bits)
+            if node.form == UNION:
+                return read(node.children[number])
+            if node.form == LEAF:
+                return self._leaf(node, _signed(number, node.bits))
+            parts = list(map(read, [*node.children] * (number if node.form == VARIED else 1)))
+            if issubclass(node.kind, tuple):
+                return tuple.__new__(node.kind, parts)
+            names = (field.name for field in dataclasses.fields(node.kind))
+            return node.kind(**dict(zip(names, parts, strict=True)))
+
+        return read(self._root)
+
+    def _leaf(self, node: _Node, number: int) -> Any:
+        if node.tag == ATOM:
+            return self._symbols.decode(ATOM, number)
+        try:
+            return node.kind(number)
+        except ValueError:  # a plain number beside the members of an enum
+            return number
+
+
+def _signed(number: int, bits: int) -> int:
+    return number - (1 << bits) if number >> (bits - 1) else number
+
+
+def _is_small(node: _Node) -> bool:
+    if node.form == UNION:
+        return all(map(_is_small, node.children))
+    return node.form == LEAF and node.tag != BOOL and node.bits <= 8
+
+
+def _kind_of(value: Any) -> Any:
+    if isinstance(value, int | np.integer | np.bool_):
+        if not -(2**63) <= value < 2**63:
+            raise CompileError(
+                f"the number {named(value)} in a state outgrows 64 bits, so it cannot be compiled; "
+                "spread it over two numbers"
+            )
+        return int
+    if is_atom(value):
+        return str
+    if is_record(type(value)):
+        return type(value)
+    raise CompileError(
+        f"a state holds {named(value)}, a {type(value).__name__}, which cannot be compiled: states "
+        "are whole numbers and tuples of them (for a set, use a sorted tuple or a bit mask)"
+    )

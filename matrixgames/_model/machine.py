@@ -1,0 +1,192 @@
+"""A game's machine code, checked against its Python on sampled play."""
+
+import ctypes
+import random
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from matrixgames._compiler import values
+from matrixgames._compiler.emitter import UnsupportedError
+from matrixgames._compiler.heap import Heap
+from matrixgames._compiler.library.arrays import matrix_value
+from matrixgames._compiler.program import Program
+from matrixgames._model import context as words
+from matrixgames._model.entries import Entries
+from matrixgames._model.faults import CompileError, OutgrownError
+from matrixgames._model.graph import Indices
+from matrixgames._model.layout import Layout
+from matrixgames._model.rules import ConstantSumRules, Rules, hashable_state, place_of
+from matrixgames._runtime.display import named
+from matrixgames.errors import TooLargeError
+from matrixgames.game import BOTH
+
+_METHODS = ("moves", "player", "outcomes", "payoffs", "move_payoff", "information_set", "function")
+_WORKSPACE_BYTES = 2**26
+_SAMPLED_STATES, _LONGEST_SAMPLED_GAME, _SAMPLED_MOVES = 300, 120, 4
+_SAMPLED_FROM_A_NEW_STATE = 30
+_ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
+
+
+def sample_play(rules: Rules, start: Any, count: int = _SAMPLED_STATES) -> list[Any]:
+    """The states of some seeded games, in which every move and every outcome is equally likely."""
+    rng, met, state, length = random.Random(0), {start: None}, start, 0
+    for _ in range(count):
+        moves = rules.moves(state)
+        if not moves or length == _LONGEST_SAMPLED_GAME:
+            state, length = start, 0
+            continue
+        state, length = rng.choice(rules.outcomes(state, rng.choice(moves)))[0], length + 1
+        met[state] = None
+    return list(met)
+
+
+class Code:
+    """The rules, and one more function of a state if that is given."""
+
+    def __init__(
+        self, rules: Rules, function: Callable[[Any], Any] | None, examples: Sequence[Any]
+    ) -> None:
+        self.rules, self.function = rules, function
+        has = [True] * 4 + [rules.has_move_payoff, rules.has_information_sets, function is not None]
+        entries = Entries(rules.game, function)
+        names = [name for name, is_there in zip(_METHODS, has, strict=True) if is_there]
+        try:
+            self.program = Program([getattr(entries, f"call_{name}") for name in names], examples)
+        except UnsupportedError as error:
+            raise CompileError(f"cannot compile the rules: {error}") from None
+        addresses = dict(zip(names, self.program.addresses, strict=True))
+        self.addresses = [addresses.get(name, 0) for name in _METHODS]
+        self.matrix_solver = 0
+        if self.program.reaches(matrix_value):
+            from matrixgames._model.matrix_leaves import ADDRESS
+
+            self.matrix_solver = ADDRESS
+
+    def in_python(self, job: int, state: Any, other: Any) -> Any:
+        """What the job gives by the checked rules, which raise if the game is at fault."""
+        rules = self.rules
+        if job == words.PLAYER:
+            return rules.game.player(state)
+        if job == words.APPLY:
+            return self.function(state)  # type: ignore[misc]
+        method = getattr(rules, _METHODS[job])
+        return method(state) if job in (words.MOVES, words.PAYOFFS) else method(state, other)
+
+    def jobs(self, state: Any) -> Iterator[tuple[int, Any]]:
+        """What to check at a state: each job, with its second argument."""
+        moves = self.rules.moves(state)
+        yield words.MOVES, 0
+        if not moves:
+            yield words.PAYOFFS, 0
+            return
+        for move in moves[:: -(-len(moves) // _SAMPLED_MOVES)]:
+            yield words.OUTCOMES, move
+            if self.rules.has_move_payoff:
+                yield words.MOVE_PAYOFF, move
+        if len(moves) > 1:
+            yield words.PLAYER, 0
+            player = self.rules.game.player(state)
+            choosers = (0, 1) if player == BOTH else (player,)
+            if self.rules.has_information_sets:
+                yield from ((words.INFORMATION_SET, chooser) for chooser in choosers)
+
+
+class Machine:
+    """The code, with a layout that fits the examples."""
+
+    def __init__(self, code: Code, examples: Sequence[Any]) -> None:
+        self.code, self.symbols, self._examples = code, code.program.symbols, examples
+        self._layout = Layout(examples, self.symbols)
+        self.width, self.pack, self.unpack = (
+            self._layout.width,
+            self._layout.pack,
+            self._layout.unpack,
+        )
+
+    def widened(self, state: Any) -> "Machine":
+        """One that also packs this state."""
+        code, new = self.code, sample_play(self.code.rules, state, _SAMPLED_FROM_A_NEW_STATE)
+        wider = Machine(code, examples := [*self._examples, *new])
+        if not code.program.knows_all_classes():
+            wider = Machine(Code(code.rules, code.function, examples), examples)
+        wider.check_against_python(new)
+        return wider
+
+    def context(self, workspace_bytes: int = _WORKSPACE_BYTES) -> "Context":
+        return Context(self, self._layout.table, workspace_bytes)
+
+    def check_against_python(self, states: Sequence[Any]) -> None:
+        context, code = self.context(), self.code
+        for state in states:
+            for job, other in code.jobs(state):
+                expected, found = code.in_python(job, state, other), context.call(job, state, other)
+                if job == words.OUTCOMES:
+                    found = [tuple(pair) for pair in found if pair[1]]
+                if job in (words.MOVES, words.PAYOFFS):
+                    expected, found = list(expected), list(found)
+                if expected != found:
+                    raise CompileError(
+                        f"compiling would change the game: in state {named(state)}, "
+                        f"{_METHODS[job]} gives {named(expected)} in Python and {named(found)} as "
+                        "machine code. Rules must depend on their arguments and on constants alone"
+                    )
+
+
+class Context:
+    """One thread's workspace. Kernels take its `address`, and this object must outlive them."""
+
+    def __init__(self, machine: Machine, layout: Indices, workspace_bytes: int) -> None:
+        self._machine, self._code = machine, machine.code
+        margin = values.CELL_BYTES * (64 * machine.width + len(layout))  # see native.unpack_at
+        self._words = self._code.program.context(workspace_bytes + margin, words.WORDS)
+        self._words[values.CEILING] -= margin
+        self._words[values.MATRIX_SOLVER] = self._code.matrix_solver
+        self._words[words.ENTRIES : words.LAYOUT] = self._code.addresses
+        self._words[words.LAYOUT] = layout.ctypes.data
+        self.address: int = self._words.ctypes.data
+
+    def decode(self, value: Sequence[int]) -> Any:
+        return self._machine.symbols.decode(*map(int, value))
+
+    def call(self, job: int, state: Any, other: Any) -> Any:
+        """One method, from Python. It frees the whole workspace."""
+        own, bottom = self._words, int(self._words[values.BOTTOM])
+        heap = Heap(self._machine.symbols, bottom)
+        cells = [*heap.encode(state), *heap.encode(other)]
+        own[words.WORDS :][: len(heap.words)] = heap.words
+        own[values.TOP] = bottom + 8 * len(heap.words)
+        own[words.ARGUMENTS : words.WORDS] = cells
+        _ENTRY(self._code.addresses[job])(self.address, self.address + 8 * words.ARGUMENTS)
+        if own[words.ARGUMENTS] == values.FAULT:
+            raise self._refusal(job, state)
+        return self.decode(own[words.ARGUMENTS :][:2])
+
+    def check(self) -> None:
+        """Raise for the fault that a kernel met, if there was one: as plain Python would, if so."""
+        job = int(self._words[words.FAILED]) - 1
+        if job < 0:
+            return
+        state, other = (self.decode(self._words[words.FAILED_WITH + n :][:2]) for n in (0, 2))
+        rules = self._code.rules
+        if job == words.PACK:
+            raise OutgrownError(hashable_state(state))
+        if job == words.CATALOGUE:
+            raise TooLargeError(
+                f"memory ran out, or {named(state)} holds what is neither a number nor a tuple"
+            )
+        if job == words.TABLE:
+            rules.table(state, rules.moves(state))
+        elif job == words.PLAYER and not self._words[values.TRAIL_LENGTH]:
+            ConstantSumRules(rules.game).player(state)
+        elif not self._words[values.TRAIL_LENGTH] or self._words[values.LOOPS_LEFT] > 0:
+            self._code.in_python(job, state, other)
+        raise self._refusal(job, state)
+
+    def _refusal(self, job: int, state: Any) -> CompileError:
+        where, reason = None, "its result is not of a kind that compiled code takes"
+        if self._words[values.TRAIL_LENGTH]:
+            where, reason = self._code.program.explain(self._words)
+        method = (
+            _METHODS[job] if job < words.APPLY else "moves" if job > words.APPLY else "the function"
+        )
+        return CompileError(f"cannot compile {where or method}: {reason} ({place_of(state)})")

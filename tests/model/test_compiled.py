@@ -1,0 +1,110 @@
+import pickle
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from matrixgames import Game, InputError, TooLargeError, compiled
+from matrixgames._model import compiled_lister
+from matrixgames._model.listing import game_lister, list_states
+from matrixgames._model.rules import ConstantSumRules
+from tests.model.games import Bids, Pig, Side, Streak
+
+
+def graph_of(game, **options):
+    return list_states(game_lister(ConstantSumRules(game), **{"max_states": 10**6} | options), None)
+
+
+def written_out(graph):
+    arrays = (graph.first_move, graph.first_edge, graph.targets, graph.players, graph.columns)
+    return (
+        list(graph.states),
+        [array.tolist() for array in arrays],
+        [graph.spellings[code] for code in graph.codes],
+        [graph.payoffs[code] for code in graph.payoff_codes],
+        [graph.move_payoffs[code] for code in graph.move_payoff_codes],
+    )
+
+
+@pytest.mark.parametrize("game", [Pig(12), Bids(), Streak()], ids=lambda game: type(game).__name__)
+def test_kernels_list_the_graph_that_python_lists(game, monkeypatch):
+    for name in ("_STATES_FOR_A_THREAD", "_STATES_ALONE", "_FIRST_ROOM"):
+        monkeypatch.setattr(compiled_lister, name, 4)
+    fast, plain = compiled(game), graph_of(game)
+    for threads in (1, 3):
+        graph = graph_of(fast, threads=threads)
+        assert written_out(graph) == written_out(plain)
+        assert [graph.number(state) for state in plain.states] == list(range(len(plain)))
+    assert not any(state in graph.numbers for state in (None, "x", (0, 0, 0, 2**70), [1], 0.5))
+
+
+def test_states_come_back_as_the_users_own():
+    last = graph_of(compiled(Bids())).states[-1]
+    assert type(last).__name__ == "Hands" and type(last.leader) is Side
+
+
+def test_it_is_the_same_game_and_follows_its_attributes():
+    fast = compiled(Pig(5))
+    assert isinstance(fast, Game) and fast.goal == 5 and compiled(fast) is fast
+    assert pickle.loads(pickle.dumps(fast)).moves((0, 0, 0, 0)) == ("roll", "hold")
+    fast.goal = 8
+    assert len(graph_of(fast)) == len(graph_of(Pig(8)))
+    with pytest.raises(TooLargeError, match="max_states=50 states"):
+        graph_of(fast, max_states=50)
+
+
+def test_a_number_that_outgrows_64_bits_late_in_play_is_caught():
+    class Endless(Streak):
+        def moves(self, state):
+            return [] if state == "out" else [0]
+
+    with pytest.raises(
+        InputError, match=r"Streak.outcomes, line \d+ of games.py.*outgrows 64 bits"
+    ):
+        graph_of(compiled(Endless()))
+
+
+def test_rules_that_are_not_repeatable_are_refused():
+    class Fickle(Pig):
+        def payoffs(self, state):
+            return (coin := random.random()), 1 - coin
+
+    with pytest.raises(InputError, match=r"Fickle.payoffs, line \d+.*list each outcome") as error:
+        compiled(Fickle(5))
+    assert len(str(error.value)) < 300
+
+
+def test_machine_code_that_differs_from_python_is_refused():
+    class Overflowing(Pig):
+        table = np.array([2**62, 1])
+
+        def payoffs(self, state):
+            return isinstance(self.table[1], int), 0
+
+    with pytest.raises(InputError, match=r"compiling would change the game.*payoffs gives"):
+        compiled(Overflowing(5))
+
+
+def test_a_state_that_holds_a_set_says_what_to_write():
+    game = type("Sets", (Pig,), {"initial_state": lambda _: (0, 9, frozenset(), 0)})(5)
+    with pytest.raises(InputError, match="sorted tuple or a bit mask"):
+        compiled(game)
+
+
+def test_a_class_from_the_prompt_with_lp_leaves():
+    script = """
+import matrixgames as mg
+from matrixgames import lp
+class Pick:
+    def initial_state(self): return 0
+    def player(self, n): return 0
+    def moves(self, n): return [] if n else [1, 2, 3]
+    def outcomes(self, n, move): return [(move, 1)]
+    def payoffs(self, n): return (lp.value([[n, -1], [-2, 1]]),)
+
+print(mg.stochastic.solve(mg.compiled(Pick())).value())
+"""
+    printed = subprocess.check_output([sys.executable, "-"], input=script, text=True)
+    assert float(printed) == pytest.approx(1 / 7, abs=1e-12)
