@@ -8,14 +8,17 @@ from matrixgames import lp
 from matrixgames._runtime.display import column_name, row_name
 from matrixgames._token_board.limits import MAX_SIDE, MAX_TOKENS
 from matrixgames._token_board.notation import as_move, split_moves
-from matrixgames._token_board.state import TokenMove, TokenState, is_finished
-from matrixgames.explorer._fields import FieldError, Fields
+from matrixgames._token_board.state import TokenMove, TokenState, empty_squares, is_finished
+from matrixgames._token_board.variant import keywords, options_of
+from matrixgames.explorer._fields import FieldError, Fields, blame
 from matrixgames.explorer._lines import follow, listed_lines
 from matrixgames.explorer._numbers import shown
 from matrixgames.explorer._work import Channel, Document
 from matrixgames.games import TokenGame
 
-_MOST_MOVES = 2 * MAX_SIDE**2
+_MOST_MOVES = 2 * MAX_SIDE**2 + 2  # with passes
+_PASSING = ("no", "yes")
+_STARTS = ("one", "two")
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,47 @@ class Played:
         return self.states[-1]
 
 
-def read_played(fields: Fields) -> Played:
-    """The game, its `moves`, and after them any that were `typed`."""
+def _read_game(fields: Fields) -> TokenGame:
     rows, columns = (fields.whole(side, least=1, most=MAX_SIDE) for side in ("rows", "columns"))
     hands = [fields.whole(hand, most=MAX_TOKENS, called="tokens") for hand in ("one", "two")]
-    game = TokenGame(rows, columns, hands)
+    least, most = 1, None
+    if fields.has("min_pile"):
+        least = fields.whole("min_pile", most=MAX_TOKENS, called="the least pile")
+    if fields.has("max_pile"):
+        most = fields.whole(
+            "max_pile", least=max(1, least), most=MAX_TOKENS, called="the greatest pile"
+        )
+    passing = fields.has("passing") and fields.choice("passing", _PASSING) == "yes"
+    first = _STARTS.index(fields.choice("starts", _STARTS)) if fields.has("starts") else 0
+    with blame("preset"):
+        return TokenGame(
+            rows,
+            columns,
+            hands,
+            min_pile=least,
+            max_pile=most,
+            passing=passing,
+            first=first,
+            preset=fields.text("preset"),
+        )
+
+
+def _rules(game: TokenGame) -> Document:
+    """The fields that give this game, as an address spells them."""
+    sizes = {
+        "rows": game.rows,
+        "columns": game.columns,
+        "one": game.tokens[0],
+        "two": game.tokens[1],
+    }
+    piles = {"min_pile": game.min_pile, "max_pile": game.max_pile or "", "preset": game.preset}
+    named = {"passing": _PASSING[game.passing], "starts": _STARTS[game.first]}
+    return {name: str(value) for name, value in (sizes | piles | named).items()}
+
+
+def read_played(fields: Fields) -> Played:
+    """The game, its `moves`, and after them any that were `typed`."""
+    game = _read_game(fields)
     played = Played(game, [], [game.initial_state()])
     for field, moves in (
         ("moves", fields.texts("moves", longest=_MOST_MOVES)),
@@ -53,7 +92,8 @@ def _step(game: TokenGame, state: TokenState, move: str) -> tuple[Document, Toke
 
 def _typed_moves(text: str) -> list[str]:
     """One move may have a space for its colon; a list of them may not."""
-    return list(map(str, split_moves(text))) if ":" in text or not text.strip() else [text]
+    is_list = ":" in text or not any(map(str.isdigit, text))
+    return list(map(str, split_moves(text))) if is_list else [text]
 
 
 def position(fields: Fields, channel: Channel) -> Document:
@@ -62,8 +102,11 @@ def position(fields: Fields, channel: Channel) -> Document:
     return {
         "rows": [row_name(row) for row in range(game.rows)],
         "columns": [column_name(column) for column in range(game.columns)],
+        "rules": _rules(game),
         "tokens": game.tokens,
         "grid": state.grid,
+        "closed": sorted(state.closed),
+        "amounts": sorted({move.amount for move in game.moves(state) if not move.is_pass}),
         "hands": state.hands,
         "turn": state.turn,
         "moves": list(map(str, played.moves)),
@@ -81,6 +124,7 @@ def _ending(game: TokenGame, state: TokenState) -> Document:
         "value": shown(solution.value),
         "rows": list(map(shown, solution.row_strategy)),
         "columns": list(map(shown, solution.column_strategy)),
+        "is_full": not empty_squares(state),
         "saddles": lp.saddle_points([[-cell for cell in line] for line in state.grid]),
     }
 
@@ -103,11 +147,12 @@ def pick(fields: Fields, channel: Channel) -> Document:
 def _python(played: Played) -> str:
     game = played.game
     tokens = game.tokens[0] if len(set(game.tokens)) == 1 else game.tokens
+    sizes = {"rows": game.rows, "columns": game.columns, "tokens": tokens}
     lines = [
         "from matrixgames import search",
         "from matrixgames.games import TokenGame",
         "",
-        f"game = TokenGame(rows={game.rows}, columns={game.columns}, tokens={tokens})",
+        f"game = TokenGame({keywords((sizes | options_of(game)).items())})",
         f'moves = "{" ".join(map(str, played.moves))}"',
         "state = game.position(moves)",
         "print(state)",

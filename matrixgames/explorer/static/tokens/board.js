@@ -3,6 +3,7 @@
 import { focusOn, h, range, redraw } from "../shared/dom.js";
 import { fraction, percent, withSign } from "../shared/numbers.js";
 import { arrowKeys, select } from "../shared/widgets.js";
+import { setPile } from "./setup.js";
 import { hintLook, hintWords, score } from "./hints.js";
 import {
   LEVELS,
@@ -11,7 +12,9 @@ import {
   awaitsHuman,
   change,
   choose,
+  isSettingPiles,
   levelOf,
+  pass,
   study,
   tasks,
 } from "./study.js";
@@ -62,16 +65,21 @@ function square(position, hints, row, column) {
   const name = `${rows[row]}-${columns[column]}`;
   const tokens = grid[row][column];
   const owner = Number(tokens < 0);
-  const isOpen = !tokens && !ending;
-  const hint = isOpen ? hints.square.get(name) : undefined;
   const isHere = (place) => place?.[0] === row && place?.[1] === column;
+  const isClosed = position.closed.some(isHere);
+  const isOpen = !tokens && !isClosed && !ending;
+  const hint = isOpen ? hints.square.get(name) : undefined;
   const round = tasks.pick.result;
   const marks = {
     "last move": !ending && isHere(last),
     "saddle point": ending?.saddles.some(isHere),
     picked: isHere([round?.row, round?.column]),
   };
-  const content = tokens ? `${Math.abs(tokens)} of ${PLAYERS[owner].toLowerCase()}` : "empty";
+  const content = tokens
+    ? `${Math.abs(tokens)} of ${PLAYERS[owner].toLowerCase()}`
+    : isClosed
+      ? "closed"
+      : "empty";
   const words = [
     name,
     content,
@@ -80,11 +88,12 @@ function square(position, hints, row, column) {
   ];
   const look = hintLook(hint);
   const onclick = (event) => {
+    if (isSettingPiles()) return setPile(name);
     if (!isOpen) return;
-    const isFirstHalf = !study.choice.amount && study.choice.square !== name;
+    const isFirstHalf = study.choice.amount === undefined && study.choice.square !== name;
     choose("square", name);
     if (cameByKeyboard(event) && isFirstHalf)
-      focusOn(`.amount[data-amount="${hint?.amount ?? 1}"]`);
+      focusOn(`.amount[data-amount="${hint?.amount ?? position.amounts[0]}"]`);
   };
   return h(
     "button.square",
@@ -94,6 +103,7 @@ function square(position, hints, row, column) {
       style: look.style,
       class: {
         ...look.class,
+        closed: isClosed,
         last: marks["last move"],
         saddle: marks["saddle point"],
         picked: marks.picked,
@@ -102,7 +112,7 @@ function square(position, hints, row, column) {
       title: hintWords(hint) || undefined,
       "data-square": name,
       "aria-label": words.filter(Boolean).join(", "),
-      "aria-disabled": !isOpen,
+      "aria-disabled": !isOpen && !isSettingPiles(),
       "aria-pressed": study.choice.square === name,
     },
     tokens !== 0 && h(`span.token.side-${owner}`, withSign(String(tokens), tokens)),
@@ -153,10 +163,16 @@ export function board(position, hints) {
   );
 }
 
+function passButton(hint) {
+  const label = ["Pass", hintWords(hint)].filter(Boolean).join(", ");
+  const props = { ...hintLook(hint), type: "button", onclick: pass, "aria-label": label };
+  return h("button.amount", props, h("b", "Pass"), hint && score(hint, 5));
+}
+
 export function amounts(position, hints) {
   const { square: chosen, amount: chosenAmount } = study.choice;
   const held = position.hands[position.turn];
-  const amount = (number) => {
+  const amount = (number, index) => {
     const hint = hints.amount.get(number);
     const onclick = (event) => {
       choose("amount", number);
@@ -165,7 +181,7 @@ export function amounts(position, hints) {
     return h(
       "button.amount",
       {
-        ...roving("amount", number - 1, held),
+        ...roving("amount", index, position.amounts.length),
         ...hintLook(hint),
         onclick,
         title: hintWords(hint) || undefined,
@@ -179,7 +195,7 @@ export function amounts(position, hints) {
   };
   let prompt = "Choose a square and an amount, in either order.";
   if (chosen) prompt = ["How many tokens on ", h("b", chosen), "?"];
-  if (chosenAmount) prompt = ["Which square gets ", h("b", chosenAmount), "?"];
+  if (chosenAmount !== undefined) prompt = ["Which square gets ", h("b", chosenAmount), "?"];
   if (chosenAmount === held) prompt.push(" That is the whole hand.");
   if (tasks.position.fresh && !awaitsHuman()) prompt = `${PLAYERS[position.turn]} is thinking…`;
   return h(
@@ -188,7 +204,8 @@ export function amounts(position, hints) {
     h(
       "div.amounts",
       { role: "group", "aria-label": "Amounts", onkeydown: arrowKeys },
-      range(held, 1).map(amount),
+      position.amounts.map(amount),
+      position.rules.passing === "yes" && passButton(hints.pass),
     ),
   );
 }

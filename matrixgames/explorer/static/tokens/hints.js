@@ -33,6 +33,11 @@ export function hints() {
     move.move === best.move || (move.value === best.value && move.exact === best.exact);
   const named = moves.filter(({ move }) => move === best.move);
   for (const move of [...named, ...moves.filter(isBest), ...moves]) {
+    const hint = { ...move, best: isBest(move), behind: Math.abs(move.value - moves[0].value) };
+    if (move.move === "pass") {
+      found.pass = hint;
+      continue;
+    }
     const [square, digits] = move.move.split(":");
     const halves = { square, amount: Number(digits) };
     for (const [half, other] of [
@@ -40,9 +45,8 @@ export function hints() {
       ["amount", "square"],
     ]) {
       const fits = [undefined, halves[other]].includes(study.choice[other]);
-      if (!fits || found[half].has(halves[half])) continue;
-      const behind = Math.abs(move.value - moves[0].value);
-      found[half].set(halves[half], { ...move, ...halves, best: isBest(move), behind });
+      if (fits && !found[half].has(halves[half]))
+        found[half].set(halves[half], { ...hint, ...halves });
     }
   }
   return found;

@@ -10,7 +10,6 @@ import * as tokens from "./study.js";
 
 const { study, tasks, visit } = tokens;
 const SHORTEST_GRAPH = 8; // moves
-const SIZE_NAMES = { rows: "Rows", columns: "Columns", one: "One’s tokens", two: "Two’s tokens" };
 
 const listing = ({ lines }) => ({ known: lines, players: tokens.PLAYERS, marks: errorMarks() });
 
@@ -128,23 +127,5 @@ export function movesCard(position) {
       button("Engine moves", engineMoves, { disabled: Boolean(position.ending) }),
     ),
     problem(tasks.engine.problem?.error),
-  );
-}
-
-export function setupCard() {
-  const size = (name) =>
-    field(name, SIZE_NAMES[name], study.setup[name], (text) => (study.setup[name] = text), {
-      inputmode: "numeric",
-      message: tasks.setup.messageFor(name),
-    });
-  return card(
-    "Grid and tokens",
-    form(
-      { class: { inline: true, sizes: true } },
-      tokens.newGame,
-      tokens.SIZES.map(size),
-      h("button.primary", "New game"),
-    ),
-    problem(tasks.setup.messageBesides(...tokens.SIZES)),
   );
 }

@@ -6,11 +6,16 @@ import { revealCurrentMove } from "../shared/history.js";
 import { Lines } from "../shared/lines.js";
 import { Task } from "../shared/task.js";
 
-const DEFAULTS = {
+export const DEFAULTS = {
   rows: "4",
   columns: "4",
   one: "16",
   two: "16",
+  min_pile: "1",
+  max_pile: "",
+  passing: "no",
+  starts: "one",
+  preset: "",
   first: "human",
   second: "strong",
   hints: "on",
@@ -20,7 +25,7 @@ const PAUSE = 350; // milliseconds for which a position stays, at least, before 
 
 export const PLAYERS = ["Player one", "Player two"];
 export const SEATS = ["first", "second"];
-export const SIZES = ["rows", "columns", "one", "two"];
+export const RULES = Object.keys(DEFAULTS).filter((name) => ![...SEATS, "hints"].includes(name));
 export const LEVELS = {
   human: "Human",
   random: "Engine: random",
@@ -38,6 +43,7 @@ export const tasks = {
   pick: new Task("tokens/pick"),
   typed: new Task("tokens/position"),
   setup: new Task("tokens/position"),
+  piles: new Task("tokens/position"),
 };
 
 export const study = {
@@ -51,18 +57,20 @@ export const study = {
   /** Between the picks of two people, until the first has moved the pointer off theirs. */
   handingOver: false,
   typed: "",
+  /** The rules as typed, and the piles as clicked. */
   setup: {},
+  preset: "",
   seconds: SECONDS.usual,
 };
 
 let shownPosition = null;
 let visits = 0;
 
-const sizes = (params = study.params) =>
-  Object.fromEntries(SIZES.map((name) => [name, params[name]]));
-const request = (moves = study.game.moves) => ({ ...sizes(), moves });
+export const rules = () => Object.fromEntries(RULES.map((name) => [name, study.params[name]]));
+const request = (moves = study.game.moves) => ({ ...rules(), moves });
 
 export const showsHints = () => study.params.hints !== "off";
+export const isSettingPiles = () => study.params.piles === "set";
 export const levelOf = (player) => study.params[SEATS[player]];
 
 /** Earlier in a line a person may try moves for either side. */
@@ -75,18 +83,17 @@ export function change(changes, { replace = false } = {}) {
   go("tokens", { ...study.params, ...changes }, { defaults: DEFAULTS, replace });
 }
 
-export const visit = (game, options) => change(game.params, options);
+export const visit = (game, options) => change({ ...game.params, piles: null }, options);
 
 export async function show(params) {
-  const before = sizes();
+  const before = rules();
   study.params = { ...DEFAULTS, ...params };
   for (const seat of SEATS)
     if (!Object.hasOwn(LEVELS, study.params[seat])) study.params[seat] = "human";
   study.game = Lines.from(params);
-  if (!shownPosition || JSON.stringify(before) !== JSON.stringify(sizes())) {
-    study.setup = sizes();
-    tasks.setup.clear();
-    tasks.review.clear();
+  if (!shownPosition || JSON.stringify(before) !== JSON.stringify(rules())) {
+    Object.assign(study, { setup: rules(), preset: rules().preset });
+    for (const task of [tasks.setup, tasks.piles, tasks.review]) task.clear();
   }
   const visitNumber = ++visits;
   tasks.engine.clear();
@@ -110,7 +117,8 @@ function carryOn({ lines, ending, turn }) {
   if (respelled) return visit(respelled, { replace: true });
   revealCurrentMove();
   if (showsHints()) tasks.review.need(request(study.game.line));
-  if (!ending && study.game.isLive && levelOf(turn) !== "human") engineMoves(levelOf(turn), true);
+  if (!ending && study.game.isLive && !isSettingPiles() && levelOf(turn) !== "human")
+    engineMoves(levelOf(turn), true);
 }
 
 export function hide() {
@@ -147,26 +155,19 @@ export async function engineMoves(level, isReply = false) {
 export function choose(half, value) {
   if (!awaitsHuman()) return;
   const choice = { ...study.choice, [half]: study.choice[half] === value ? undefined : value };
-  if (choice.square && choice.amount)
+  if (choice.square && choice.amount !== undefined)
     return visit(study.game.after(`${choice.square}:${choice.amount}`));
   study.choice = choice;
   redraw();
 }
+
+export const pass = () => awaitsHuman() && visit(study.game.after("pass"));
 
 export async function playTyped() {
   const answer = await tasks.typed.run({ ...request(), typed: study.typed });
   if (!answer) return;
   study.typed = "";
   visit(study.game.after(...answer.moves.slice(study.game.moves.length)));
-}
-
-export async function newGame() {
-  const answer = await tasks.setup.run({ ...study.setup, moves: [] });
-  if (!answer) return;
-  const [one, two] = answer.tokens;
-  const checked = { rows: answer.rows.length, columns: answer.columns.length, one, two };
-  const spelled = Object.entries(checked).map(([name, size]) => [name, String(size)]);
-  change({ ...Object.fromEntries(spelled), ...new Lines().params });
 }
 
 /** The sides whose humans have yet to pick: player one's column, then player two's row. */

@@ -5,10 +5,21 @@ import { deadEnd, pausedNote, stepBar, stepByKey } from "../shared/history.js";
 import { intro } from "../shared/widgets.js";
 import { amounts, board, hand } from "./board.js";
 import { hints, score } from "./hints.js";
-import { movesCard, setupCard, valueCard } from "./panels.js";
+import { movesCard, valueCard } from "./panels.js";
 import { rulesCard, story } from "./rules.js";
+import { pileChooser, setupCard } from "./setup.js";
 import { pickByKey, showdown } from "./showdown.js";
-import { PLAYERS, awaitsHuman, change, levelOf, showsHints, study, tasks, visit } from "./study.js";
+import {
+  PLAYERS,
+  awaitsHuman,
+  change,
+  isSettingPiles,
+  levelOf,
+  showsHints,
+  study,
+  tasks,
+  visit,
+} from "./study.js";
 
 export { hide, show } from "./study.js";
 export const title = "Token game";
@@ -71,10 +82,17 @@ export function render() {
       stepBar(game, visit),
       h(
         "div.table-top",
-        { "aria-busy": !tasks.position.fresh || (!position.ending && !awaitsHuman()) },
+        {
+          "aria-busy":
+            !tasks.position.fresh || !(position.ending || isSettingPiles() || awaitsHuman()),
+        },
         board(position, found),
         story(position),
-        position.ending ? showdown(position) : amounts(position, found),
+        isSettingPiles()
+          ? pileChooser()
+          : position.ending
+            ? showdown(position)
+            : amounts(position, found),
       ),
       isHeld && pausedNote(game, visit, PLAYERS[position.turn]),
       legend(position),
