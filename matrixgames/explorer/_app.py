@@ -10,7 +10,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from matrixgames.explorer import _dice, _matrices, _token_review, _token_search, _tokens, _ur
+from matrixgames.explorer import (
+    _dice,
+    _matrices,
+    _results,
+    _token_review,
+    _token_search,
+    _tokens,
+    _ur,
+)
 from matrixgames.explorer._fields import Fields
 from matrixgames.explorer._guard import Guard
 from matrixgames.explorer._ur_tables import Tables
@@ -39,6 +47,8 @@ def application(workshop: Workshop) -> Starlette:
         "tokens/move": (searching, _token_search.move),
         "matrix/read": (solving, _matrices.read),
         "matrix/solve": (solving, _matrices.solve),
+        "results/read": (solving, _results.read),
+        "results/rate": (solving, _results.rate),
         "ur/position": (solving, partial(_ur.position, tables)),
         "ur/roll": (quick, _ur.roll),
         "ur/table": (quick, partial(_ur.table, tables)),

@@ -13,7 +13,7 @@ from matrixgames._runtime.numbers import Rational, spell
 from matrixgames.errors import TooLargeError
 from matrixgames.explorer._fields import FieldError, Fields, blame
 from matrixgames.explorer._numbers import shown
-from matrixgames.explorer._sources import for_the_page, read_source
+from matrixgames.explorer._sources import for_the_page, read_source, reading_options
 from matrixgames.explorer._work import Channel, Document
 
 MAX_DIGITS = 300  # of a payoff, once all are over one denominator
@@ -26,7 +26,8 @@ _ELSEWHERE = "solve it with the command matrixgames solve"
 def read(fields: Fields, channel: Channel) -> Document:
     """Pasted `text`, or a `file` in base 64, as cells to edit."""
     notes: list[str] = []
-    matrix = read_source(fields, formats.parse, ("labels", "by"), note=notes.append)
+    options = reading_options(fields, "labels", "by")
+    matrix = read_source(fields, formats.parse, note=notes.append, **options)
     if max(matrix.shape) > MOST_SHOWN:
         size = "{:,} × {:,}".format(*matrix.shape)
         raise FieldError(

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from matrixgames.errors import InputError
@@ -11,18 +11,21 @@ from matrixgames.explorer._fields import FieldError, Fields
 Table = TypeVar("Table")
 
 _OPTIONS = ("decimal", "delimiter", "encoding", "sheet", "ignore")
+_LISTS = ("ignore", "columns")
 
 
-def read_source(
-    fields: Fields, parse: Callable[..., Table], own_options: Collection[str], **fixed: Any
-) -> Table:
+def reading_options(fields: Fields, *own: str) -> dict[str, Any]:
+    """Those that are set, of the options of every reader and this one's `own`."""
+    options: dict[str, Any] = {n: fields.text(n) for n in (*_OPTIONS, *own) if fields.has(n)}
+    for name in options.keys() & _LISTS:
+        options[name] = [item.strip() for item in options[name].split(",")]
+    return options
+
+
+def read_source(fields: Fields, parse: Callable[..., Table], **options: Any) -> Table:
     """Of the `text`, or the `file` in base 64."""
-    names = (*_OPTIONS, *own_options)
-    options: dict[str, Any] = {name: fields.text(name) for name in names if fields.has(name)}
-    if "ignore" in options:
-        options["ignore"] = [name.strip() for name in options["ignore"].split(",")]
     try:
-        return parse(_content(fields), **options, **fixed)
+        return parse(_content(fields), **options)
     except InputError as error:
         raise FieldError("source", for_the_page(str(error))) from None
 

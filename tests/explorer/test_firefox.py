@@ -78,6 +78,12 @@ def test_matrix_games(firefox, tmp_path):
     assert firefox.shows(".mixture", "down 31/34")
 
 
+def test_match_results(firefox):
+    firefox.open("#results?text=winner,loser%0Aann,bob%0Aann,bob%0Abob,ann")
+    assert firefox.shows(".ranking tbody tr:first-child", "ann100.0%")
+    assert firefox.shows(".meetings", "67%")
+
+
 def test_ur(firefox):
     firefox.open("#ur?pieces=1&second=human&roll=4")
     firefox.click(".tile.landing")

@@ -3,6 +3,7 @@
 
 import * as dice from "./dice/view.js";
 import * as matrix from "./matrix/view.js";
+import * as results from "./results/view.js";
 import { onAddress } from "./shared/address.js";
 import { isOffline } from "./shared/connection.js";
 import { mount, redraw } from "./shared/dom.js";
@@ -10,7 +11,7 @@ import { watchGestures } from "./shared/gestures.js";
 import * as tokens from "./tokens/view.js";
 import * as ur from "./ur/view.js";
 
-const views = new Map(Object.entries({ tokens, matrix, ur, dice }));
+const views = new Map(Object.entries({ tokens, matrix, results, ur, dice }));
 const byId = (id) => document.getElementById(id);
 let current = null;
 

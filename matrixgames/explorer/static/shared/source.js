@@ -5,12 +5,13 @@ import { Task } from "./task.js";
 import { button, card, field, problem, select, sentence } from "./widgets.js";
 
 const MAX_BYTES = 1_000_000;
+// Each option has its choices, or else the hint in its field.
 const CHOICES = {
   decimal: { ".": "Point", ",": "Comma" },
   delimiter: { tab: "Tab", space: "Space", comma: "Comma", semicolon: "Semicolon" },
-  encoding: null,
-  sheet: null,
-  ignore: null,
+  encoding: "Detect",
+  sheet: "Detect",
+  ignore: "Labels",
 };
 
 /** More than a number or a label, which is pasted into the text like any other word. */
@@ -24,7 +25,7 @@ export class Source {
   #lastShown = null;
   #notes = [];
 
-  /** The view's `shown()` gives its table, and `take(answer)` replaces that. */
+  /** The view's `shown()` gives its table, and `take(answer, request)` replaces that. */
   constructor(view) {
     this.#view = view;
     this.reading = new Task(view.route);
@@ -42,10 +43,12 @@ export class Source {
     if (this.#isEmpty) return;
     this.#lastShown = this.#shown;
     this.#notes = [];
-    const answer = await this.reading.run({ ...this.#options, ...this.#content });
+    const given = Object.entries({ ...this.#options, ...this.#content });
+    const request = Object.fromEntries(given.filter(([, value]) => value));
+    const answer = await this.reading.run(request);
     if (answer) {
-      this.#view.take(answer);
-      this.#notes = answer.notes;
+      this.#view.take(answer, request);
+      this.#notes = answer.notes ?? [];
       this.#lastShown = this.#shown;
     }
     redraw(() => document.getElementById("source-problem")?.scrollIntoView({ block: "nearest" }));
@@ -61,6 +64,14 @@ export class Source {
     this.reading.clear();
     this.reading.problem = { error };
     redraw();
+  }
+
+  /** For a view whose address holds the request itself. */
+  adopt({ text = "", file = null, name = null, ...options }) {
+    this.reading.clear();
+    this.#content = { text, file, name };
+    this.#options = options;
+    this.#lastShown = this.#shown;
   }
 
   takeText(text) {
@@ -93,7 +104,7 @@ export class Source {
   }
 
   #option([name, choices]) {
-    const label = name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+    const label = name[0].toUpperCase() + name.slice(1);
     const [id, value] = [`option-${name}`, this.#options[name] ?? ""];
     const keep = (chosen) => (this.#options[name] = chosen);
     const apply = () => (this.#shown === this.#lastShown ? this.#read() : redraw());
@@ -101,10 +112,10 @@ export class Source {
       keep(chosen);
       apply();
     };
-    return choices
+    return typeof choices === "object"
       ? select(id, label, { "": "Detect", ...choices }, value, choose)
       : field(id, label, value, keep, {
-          placeholder: name === "ignore" ? "Labels" : "Detect",
+          placeholder: choices,
           onchange: apply,
         });
   }

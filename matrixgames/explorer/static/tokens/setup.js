@@ -14,8 +14,10 @@ const brush = { kind: "+", size: "1" };
 /** The server checks the rules and spells them. */
 async function start(task, wanted, changes, options) {
   const answer = await task.run({ ...wanted, moves: [] });
-  if (answer) change({ ...answer.rules, ...new Lines().params, ...changes }, options);
-  return answer;
+  if (!answer) return;
+  change({ ...answer.rules, ...new Lines().params, ...changes }, options);
+  if (task === tasks.setup)
+    redraw(() => document.querySelector(".board").scrollIntoView({ block: "nearest" }));
 }
 
 const newGame = () => start(tasks.setup, study.setup, { piles: null });
