@@ -31,7 +31,7 @@ class Chart(NamedTuple):
 
 def name_key(name: str) -> str:
     """What two spellings of one name share: "vs. Owl" is "owl"."""
-    return _VERSUS.sub("", " ".join(unicodedata.normalize("NFC", name).casefold().split()))
+    return _VERSUS.sub("", " ".join(unicodedata.normalize("NFKC", name).casefold().split()))
 
 
 def cell_at(row: Row, index: int) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from matrixgames._cells.chart import cell_at
-from matrixgames._cells.grid import Layout, Row
+from matrixgames._cells.grid import Grid, Layout, Row
 from matrixgames._cells.options import option
-from matrixgames._cells.spelling import is_payoff, is_text
+from matrixgames._cells.spelling import is_payoff, is_record, is_text
 from matrixgames._runtime.labels import MOST_SHOWN, listing
 from matrixgames.errors import InputError
 
@@ -42,11 +42,13 @@ def _is_notes(layout: Layout, column: int, label: str) -> bool:
     if _NOTES.fullmatch(label):
         layout.grid.notes.append(f"the column {label!r} is left out")
         return True
+    repeats = len(set(layout.row_labels or ())) < len(layout.row_labels or ())
+    advice = "; a list of cells needs just three columns: row, column and payoff" * repeats
     for row in layout.rows:
-        if is_text(cell := cell_at(row, column)) and cell[0].isalpha():
+        if _is_name(cell := cell_at(row, column)):
             raise InputError(
                 f"{layout.grid.place(row, column)} is {cell[:40]!r}, not a number; if the column "
-                f"{label!r} holds no payoffs, give {option('ignore', label)}"
+                f"{label!r} holds no payoffs, give {option('ignore', label)}{advice}"
             )
     return False
 
@@ -67,16 +69,32 @@ def _without_columns(layout: Layout, gone: list[int]) -> Layout:
     )
 
 
-def with_labels_from_last_column(layout: Layout) -> Layout:
-    """Names that stand to the right of the payoffs, in a table that has none to their left."""
-    last = layout.width - 1
-    names = [cell_at(row, last) for row in layout.rows]
-    are_names = all(is_text(name) and name[0].isalpha() for name in names)
-    heading = (layout.column_labels or [""])[-1]
-    if layout.first or last < 2 or not are_names or _NOTES.fullmatch(heading):
-        return layout
-    if not len(set(names)) == len(names) > 1:
-        return layout
-    layout.grid.notes.append("the last column is read as the rows' labels")
-    shorter = _without_columns(layout, [last])
-    return replace(shorter, row_labels=names, column_labels=shorter.column_labels or None)
+def with_last_column_first(grid: Grid) -> Grid:
+    """Where the rows' names stand to the right of the numbers, and none to their left."""
+    rows = [row for row in grid.rows if any(row.cells)]
+    last = max((at for row in rows[-1:] for at, cell in enumerate(row.cells) if cell), default=0)
+    if last < 2 or not _is_name(rows[-1].cells[last]):
+        return grid
+    start = next((i for i, row in enumerate(rows) if any(map(_is_figure, row.cells))), len(rows))
+    names = [cell_at(row, last) for row in rows[start:]]
+    header = rows[start - 1] if start and any(rows[start - 1].cells[1:]) else None
+    if (
+        not len(set(filter(_is_name, names))) == len(names) > 1
+        or any(_is_name(row.cells[0]) or any(row.cells[last + 1 :]) for row in rows[start:])
+        or (header and (_NOTES.fullmatch(cell_at(header, last)) or not header.cells[0]))
+    ):
+        return grid
+    grid.notes.append("the last column is read as the rows' labels")
+    moved = [
+        Row(row.number, [cell_at(row, last), *row.cells[:last], *row.cells[last + 1 :]])
+        for row in rows[start - bool(header) :]
+    ]
+    return replace(grid, rows=moved, shift=-1, choice="both" if header else "rows")
+
+
+def _is_figure(cell: str) -> bool:
+    return is_payoff(cell) or is_record(cell)
+
+
+def _is_name(cell: str) -> bool:
+    return is_text(cell) and cell[0].isalpha()

@@ -46,6 +46,8 @@ class Grid:
     """Each row here is as likely a column of the table, as where pandas wrote it."""
     skipped: Sequence[int] = ()
     """Columns that were cut out, in rising order."""
+    shift: int = 0
+    """How far the numbers stood to the right in the file."""
     notes: list[str] = field(default_factory=list)
     """What the user should know about how the file was read."""
 
@@ -57,7 +59,7 @@ class Grid:
             index += cut <= index
         if self.is_keyed and self.labels and self.labels[0] and self.labels[1]:
             return f"the cell of {self.labels[0][row.number - 1]!r} and {self.labels[1][index]!r}"
-        column = self.margin + index
+        column = self.margin + self.shift + index
         return f"{self.line(row)}, column {row_name(column) if self.lettered else column + 1}"
 
 

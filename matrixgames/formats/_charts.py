@@ -1,17 +1,20 @@
 """Match-up charts as games: splits, records, and diagonals that are blank or in brackets."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, permutations
 from math import gcd
+from typing import NamedTuple
 
-from matrixgames._cells.chart import Chart, find_chart, is_no_result, name_key
-from matrixgames._cells.grid import Grid, Labels, Row
+from matrixgames._cells.chart import Chart, cell_at, find_chart, is_no_result, name_key
+from matrixgames._cells.grid import Grid, Labels, Layout, Row
 from matrixgames._cells.options import Options, option
 from matrixgames._cells.spelling import (
     CellError,
     MachineNumber,
     is_number,
+    is_payoff,
     is_text,
     read_payoffs,
     read_record,
@@ -26,14 +29,34 @@ _ROUNDING = Fraction(1, 50)
 _SAMPLE = 30
 
 
+class _Pair(NamedTuple):
+    """A cell such as 60/40 or 8-2, and its place."""
+
+    row: Row
+    column: int
+    own: Fraction
+    other: Fraction
+
+
 def plain_chart(grid: Grid, options: Options) -> None:
     """Respell a chart's cells as the numbers that they stand for."""
     chart = _keyed_chart(grid) if grid.labels else find_chart(grid.rows)
+    if chart and (records := _pairs(grid, chart, read_record)):
+        if not any(is_number(chart.cell(a, b)) for a, b in permutations(chart.rows, 2)):
+            _respell(grid, chart, records, 1)
+    elif (splits := _pairs(grid, chart, _split)) and (scale := _scale(grid, chart, splits)):
+        _respell(grid, chart, splits, scale)
     if chart:
-        _respell_results(grid, chart)
         _settle_diagonal(grid, chart, options)
-    else:
-        _respell_lone_splits(grid)
+
+
+def plain_diagonal(layout: Layout, options: Options) -> None:
+    """Brackets mark the diagonal of a square whose labels differ or are missing, too."""
+    rows = {str(index): row for index, row in enumerate(layout.rows)}
+    chart = Chart(Row(0, []), -1, rows, {name: layout.first + int(name) for name in rows})
+    is_square = len(rows) == layout.width - layout.first > 1
+    if is_square and all(chart.cell(name, name).startswith("(") for name in rows):
+        _settle_diagonal(layout.grid, chart, options)
 
 
 def _keyed_chart(grid: Grid) -> Chart | None:
@@ -58,96 +81,96 @@ def _split(cell: str) -> tuple[Fraction, Fraction] | None:
     return match and (Fraction(match[1].replace(",", ".")), Fraction(match[2].replace(",", ".")))
 
 
-def _respell_results(grid: Grid, chart: Chart) -> None:
-    names = list(chart.rows)
-    sample = [chart.cell(row, column) for row in names[:_SAMPLE] for column in names[:_SAMPLE]]
-    if not any(_split(cell) or read_record(cell) for cell in sample):
+def _pairs(
+    grid: Grid, chart: Chart | None, read: Callable[[str], tuple[Fraction, ...] | None]
+) -> list[_Pair]:
+    """The cells, labels aside, that `read` takes for two numbers."""
+    top, left = (chart.header.number, chart.label_column + 1) if chart else (0, 0)
+    rows = [row for row in grid.rows if row.number > top] if top else grid.rows
+    if not any(read(cell) for row in rows[:_SAMPLE] for cell in row.cells[left : left + _SAMPLE]):
+        return []
+    cells = (
+        (row, at, read(cell_at(row, at))) for row in rows for at in range(left, len(row.cells))
+    )
+    return [_Pair(row, at, *parts) for row, at, parts in cells if parts and len(parts) == 2]
+
+
+def _scale(grid: Grid, chart: Chart | None, splits: list[_Pair]) -> int | None:
+    """The sum of cells such as 60/40 if they are splits, 1 if records, and None if fractions."""
+    parts = {(id(split.row), split.column): (split.own, split.other) for split in splits}
+    totals = {a + b for a, b in parts.values()} - {0}
+    is_unreduced = any(a % 1 or b % 1 or gcd(int(a), int(b)) != 1 for a, b in parts.values())
+    whole = next((t for t in (10, 100) if all(_is_near(total, t) for total in totals)), None)
+    if chart is None:
+        numbers = sum(is_number(cell) for row in grid.rows for cell in row.cells)
+        is_most = len(splits) > 1 and 3 * len(splits) > 2 * numbers
+        return whole if is_most and (is_unreduced or whole == 100) else None
+    cells = {
+        (a, b): parts.get((id(chart.rows[a]), chart.columns[b]))
+        for a, b in permutations(chart.rows, 2)
+        if not is_no_result(chart.cell(a, b))
+    }
+    has_no_diagonal = all(is_no_result(chart.cell(name, name)) for name in chart.rows)
+    is_most = 2 * sum(map(bool, cells.values())) > len(cells)
+    if not is_most or not (is_unreduced or has_no_diagonal or whole == 100):
+        return None
+    mirrored = sum(cell[::-1] == cells.get((b, a)) for (a, b), cell in cells.items() if cell)
+    return whole or (1 if all(cells.values()) and 2 * mirrored > len(cells) else None)
+
+
+def _respell(grid: Grid, chart: Chart | None, pairs: list[_Pair], scale: int) -> None:
+    numbers = [(t, t.own / (t.own + t.other) if scale == 1 else t.own) for t in pairs if any(t[2:])]
+    if not numbers:
         return
-    cells = {(row, column): chart.cell(row, column) for row in names for column in names}
-    splits = {pair: split for pair, cell in cells.items() if (split := _split(cell))}
-    records = {pair: record for pair, cell in cells.items() if (record := read_record(cell))}
-    played = [pair for pair, cell in cells.items() if pair[0] != pair[1] and not is_no_result(cell)]
-    scale = Fraction(1)
-    if 2 * sum(pair in splits for pair in played) > len(played) and _are_splits(splits, cells):
-        totals = {a + b for a, b in splits.values()} - {0}
-        if totals == {10} or all(_is_near(total, 100) for total in totals):
-            scale = Fraction(10 if totals == {10} else 100)
-        elif not all(pair in splits for pair in played):
-            return
-        numbers = {p: a / (a + b) if scale == 1 else a for p, (a, b) in splits.items() if a + b}
-    elif all(len(records.get(pair, ())) == 2 for pair in played):
-        numbers = {pair: r[0] / sum(r) for pair, r in records.items() if sum(r)}
-    else:
-        return
-    if numbers:
-        pair = max(numbers, key=numbers.__getitem__)
-        grid.notes.append(f"{cells[pair]!r} is read as the row's result, {float(numbers[pair]):g}")
-        for (row, column), number in ({(n, n): scale / 2 for n in names} | numbers).items():
-            _put(chart.rows[row], chart.columns[column], number)
+    shown, number = max(numbers, key=lambda pair: pair[1])
+    text = shown.row.cells[shown.column]
+    grid.notes.append(f"{text!r} is read as the row's result, {float(number):g}")
+    if chart:
+        _fill_diagonal(chart, Fraction(scale, 2))
+    for pair, number in numbers:
+        _put(pair.row, pair.column, number)
 
 
-def _are_splits(
-    splits: dict[tuple[str, str], tuple[Fraction, Fraction]], cells: dict[tuple[str, str], str]
-) -> bool:
-    """Are cells such as 60/40 each side's part, rather than fractions?"""
-    totals = {a + b for a, b in splits.values()}
-    if all(_is_near(total, 100) for total in totals) and len(splits) > 1:
-        return True
-    mirrored = sum(splits.get(pair[::-1]) == split[::-1] for pair, split in splits.items())
-    is_unreduced = any(a % 1 or b % 1 or gcd(int(a), int(b)) != 1 for a, b in splits.values())
-    has_no_diagonal = all(is_no_result(cell) for (r, c), cell in cells.items() if r == c)
-    return (is_unreduced or has_no_diagonal) and (totals == {10} or 2 * mirrored > len(splits))
-
-
-def _respell_lone_splits(grid: Grid) -> None:
-    """Whatever the labels are, cells that all add up to 100 are no fractions."""
-    found = []
-    for row in grid.rows:
-        for index, cell in enumerate(row.cells):
-            if (split := _split(cell)) and sum(split) == 100:
-                found.append((row, index, split[0]))
-            elif is_number(cell) and (split or (index and row is not grid.rows[0])):
-                return
-    if len(found) > 1:
-        row, index, number = found[0]
-        grid.notes.append(f"{row.cells[index]!r} is read as the row's result, {float(number):g}")
-        for row, index, number in found:
-            _put(row, index, number)
+def _fill_diagonal(chart: Chart, number: Fraction) -> None:
+    for name, row in chart.rows.items():
+        _put(row, chart.columns[name], number)
 
 
 def _settle_diagonal(grid: Grid, chart: Chart, options: Options) -> None:
     """A name against itself is even, if the other pairs show what is even."""
-    blank = [name for name in chart.rows if is_no_result(chart.cell(name, name))]
-    bracketed = [name for name in chart.rows if re.fullmatch(r"\(.+\)", chart.cell(name, name))]
-    if not blank and len(bracketed) < len(chart.rows):
+    diagonal = [chart.cell(name, name) for name in chart.rows]
+    is_blank = all(is_no_result(cell) and not cell.startswith("#") for cell in diagonal)
+    if not is_blank and not all(cell.startswith("(") and is_number(cell) for cell in diagonal):
         return
-    pairs = [(chart.cell(a, b), chart.cell(b, a)) for a, b in combinations(chart.rows, 2)]
-    texts = dict.fromkeys(cell for pair in pairs for cell in pair)
-    diagonal = [chart.cell(name, name) for name in chart.rows if name not in blank]
-    if not all(map(is_number, [*texts, *diagonal])):
-        return
+    texts = {chart.cell(a, b): (a, b) for a, b in permutations(chart.rows, 2)}
+    if faults := [text for text in texts if not is_payoff(text)]:
+        a, b = texts[faults[0]]
+        problem = f"{faults[0][:40]!r}, not a number" if faults[0] else "empty"
+        raise InputError(f"{grid.place(chart.rows[a], chart.columns[b])} is {problem}")
     try:
-        values = read_payoffs([*texts, *diagonal], options.decimal, grid.delimiter)
+        values = read_payoffs([*texts, *diagonal * (not is_blank)], options.decimal, grid.delimiter)
     except CellError:
         return
-    sums = {values[one] + values[other] for one, other in pairs}
+    sums = {
+        values[chart.cell(a, b)] + values[chart.cell(b, a)] for a, b in combinations(chart.rows, 2)
+    }
     even = next((Fraction(t, 2) for t in _TOTALS if all(_is_near(s, t) for s in sums)), None)
-    if blank and even is None:
+    if is_blank and (even is None or not all(map(is_number, texts))):
+        name = next(iter(chart.rows))
         raise InputError(
-            f"{grid.place(chart.rows[blank[0]], chart.columns[blank[0]])} is empty, and the other "
+            f"{grid.place(chart.rows[name], chart.columns[name])} is empty, and the other "
             "cells do not show what a name gets against itself; fill in the diagonal"
         )
-    if blank and even is not None and all(values[cell] == even for cell in diagonal):
+    if is_blank and even is not None:
         grid.notes.append(f"the empty diagonal is read as an even result, {float(even):g}")
-    elif blank or any("(" in text for text in texts):
+        _fill_diagonal(chart, even)
+    elif any("(" in text for text in texts):
         return
-    elif even and sums and {abs(values[cell]) for cell in diagonal} == {even} and len(texts) > 1:
+    elif even and {-values[cell] for cell in diagonal} == {even} and len(texts) > 1:
         grid.notes.append(f"{diagonal[0]!r} on the diagonal is read as {float(even):g}")
+        _fill_diagonal(chart, even)
     else:
         grid.notes.append(f"{diagonal[0]!r} on the diagonal is read as negative, as in accounts")
-        return
-    for name, row in chart.rows.items():
-        _put(row, chart.columns[name], even)
 
 
 def looks_like_results(grid: Grid) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 
 from matrixgames._cells.doubts import check_no_summaries, check_orientation
-from matrixgames._cells.extras import with_labels_from_last_column, without_extras
+from matrixgames._cells.extras import with_last_column_first, without_extras
 from matrixgames._cells.grid import Grid
 from matrixgames._cells.layout import locate
 from matrixgames._cells.lists import listed_cells, pivot
@@ -12,7 +12,13 @@ from matrixgames._cells.load import read_file, text_grid, unpack, without_commen
 from matrixgames._cells.options import LabelChoice, Options, check_size
 from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError
-from matrixgames.formats._charts import is_chart, looks_like_results, odd_actions, plain_chart
+from matrixgames.formats._charts import (
+    is_chart,
+    looks_like_results,
+    odd_actions,
+    plain_chart,
+    plain_diagonal,
+)
 from matrixgames.formats._nfg import read_nfg
 from matrixgames.formats._npy import read_npy
 from matrixgames.lp import PayoffMatrix
@@ -78,7 +84,9 @@ def _parse(
             matrix.entries.T, row_labels=matrix.column_labels, column_labels=matrix.row_labels
         )
     if note and isinstance(found, Grid):
-        for remark in found.notes + odd_actions(matrix.row_labels, matrix.column_labels):
+        for remark in dict.fromkeys(
+            found.notes + odd_actions(matrix.row_labels, matrix.column_labels)
+        ):
             note(remark)
         if is_chart(matrix):
             note(_RATE)
@@ -105,11 +113,11 @@ def _from_grid(grid: Grid, options: Options) -> PayoffMatrix:
     if is_free and (lines := listed_cells(grid)):
         grid.notes.append("each line is read as one cell: its row, its column and its payoff")
         grid = pivot(grid, lines)
+    elif is_free:
+        grid = with_last_column_first(grid)
     plain_chart(grid, options)
-    layout = locate(grid, options)
-    if is_free and not grid.labels:
-        layout = with_labels_from_last_column(layout)
-    layout = without_extras(layout, options.ignore)
+    layout = without_extras(locate(grid, options), options.ignore)
+    plain_diagonal(layout, options)
     matrix = PayoffMatrix(
         layout.numbers(options.decimal),
         row_labels=layout.row_labels,

@@ -159,7 +159,8 @@ def _assign_results(
     plan: Plan, free: list[int], columns: list[list[str]], *, is_told: bool
 ) -> None:
     tags = {j: words(plan.headings[j]) if plan.headings else set() for j in free}
-    numeric = [j for j in free if all(is_number(c) or is_no_result(c) for c in columns[j])]
+    others = {j: sum(not (is_number(c) or is_no_result(c)) for c in columns[j]) for j in free}
+    numeric = [j for j in free if 2 * others[j] < max(len(columns[j]), 1)]
 
     def having(wanted: set[str], among: list[int] = numeric) -> list[int]:
         return [j for j in among if tags[j] & wanted and (wanted is _RATES or not tags[j] & _RATES)]

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from matrixgames._cells.chart import find_chart, name_key
+from matrixgames._cells.extras import with_last_column_first
+from matrixgames._cells.grid import Grid
 from matrixgames._cells.load import read_file
 from matrixgames._cells.options import Options
 from matrixgames._runtime import display
@@ -191,7 +193,7 @@ def _check_ignored(source: Lines, reading: Reading) -> None:
 
 
 def _chart_entries(tally: Tally, source: Lines, reading: Reading) -> tuple[list[Entry], list[str]]:
-    rows = source.rows()
+    rows = with_last_column_first(Grid(source.rows())).rows
     chart = find_chart(rows) or find_chart(rows, least=1)
     sides: Sides = (
         named_sides(chart, rows, reading, tally) if chart else placed_sides(rows, reading, tally)

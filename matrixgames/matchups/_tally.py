@@ -1,6 +1,7 @@
 """Adding up results, pair by pair."""
 
 import math
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -66,7 +67,7 @@ class Tally:
             elif place == MAX_NAMES:
                 raise TooLargeError(f"there are more than {MAX_NAMES:,} names")
             else:
-                self.names.append(name)
+                self.names.append(unicodedata.normalize("NFC", " ".join(name.split())))
         return self._places[name]
 
     def add_record(self, first: str, second: str, won: float, lost: float, drawn: float) -> None:

@@ -64,6 +64,7 @@ def chart(spell, diagonal=None):
         ("deck,style,L,R\nU,fast,3,-1\nD,slow,-2,1", {"ignore": ["style"]}),
         (",L,R,Total\nU,3,-1,2\nD,-2,1,-1\nTotal,1,0,1", {"ignore": "Total"}),
         ("L,R,deck\n3,-1,U\n-2,1,D", {}),
+        ("L,R,\n3,-1,U\n-2,1,D", {}),
     ],
 )
 def test_other_layouts(content, options):
@@ -91,7 +92,10 @@ def test_layouts_with_fewer_labels():
         (chart(lambda x: f"{x}/{100 - x}").replace("Owl,Fox,Elk", "a,b,c"), 1),
         (chart(lambda x: f"{x // 5}-{20 - x // 5}", "0-0"), 100),
         (chart(lambda x: f"{x // 5}–{20 - x // 5} ({x}%)", "—"), 100),
+        (chart(lambda x: f"{x}/{100 - x}").replace("Elk", "Yak", 1), 1),
         (chart(str, "(50)"), 1),
+        ("(50),60,35\n40,(50),70\n65,30,(50)", 1),
+        ("Owl,Fox,Elk,\n-,60,35,Owl\n40,-,70,Fox\n65,30,-,Elk", 1),
         (chart(lambda x: f"{x}%", "(50%)"), 100),
         *((chart(str, mark), 1) for mark in ("", "-", "X", "n/a")),
         (chart(str, "-").replace(",", "\t"), 1),
@@ -128,6 +132,9 @@ def test_an_extra_column_is_played_and_named(cli):
         ("deck,style,L,R\nU,fast,3,-1\nD,slow,-2,1", "--ignore style"),
         ("deck,notes,L,R\nU,fast,3,-1\nD,slow,-2,x", "line 3, column 4 is 'x'"),
         (",L,M,R\nU,1,2,\nD,3,4,", "line 2, column 4 is missing"),
+        ("3,-1,U\n-2,l,D", "line 2, column 2 is 'l'"),
+        (",a,b\na,#REF!,1\nb,-1,#REF!", "#REF!"),
+        (",a,b\na,,6o\nb,40,", "line 2, column 3 is '6o'"),
         (",a,b\na,,3\nb,1,", "fill in the diagonal"),
         ("| |L|R|\n|-|-|-|\n|U|1|2|\n|-|-|-|\n|D|3|4|", "line 4"),
     ],

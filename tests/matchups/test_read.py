@@ -72,6 +72,7 @@ def check(table, games, names=NAMES):
         chart(percent, "", keep=lambda i, j: i < j),
         chart(lambda wins: f"{wins / 2:g}", "-", keep=lambda i, j: i > j),
         chart(percent, keep=lambda i, j: (i, j) != (2, 0)),
+        "Owl,Fox,Elk,deck\n-,60,35,Owl\n40,-,70,Fox\n65,30,-,Elk",
         ",Fox,Elk\nOwl,60,35\nFox,,70",
         ",Owl,Fox,Total\nFox,40,,40\nElk,65,30,95",
         ",Owl,Fox,Elk,Total\nOwl,,60,35,95\nFox,40,,70,110\nElk,65,30,,95\nTotal,105,90,105,300",
