@@ -1,7 +1,6 @@
-"""Telling a grid's titles, labels and payoffs apart. Where two readings are likely, it asks."""
+"""Telling a grid's labels and payoffs apart. Where two readings are likely, it asks."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -10,13 +9,16 @@ from matrixgames._cells.doubts import check_labels, check_no_dates, check_one_co
 from matrixgames._cells.grid import Grid, Layout, Row
 from matrixgames._cells.options import Options, option
 from matrixgames._cells.spelling import is_payoff, is_text
+from matrixgames._cells.titles import (
+    any_payoffs,
+    has_payoff,
+    is_named_corner,
+    text_header,
+    trimmed,
+    usual_width,
+)
 from matrixgames.errors import InputError
 
-_CORNER_WORD = re.compile(
-    r"[^\\]+\\[^\\]+|#|id|no\.?|index|rows?|names?|labels?|strateg(y|ies)|actions?|states?|from"
-    r"|(from|rows?) ?/ ?(to|col\w*)|unnamed: 0",
-    re.IGNORECASE,
-)
 _QUANTITY_WORD = re.compile(
     r"(year|price|bid|level|amount|quantity|size|number|option|choice|plan|move)s?", re.IGNORECASE
 )
@@ -28,18 +30,14 @@ def locate(grid: Grid, options: Options) -> Layout:
         return Layout(grid, grid.rows, 0, max(len(row.cells) for row in grid.rows), *grid.labels)
     check_no_dates(grid)
     grid = replace(grid)
-    rows = _trimmed(grid)
+    rows = trimmed(grid)
     choice = grid.choice or options.labels
     header: Row | None
-    corner_row = next((i for i, row in enumerate(rows[:50]) if _is_named_corner(row, rows)), None)
-    if (
-        corner_row is not None
-        and choice in ("auto", "both")
-        and not _any_payoffs(rows[:corner_row])
-    ):
+    corner_row = next((i for i, row in enumerate(rows[:50]) if is_named_corner(row, rows)), None)
+    if corner_row is not None and choice in ("auto", "both") and not any_payoffs(rows[:corner_row]):
         header, body, has_row_labels = rows[corner_row], rows[corner_row + 1 :], True
     else:
-        header, body = _text_header(grid, rows, choice != "auto")
+        header, body = text_header(grid, rows, choice != "auto")
         if choice != "auto":
             has_row_labels = choice in ("rows", "both")
             if choice in ("columns", "both") and header is None:
@@ -52,145 +50,20 @@ def locate(grid: Grid, options: Options) -> Layout:
             header, has_row_labels = _labels_among_numbers(grid, body)
             body = body[1:] if header else body
     for title in rows[: len(rows) - len(body)]:
-        if not (header and header.number == title.number) and _has_payoff(title):
+        if not (header and header.number == title.number) and has_payoff(title):
             grid.notes.append(f"{grid.line(title)} is left out as a title")
     return _layout(grid, header, body, int(has_row_labels), options)
-
-
-def _trimmed(grid: Grid) -> list[Row]:
-    """Without blank rows, empty margins, and notes that a blank line sets off below the table."""
-    rows = [Row(row.number, row.cells.copy()) for row in grid.rows if any(row.cells)]
-    for row in rows:
-        while not row.cells[-1]:
-            row.cells.pop()
-    data = [row for row in rows if _has_payoff(row)]
-    if not data:
-        raise InputError("there are no payoffs in it" if rows else "it is empty")
-    notes = [row for row in rows if row.number > data[-1].number]
-    are_words = all(len(note.cells) == 1 and is_text(note.cells[0]) for note in notes)
-    if notes and notes[0].number > data[-1].number + 1 and are_words:
-        is_sentence = " " in notes[0].cells[0] or not is_text(data[-1].cells[0])
-        rows = rows[: -len(notes)] if is_sentence else rows
-    grid.margin = min(_indent(row) for row in data)
-    if player := _row_with_player(data, grid.margin):
-        player.cells[grid.margin] = ""
-        grid.margin += 1
-    return [Row(row.number, row.cells[min(grid.margin, _indent(row)) :]) for row in rows]
-
-
-def _row_with_player(data: list[Row], margin: int) -> Row | None:
-    """A textbook names the row player once, to the left of that player's actions."""
-    named = [row for row in data if row.cells[margin]]
-    if len(named) != 1 or not is_text(named[0].cells[margin]):
-        return None
-    actions = data[1:] if _indent(data[0]) > margin + 1 else data  # under a header of numbers
-    are_labelled = all(
-        row.cells[margin + 2 :] and is_text(row.cells[margin + 1]) for row in actions
-    )
-    return named[0] if len(actions) > 1 and are_labelled else None
-
-
-def _indent(row: Row) -> int:
-    return next(index for index, cell in enumerate(row.cells) if cell)
-
-
-def _has_payoff(row: Row) -> bool:
-    return any(map(is_payoff, row.cells))
-
-
-def _any_payoffs(rows: Sequence[Row]) -> bool:
-    return any(is_payoff(row.cells[-1]) and len(row.cells) > 2 for row in rows)
-
-
-def _width(rows: Sequence[Row]) -> int:
-    widths = Counter(len(row.cells) for row in rows if _has_payoff(row))
-    return max(widths, key=lambda width: (widths[width], width), default=0)
-
-
-def _is_named_corner(row: Row, rows: Sequence[Row]) -> bool:
-    """A header such as "strategy,1,2" says that both sides have labels, numbers or not."""
-    fits = row is not rows[-1] and len(row.cells) == len(rows[-1].cells) > 1
-    return (
-        fits
-        and bool(_CORNER_WORD.fullmatch(row.cells[0]))
-        and ("\\" in row.cells[0] or not _CORNER_WORD.fullmatch(rows[-1].cells[0]))
-        and row.cells[0].lower() != "no"
-    )
-
-
-def _text_header(grid: Grid, rows: list[Row], is_told: bool) -> tuple[Row | None, list[Row]]:
-    """Skip the titles. Return the row of words that heads the table, if any, and the rest."""
-    width = _width(rows)
-    labelled = is_text(next(row for row in reversed(rows) if _has_payoff(row)).cells[0])
-    header: Row | None = None
-    for index, row in enumerate(rows):
-        filled = [cell for cell in row.cells if cell]
-        words = sum(map(is_text, filled))
-        if not is_text(filled[0]) or _is_data(rows, index, words, width, labelled):
-            return header, rows[index:]
-        follows_header = header is not None and labelled and bool(row.cells[0])
-        if header and follows_header and (not header.cells[0] or _adjoins(grid, header, row)):
-            return header, rows[index:]
-        fits = all(row.cells[1:]) and (
-            len(row.cells) in (width, width - 1) or _heads_blanks(grid, row, width)
-        )
-        if grid.delimiter == " " and not row.cells[0] and len(filled) == width:
-            row, fits = Row(row.number, filled), True
-        is_lone = len(row.cells) == 1 and (width > 1 and not (labelled and width == 2))
-        header = row if fits and not is_lone else None
-        if not is_told and len(filled) == 1 and labelled and not header and row is not rows[-1]:
-            _check_title_is_no_row(grid, row, rows[index + 1 :])
-    raise InputError("there are no payoffs in it")
-
-
-def _heads_blanks(grid: Grid, row: Row, width: int) -> bool:
-    """Is a line of words wider than the rows below it only because those end in empty cells?"""
-    below = (len(other.cells) - grid.margin for other in grid.rows if other.number > row.number)
-    is_wider = grid.delimiter != " " and len(row.cells) > width
-    return is_wider and (not row.cells[0] or len(row.cells) <= max(below, default=0))
-
-
-def _is_data(rows: list[Row], index: int, words: int, width: int, labelled: bool) -> bool:
-    """Is a line that starts with a word a row of payoffs, however ragged, and not a title?"""
-    cells = rows[index].cells
-    others = sum(map(bool, cells)) - words
-    if not others or not cells[0]:
-        return False
-    if len(cells) == width:
-        return True
-    heads_header = index + 1 < len(rows) and not _has_payoff(rows[index + 1])
-    return (labelled or others > 1) and words <= others and not heads_header
-
-
-def _adjoins(grid: Grid, header: Row, row: Row) -> bool:
-    return (
-        grid.delimiter != " "
-        and row.number == header.number + 1
-        and not any(", " in cell for cell in header.cells)
-        and len(row.cells) in (1, len(header.cells))
-        and not _CORNER_WORD.fullmatch(row.cells[0])
-    )
-
-
-def _check_title_is_no_row(grid: Grid, row: Row, rest: list[Row]) -> None:
-    below = rest[0]
-    is_label = len(row.cells[0].split()) <= len(below.cells[0].split()) and row.cells[0][-1:] != ":"
-    if row.cells[0] and below.number == row.number + 1 and _has_payoff(below) and is_label:
-        raise InputError(
-            f"{grid.place(row, 1)} is empty; if {row.cells[0]!r} is a title and not a row's label, "
-            f"give {option('labels', 'rows')}"
-        )
 
 
 def _is_printed_header(grid: Grid, rows: list[Row]) -> bool:
     """Does the table start as pandas prints one without column labels: 0, 1, ... and no corner?"""
     top = rows[0].cells
-    return grid.delimiter == " " and len(top) == _width(rows[1:]) - 1 and _counts(top, 0)
+    return grid.delimiter == " " and len(top) == usual_width(rows[1:]) - 1 and _counts(top, 0)
 
 
 def _labels_under_header(grid: Grid, header: Row, body: list[Row]) -> tuple[Row | None, bool]:
     """Does the first column hold labels? And is the line of words a header after all?"""
-    firsts, width = [row.cells[0] for row in body], _width(body)
+    firsts, width = [row.cells[0] for row in body], usual_width(body)
     if not header.cells[0] or all(map(is_text, firsts)):
         return header, True
     counts = _counts(firsts, 0) or _counts(firsts, 1)
@@ -228,7 +101,7 @@ def _labels_among_numbers(grid: Grid, rows: list[Row]) -> tuple[Row | None, bool
     firsts = [row.cells[0] for row in below]
     labelled = bool(below) and all(map(is_text, firsts))
     corner, across = top.cells[0], top.cells[1:]
-    if below and len(top.cells) == _width(below) - 1 and is_payoff(corner):
+    if below and len(top.cells) == usual_width(below) - 1 and is_payoff(corner):
         # A printed table's header has no corner cell.
         is_printed = grid.delimiter == " " or labelled
         both_count = any(_counts(top.cells, start) and _counts(firsts, start) for start in (0, 1))
@@ -305,7 +178,7 @@ def _plain_numbers(cells: list[str]) -> list[float]:
 def _layout(
     grid: Grid, header: Row | None, body: list[Row], first: int, options: Options
 ) -> Layout:
-    width = max(_width(body), len(header.cells) if header else 0)
+    width = max(usual_width(body), len(header.cells) if header else 0)
     if not body or width <= first:
         raise InputError("there are labels in it but no payoffs")
     if header and len(header.cells) < width - first:

@@ -132,7 +132,7 @@ def _sheet(values: list[list[Any]], xml: str, is_stale: bool) -> _Sheet:
     for attributes, formula, tag, stored in _FORMULA_OR_ERROR.findall(xml):
         address = re.search(_ADDRESS, attributes)
         where = f"row {address[2]}, column {address[1]}" if address else "a cell"
-        if re.search(r"""\st=["']e["']""", attributes):
+        if stored and re.search(r"""\st=["']e["']""", attributes):
             if not address:
                 raise InputError(f"a cell holds the error {html.unescape(stored)}")
             _put(grid, int(address[2]), _column_number(address[1]), html.unescape(stored))
@@ -140,11 +140,11 @@ def _sheet(values: list[list[Any]], xml: str, is_stale: bool) -> _Sheet:
         written = html.unescape(re.sub("<[^>]*>", "", formula))[:40]
         described = f"{where} holds a formula" + f" (={written})" * bool(written)
         is_empty_text = tag == "is" or (tag and not is_stale and "str" in attributes)
-        if not stored and not is_empty_text:
+        if formula and not stored and not is_empty_text:
             empty = empty or described
         elif stored == "0" and is_stale:  # what XlsxWriter stores unless it is given a result
             zero = zero or described
-        else:
+        elif formula:
             has_results = True
     if zero and has_results:
         grid.notes.append(f"{zero} with the stored result 0, which may never have been computed")
@@ -157,7 +157,7 @@ def _put(grid: Grid, row: int, column: int, text: str) -> None:
     grid.rows.extend(Row(number + 1, []) for number in range(len(grid.rows), row))
     cells = grid.rows[row - 1].cells
     cells.extend([""] * (column - len(cells)))
-    cells[column - 1] = text or "#VALUE!"
+    cells[column - 1] = text
 
 
 def _has_numbers(grid: Grid) -> bool:

@@ -102,7 +102,7 @@ def _scale(grid: Grid, chart: Chart | None, splits: list[_Pair]) -> int | None:
     is_unreduced = any(a % 1 or b % 1 or gcd(int(a), int(b)) != 1 for a, b in parts.values())
     whole = next((t for t in (10, 100) if all(_is_near(total, t) for total in totals)), None)
     if chart is None:
-        numbers = sum(is_number(cell) for row in grid.rows for cell in row.cells)
+        numbers = sum(is_payoff(cell) for row in grid.rows for cell in row.cells)
         is_most = len(splits) > 1 and 3 * len(splits) > 2 * numbers
         return whole if is_most and (is_unreduced or whole == 100) else None
     cells = {

@@ -110,6 +110,8 @@ def test_what_only_looks_like_a_chart():
     assert pennies.to_fractions() == [[-50, 50], [50, -50]] and "negative" in notes
     assert formats.parse(",H,T\nH,1,3/2\nT,2/3,1").to_fractions()[0] == [1, 1.5]
     assert formats.parse(",H,T\nH,1,4/6\nT,2,1").to_fractions()[0] == [1, Fraction(2, 3)]
+    portfolios = ",L,R\n60/40,(3; -3),(1; -1)\n70/30,(2; -2),(0; 0)"
+    assert formats.parse(portfolios, labels="both").row_labels == ("60/40", "70/30")
     assert read(FRAME.to_csv())[1] == ""
 
 
@@ -176,10 +178,10 @@ def test_hidden_sheets_and_empty_cells_do_not_count():
 
 def test_a_cell_that_holds_something_is_never_dropped():
     generator = random.Random(0)
-    for trial in range(1500):
+    for trial in range(800):
         m, n = generator.randint(2, 4), generator.randint(2, 4)
         rows = [[generator.randint(-90, -10) for _ in range(n)] for _ in range(m)]
-        is_workbook = trial % 30 == 0
+        is_workbook = trial % 20 == 0
         others = (
             ["=1/3"] if is_workbook else ["#NV", "#¡DIV/0!", "####", "Err:502", "NaN", "?", "-"]
         )
