@@ -11,11 +11,12 @@ NAMES = [
     "matchups",
     "token_game",
     "games_of_chance",
+    "hidden_information",
     "ur",
     "explorer",
     "token_matches",
 ]
-FLAGS = {"ur": ["--full"]}
+FLAGS = {"hidden_information": ["--full"], "ur": ["--full"]}
 
 if __name__ == "__main__":
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "numba"))

@@ -17,7 +17,17 @@ from matrixgames.game import BOTH, Game
 from matrixgames.progress import Progress
 
 if TYPE_CHECKING:
-    from matrixgames import formats, games, lp, markov, matchups, plot, search, stochastic
+    from matrixgames import (
+        extensive,
+        formats,
+        games,
+        lp,
+        markov,
+        matchups,
+        plot,
+        search,
+        stochastic,
+    )
     from matrixgames._model.compiled import compiled
 
 __version__ = "0.1.0"
@@ -34,6 +44,7 @@ __all__ = [
     "StorageError",
     "TooLargeError",
     "compiled",
+    "extensive",
     "formats",
     "games",
     "lp",
@@ -48,5 +59,15 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {"._model.compiled": ["compiled"]},
-        submodules=["formats", "games", "lp", "markov", "matchups", "plot", "search", "stochastic"],
+        submodules=[
+            "extensive",
+            "formats",
+            "games",
+            "lp",
+            "markov",
+            "matchups",
+            "plot",
+            "search",
+            "stochastic",
+        ],
     )

@@ -20,7 +20,7 @@ from matrixgames import cli
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
 PACKAGES = ["", ".formats", ".games", ".lp", ".markov", ".plot", ".search", ".stochastic"]
-PACKAGES += [".matchups"]
+PACKAGES += [".extensive", ".matchups"]
 FILES = {
     "game.csv": "3,-1\n-2,1\n-3,-3\n",
     "chain.csv": "1/2,1/2\n0,1\n",

@@ -21,6 +21,7 @@ LAYERS = [
     "lp",
     "_compiler",
     "_model",
+    "_trees",
     "_cells",
     "formats",
     "_token_board",
@@ -48,6 +49,7 @@ GENERAL = [
     "lp",
     "_compiler",
     "_model",
+    "_trees",
     "_search",
     "search",
     "markov",
@@ -157,7 +159,7 @@ def test_nothing_reads_a_games_private_attributes():
 def test_importing_loads_nothing_heavy():
     script = """
 import sys
-from matrixgames import formats, games, lp, markov, plot, search, stochastic
+from matrixgames import extensive, formats, games, lp, markov, plot, search, stochastic
 from matrixgames.cli import _application
 _application()
 heavy = {"numba", "scipy", "cvxpy", "pulp", "matplotlib", "chess", "starlette", "pandas"}

@@ -45,10 +45,11 @@ def original_labels(comment: str) -> dict[str, str]:
     return dict(parse_qsl(comment.partition(_ORIGINALS)[2]))
 
 
-class Tokens:
+class Scanner:
     def __init__(self, text: str) -> None:
         self._text, self._matches = text, _TOKEN.finditer(text)
         self._position, self.next = 0, ""
+        self._counted, self._line = 0, 1
         self.take()
 
     def take(self) -> str:
@@ -57,10 +58,15 @@ class Tokens:
         self._position = match.start() if match else len(self._text.rstrip())
         return taken
 
+    def line(self) -> int:
+        """That of the next token."""
+        self._line += self._text.count("\n", self._counted, self._position)
+        self._counted = self._position
+        return self._line
+
     def place(self) -> str:
         line_start = self._text.rfind("\n", 0, self._position) + 1
-        line = self._text.count("\n", 0, line_start) + 1
-        return f"line {line}, column {self._position - line_start + 1}"
+        return f"line {self.line()}, column {self._position - line_start + 1}"
 
     def unexpected(self, wanted: str) -> InputError:
         found = repr(self.next[:30]) if self.next else "the end of the file"
@@ -81,9 +87,9 @@ class Tokens:
             raise self.unexpected("a name in quotes")
         return re.sub(r'\\(["\\])', r"\1", self.take()[1:-1])
 
-    def number(self) -> Rational:
+    def number(self, wanted: str = "a payoff") -> Rational:
         if not self.next:
-            raise self.unexpected("a payoff")
+            raise self.unexpected(wanted)
         try:
             number = parse_rational(self.next)
         except InputError as error:

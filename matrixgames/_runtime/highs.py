@@ -50,3 +50,10 @@ class Program:
             return None
         found = highs.getSolution()
         return np.array(found.col_value), np.array(found.row_dual)
+
+    def basis(self) -> list[int]:
+        """The optimum's basic columns. Each row's slack counts as a column after the others."""
+        found, basic = self._highs.getBasis(), highspy.HighsBasisStatus.kBasic
+        return [
+            j for j, status in enumerate(found.col_status + found.row_status) if status == basic
+        ]

@@ -1,6 +1,6 @@
 """Gambit's strategic-game files, in the payoff form and in the outcome form."""
 
-from matrixgames._cells.gambit import Tokens, original_labels
+from matrixgames._cells.gambit import Scanner, original_labels
 from matrixgames._cells.options import check_cell_count
 from matrixgames._runtime.numbers import Rational
 from matrixgames.errors import InputError
@@ -8,7 +8,7 @@ from matrixgames.lp import PayoffMatrix
 
 
 def read_nfg(text: str) -> PayoffMatrix:
-    tokens = Tokens(text)
+    tokens = Scanner(text)
     for allowed in (["NFG"], ["1"], ["R", "D"]):
         tokens.expect(*allowed)
     tokens.string()
@@ -46,14 +46,14 @@ def read_nfg(text: str) -> PayoffMatrix:
     return PayoffMatrix(payoffs, row_labels=row_labels, column_labels=column_labels)
 
 
-def _strategies(tokens: Tokens) -> tuple[int, list[str] | None]:
+def _strategies(tokens: Scanner) -> tuple[int, list[str] | None]:
     if tokens.next != "{":
         return tokens.whole("a number of strategies", range(1, 10**18)), None
     labels = [tokens.string() for _ in tokens.braced()]
     return len(labels), labels if any(labels) else None
 
 
-def _outcome(tokens: Tokens) -> tuple[Rational, Rational]:
+def _outcome(tokens: Scanner) -> tuple[Rational, Rational]:
     tokens.expect("{")
     tokens.string()
     payoffs = tokens.number(), tokens.number()

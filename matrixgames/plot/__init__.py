@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from matrixgames.plot._matchups import matchup_chart, ratings
     from matrixgames.plot._matrices import envelope, heat_map
     from matrixgames.plot._tokens import sweep
+    from matrixgames.plot._trees import tree
     from matrixgames.plot._triangle import triangle
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "ratings",
     "state_graph",
     "sweep",
+    "tree",
     "triangle",
 ]
 
@@ -33,6 +35,7 @@ if not TYPE_CHECKING:
             "._matchups": ["matchup_chart", "ratings"],
             "._matrices": ["envelope", "heat_map"],
             "._tokens": ["sweep"],
+            "._trees": ["tree"],
             "._triangle": ["triangle"],
         },
     )

@@ -1,0 +1,1 @@
+"""A game unfolded into its tree, with the information sets."""

@@ -1,0 +1,213 @@
+"""Unfolding a game's tree by calling its rules in Python."""
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matrixgames._model.numbers import exact_distribution
+from matrixgames._model.rules import ConstantSumRules, hashable_state, place_of
+from matrixgames._runtime.display import named
+from matrixgames._runtime.numbers import Given, as_decimal
+from matrixgames._trees.tree import (
+    CHANCE,
+    MAX_DEPTH,
+    NodeTick,
+    Tree,
+    check_line_of_play,
+    different_moves,
+)
+from matrixgames.errors import InputError
+from matrixgames.game import BOTH
+
+_NODES_BETWEEN_TICKS = 4096
+_FIRST_DEPTH_CHECKED = 64
+
+
+class _Set(NamedTuple):
+    number: int
+    first_action: int
+    player: int
+    known: Hashable
+    state: Any
+    choices: tuple[Any, ...]
+
+
+class ListedSets:
+    """A state with one move is no choice: its set is kept apart from any of the same name."""
+
+    def __init__(self, rules: ConstantSumRules, by_history: bool) -> None:
+        self._rules, self._by_history = rules, by_history
+        self._by_key: dict[Hashable, _Set] = {}
+        self.listed: list[_Set] = []
+        self.action_count = 0
+
+    def state(self, number: int) -> Any:
+        return self.listed[number].state
+
+    def known(self, number: int) -> Hashable:
+        return self.listed[number].known
+
+    def choices(self, number: int) -> Sequence[Any]:
+        return self.listed[number].choices
+
+    def find(self, state: Any, player: int) -> int | None:
+        found = self._by_key.get((player, self._rules.information_set(state, player)))
+        return None if found is None else found.number
+
+    def enter(self, state: Any, player: int, choices: tuple[Any, ...]) -> _Set:
+        """The state's set. Its choices are these, perhaps in another order."""
+        known = self._rules.information_set(state, player)
+        key = (player, known) if len(choices) > 1 else (player, known, choices)
+        try:
+            found = self._by_key.get(key)
+        except TypeError:
+            raise _bad_choices(state, choices) from None
+        if found is None or self._by_history:
+            found = self._add(
+                key, _Set(len(self.listed), self.action_count, player, known, state, choices)
+            )
+        elif found.choices != choices and (
+            len(found.choices) != len(choices) or any(c not in choices for c in found.choices)
+        ):
+            raise different_moves(player, known, (found.state, found.choices), (state, choices))
+        return found
+
+    def _add(self, key: Hashable, new: _Set) -> _Set:
+        try:
+            if len(set(new.choices)) < len(new.choices):
+                raise _bad_choices(new.state, new.choices)
+        except TypeError:
+            raise _bad_choices(new.state, new.choices) from None
+        self._by_key[key] = new
+        self.listed.append(new)
+        self.action_count += len(new.choices)
+        return new
+
+    def check_forced_moves(self) -> None:
+        """Refuse a set in which a move is sometimes forced and sometimes one of several."""
+        for _, _, player, known, state, choices in self.listed:
+            free = self._by_key.get((player, known)) if len(choices) == 1 else None
+            if free and choices[0] in free.choices:
+                raise different_moves(player, known, (free.state, free.choices), (state, choices))
+
+
+def _bad_choices(state: Any, choices: Sequence[Any]) -> InputError:
+    return InputError(
+        f"the moves of state {named(state)} are {named(list(choices))}; "
+        "they must be hashable, and all different"
+    )
+
+
+class _Lister:
+    """`waiting` holds the nodes still to visit: depth, action, chance, gain, state, and for a
+    node within a move the edges that leave it, which have the same form."""
+
+    def __init__(self, rules: ConstantSumRules, by_history: bool) -> None:
+        self.rules, self.sets = rules, ListedSets(rules, by_history)
+        self.rounded_chances: InputError | None = None
+        self._distributions: dict[tuple[Given, ...], list[Fraction]] = {}
+
+    def edges(self, depth: int, state: Any, moves: Sequence[Any]) -> list[Any]:
+        """Those that leave a state in which play goes on. They lead to nodes of this depth."""
+        if len(moves) == 1:
+            return self._only_move(depth, state, moves[0])
+        player = self.rules.player(state)
+        if player != BOTH:
+            found = self.sets.enter(state, player, tuple(moves))
+            return [
+                self._move(depth, action, state, move)
+                for action, move in enumerate(found.choices, found.first_action)
+            ]
+        rows, columns, pairs = self.rules.table(state, moves)
+        own_pair = {tuple(pair): pair for pair in pairs}
+        first = self.sets.enter(state, 0, tuple(rows))
+        second = self.sets.enter(state, 1, tuple(columns))
+        edges = []
+        for action, row in enumerate(first.choices, first.first_action):
+            replies = [
+                self._move(depth + 1, reply, state, own_pair[row, column])
+                for reply, column in enumerate(second.choices, second.first_action)
+            ]
+            edges.append((depth, action, 1, 0, state, replies))
+        return edges
+
+    def _move(self, depth: int, action: int, state: Any, move: Any) -> Any:
+        rules = self.rules
+        gain = rules.move_payoff(state, move) if rules.has_move_payoff else 0
+        outcomes = rules.outcomes(state, move)
+        if len(outcomes) == 1:
+            return depth, action, 1, gain, outcomes[0][0], None
+        return depth, action, 1, gain, state, self._draws(depth + 1, 0, state, move, outcomes)
+
+    def _only_move(self, depth: int, state: Any, move: Any) -> list[Any]:
+        gain, outcomes = self.rules.move_payoff(state, move), self.rules.outcomes(state, move)
+        action = CHANCE
+        # Where chance moves, `player` may name anyone or no one.
+        if len(outcomes) == 1 and (player := self.rules.game.player(state)) in (0, 1):
+            action = self.sets.enter(state, int(player), (move,)).first_action
+            return [(depth, action, 1, gain, outcomes[0][0], None)]
+        return self._draws(depth, gain, state, move, outcomes)
+
+    def _draws(
+        self, depth: int, gain: Given, state: Any, move: Any, outcomes: list[tuple[Any, Given]]
+    ) -> list[Any]:
+        states, given = zip(*outcomes, strict=True)
+        chances = self._distributions.get(given)
+        if chances is None:
+            try:
+                chances = exact_distribution(given, lambda: place_of(state, move))
+            except InputError as error:
+                self.rounded_chances = self.rounded_chances or error
+                total = sum(map(as_decimal, given))
+                chances = [as_decimal(chance) / total for chance in given]
+            self._distributions[given] = chances
+        return [
+            (depth, CHANCE, chance, gain, after, None)
+            for after, chance in zip(states, chances, strict=True)
+        ]
+
+
+def list_tree(rules: ConstantSumRules, tick: NodeTick, by_history: bool) -> Tree:
+    """With `by_history` each visit to a state has sets of its own."""
+    lister = _Lister(rules, by_history)
+    waiting: list[Any] = [(0, CHANCE, 1, 0, hashable_state(rules.game.initial_state()), None)]
+    cells: list[Any] = []
+    line: dict[int, Any] = {}
+    count, due, checked_depth = 0, 0, _FIRST_DEPTH_CHECKED
+    while waiting:
+        if count == due:
+            due = min(count + _NODES_BETWEEN_TICKS, tick(count))
+        count += 1
+        depth, action, chance, gain, state, edges = waiting.pop()
+        if edges is not None:
+            line[depth] = count, lister  # no state, and unlike any other
+        elif moves := rules.moves(state):
+            edges = lister.edges(depth + 1, state, moves)
+            line[depth] = state
+            if depth >= checked_depth:
+                check_line_of_play([line[above] for above in range(depth + 1)])
+                checked_depth = min(2 * depth, MAX_DEPTH)
+        else:
+            value = rules.value(state)
+            gain = as_decimal(gain) + as_decimal(value) if gain and value else gain or value
+        cells += (depth, action, chance, gain, state)
+        if edges:
+            waiting += reversed(edges)
+    sets = lister.sets
+    sets.check_forced_moves()
+    return Tree(
+        rules=rules,
+        depths=np.array(cells[0::5], np.int32),
+        actions=np.array(cells[1::5], np.int32),
+        chances=cells[2::5],
+        gains=cells[3::5],
+        states=cells[4::5],
+        owners=np.array([each.player for each in sets.listed], np.int8),
+        first_action=np.array(
+            [*(each.first_action for each in sets.listed), sets.action_count], np.int32
+        ),
+        sets=sets,
+        rounded_chances=lister.rounded_chances,
+    )

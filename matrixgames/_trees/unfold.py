@@ -1,0 +1,48 @@
+"""A game's tree, listed in the quickest way that serves."""
+
+from matrixgames._model.limits import MAX_STATES
+from matrixgames._model.rules import ConstantSumRules
+from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.machine import available_memory
+from matrixgames._runtime.ticks import Throttle, check_progress
+from matrixgames._trees.listing import list_tree
+from matrixgames._trees.tree import Tree
+from matrixgames.errors import TooLargeError
+from matrixgames.progress import Progress, ProgressCallback
+
+_LEAST_MEMORY = 2**28
+
+
+def unfold(
+    rules: ConstantSumRules,
+    max_states: int | None,
+    progress: ProgressCallback | None,
+    *,
+    plainly: bool,
+    by_history: bool = True,
+    for_what: str = "max_states",
+) -> Tree:
+    """`plainly` asks for exact numbers and every node's state, even of a compiled game.
+
+    With `by_history`, a game that hides nothing gets new sets on each way to a state.
+    """
+    check_progress(progress)
+    most = MAX_STATES
+    if max_states is not None:
+        most = whole_number("max_states", max_states, least=1)
+    throttle = Throttle(at_once=True)
+
+    def tick(nodes: int) -> int:
+        if nodes >= most:
+            raise TooLargeError(
+                f"the game's tree has more than {most:,} nodes, the most that {for_what} allows"
+            )
+        if nodes and available_memory() < _LEAST_MEMORY:
+            raise TooLargeError(
+                f"the game's tree does not fit in memory: it has over {nodes:,} nodes"
+            )
+        if progress:
+            throttle(progress, Progress(message="listing the game's tree", done=nodes))
+        return most
+
+    return list_tree(rules, tick, by_history and not rules.has_information_sets)

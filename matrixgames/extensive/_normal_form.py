@@ -1,0 +1,95 @@
+"""A small game as a payoff matrix."""
+
+from itertools import product
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from matrixgames._model.rules import ConstantSumRules
+from matrixgames._runtime.numbers import to_fraction
+from matrixgames._trees.tree import Tree
+from matrixgames._trees.unfold import unfold
+from matrixgames.errors import TooLargeError
+from matrixgames.game import Game
+
+if TYPE_CHECKING:
+    from matrixgames.extensive._sequence_form import Side
+    from matrixgames.lp import PayoffMatrix
+
+MAX_CELLS = 1_000_000
+MAX_STRATEGIES = 10_000
+_MAX_NODES = 100_000
+
+
+def payoff_matrix(game: Game[Any, Any]) -> "PayoffMatrix":
+    """The first player's exact expected payoffs, with a row or a column for each pure strategy.
+
+    A strategy says nothing of the information sets that it avoids: this is the reduced form.
+    """
+    from matrixgames.extensive._sequence_form import sequence_form
+    from matrixgames.lp import PayoffMatrix
+
+    tree = unfold(
+        ConstantSumRules(game), _MAX_NODES, None, plainly=True, for_what="a payoff matrix"
+    )
+    form = sequence_form(tree, exact=True)
+    later = list(map(_sets_after, form.sides))
+    height, width = map(_count, later)
+    if max(height, width) > MAX_STRATEGIES or height * width > MAX_CELLS:
+        raise TooLargeError(
+            f"a payoff matrix can have {MAX_STRATEGIES:,} strategies a side and {MAX_CELLS:,} "
+            "cells, and this game has more; extensive.solve does not need one"
+        )
+    rows, columns = map(_pure_strategies, later)
+    plays = np.zeros((form.matrix.shape[1], width), bool)
+    for column, sequences in enumerate(columns):
+        plays[[0, *sequences], column] = True
+    paid: dict[int, Any] = {0: np.zeros(width, object)}
+    for first, second, payoff in form.exact_entries or ():
+        paid.setdefault(first, np.zeros(width, object))[plays[second]] += payoff * form.scale
+    cells = [sum((paid[each] for each in row if each in paid), paid[0]) for row in rows]
+    return PayoffMatrix(
+        [list(map(to_fraction, row)) for row in cells],
+        row_labels=_labels(tree, form.actions[0], rows),
+        column_labels=_labels(tree, form.actions[1], columns),
+    )
+
+
+def _sets_after(side: "Side") -> list[list[range]]:
+    """For each sequence, the sequences of each set that it leads to."""
+    later: list[list[range]] = [[] for _ in range(side.starts[-1])]
+    for number, parent in enumerate(side.parents.tolist()):
+        later[parent].append(range(*side.starts[number : number + 2]))
+    return later
+
+
+def _count(later: list[list[range]]) -> int:
+    """Of pure strategies, or any number past the limit."""
+    ways = [1] * len(later)
+    for sequence in reversed(range(len(later))):
+        count = prod(sum(ways[each] for each in actions) for actions in later[sequence])
+        ways[sequence] = min(count, MAX_STRATEGIES + 1)
+    return ways[0]
+
+
+def _pure_strategies(later: list[list[range]]) -> list[tuple[int, ...]]:
+    """Each as the sequences that it plays."""
+    ways: dict[int, list[tuple[int, ...]]] = {}
+    for sequence in reversed(range(len(later))):
+        by_set = [
+            [(each, *rest) for each in actions for rest in ways.pop(each)]
+            for actions in later[sequence]
+        ]
+        ways[sequence] = [sum(parts, ()) for parts in product(*by_set)]
+    return ways[0]
+
+
+def _labels(tree: Tree, actions: Any, strategies: list[tuple[int, ...]]) -> list[str]:
+    """A player with one set has just the moves' names."""
+    numbers = tree.set_of_action[actions].tolist()
+    has_one_set, names = len(set(numbers)) == 1, [""]
+    for action, number in zip(actions, numbers, strict=True):
+        move = tree.sets.choices(number)[action - tree.first_action[number]]
+        names.append(str(move) if has_one_set else f"{tree.sets.known(number)}: {move}")
+    return ["; ".join(names[each] for each in strategy) or "no choice" for strategy in strategies]
