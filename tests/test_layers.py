@@ -38,11 +38,13 @@ LAYERS = [
     "_ur",
     "_ludo",
     "_chess",
+    "_play",
     "plot",
     "explorer",
     "cli",
 ]
 GENERAL = [
+    "_play",
     "_tables",
     "_runtime",
     "_simplex",

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -18,6 +19,7 @@ __all__ = ["main"]
 _MODULES = {
     "solve": "_solve",
     "rate": "_rate",
+    "play": "_play",
     "tokens": "_tokens",
     "chain": "_chain",
     "moose": "_moose",
@@ -26,6 +28,7 @@ _MODULES = {
     "ur": "_ur",
     "explore": "_explore",
 }
+_NAMING_OPTIONS = ("--output", "--sheet", "--ignore")
 
 
 def _show_version(wanted: bool) -> None:
@@ -42,7 +45,17 @@ def _options(
     """Solve matrix games, board games and dice games, and prove the answers."""
 
 
-def _application(command: str | None = None) -> typer.Typer:
+def _module_for(arguments: Sequence[str]) -> str | None:
+    """`solve` has other options for a game's file than for a payoff table."""
+    if not arguments or arguments[0] != "solve":
+        return _MODULES.get(arguments[0]) if arguments else None
+    from matrixgames._play.loading import is_game_file
+
+    files = (word for before, word in pairwise(arguments) if before not in _NAMING_OPTIONS)
+    return "_solve_game" if any(map(is_game_file, files)) else "_solve"
+
+
+def _application(module: str | None = None) -> typer.Typer:
     app = typer.Typer(
         callback=_options,
         add_completion=False,
@@ -51,8 +64,8 @@ def _application(command: str | None = None) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name in [command] if command in _MODULES else _MODULES:
-        app.add_typer(import_module(f"{__name__}.{_MODULES[name]}").app)
+    for name in [module] if module else _MODULES.values():
+        app.add_typer(import_module(f"{__name__}.{name}").app)
     return app
 
 
@@ -62,7 +75,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     sys.set_int_max_str_digits(0)  # exact answers can be long; the readers limit their input
     try:
         with forgiving_streams():
-            _application(arguments[0] if arguments else None)(arguments, prog_name="matrixgames")
+            _application(_module_for(arguments))(arguments, prog_name="matrixgames")
     except MatrixGamesError as error:
         message = "\n".join(map(cell_text, str(error).split("\n")))
         print(f"error: {message}", file=sys.stderr)

@@ -79,7 +79,10 @@ def solve(
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
     json: JsonFlag = False,
 ) -> None:
-    """Solve a zero-sum game. The table holds the payoffs of the row player, who maximises."""
+    """Solve a zero-sum game. The table holds the payoffs of the row player, who maximises.
+
+    For a game of your own, in FILE.py or FILE.efg, see: matrixgames solve FILE.py --help
+    """
     pictures = {"plot": plot, "envelope": envelope, "triangle": triangle}
     _check_targets(file, {name: path for name, path in pictures.items() if path}, output)
     _only_one(json=json, latex=latex, markdown=markdown)

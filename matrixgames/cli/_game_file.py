@@ -1,0 +1,83 @@
+"""What `solve` and `play` share for a game's file: options, loading and tables."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from matrixgames._play.loading import LoadedGame, load_game, names_a_game
+from matrixgames._play.parameters import split_parameters
+from matrixgames._runtime.display import Table, cell_text
+from matrixgames._runtime.number_text import chance_label, number_cells
+from matrixgames.cli._common import note, setting
+from matrixgames.errors import InputError
+
+if TYPE_CHECKING:
+    from matrixgames._play.answers import Option
+
+TAKES_PARAMETERS = {"ignore_unknown_options": True}
+MOST_ROWS = 20
+PLAYERS = ("first", "second")
+
+GameArguments = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FILE.py[:NAME] | FILE.efg [PARAMETER=VALUE]...",
+        help="A class with the five methods, and its parameters; or a Gambit tree.",
+    ),
+]
+DiscountOption = Annotated[str, setting("What the next move's payoffs count for: 0 to 1.", "D")]
+CompileFlag = Annotated[
+    bool | None,
+    typer.Option(
+        "--compile/--no-compile", help="By default, where it works and pays.", show_default=False
+    ),
+]
+MaxStatesOption = Annotated[int | None, setting("List at most N states.", "N", min=1)]
+
+
+@contextmanager
+def opened(words: Sequence[str]) -> Iterator[LoadedGame]:
+    """The game that the words name. Whatever its code prints goes to standard error."""
+    place = next((n for n, word in enumerate(words) if names_a_game(word)), 0)
+    rest = [*words[:place], *words[place + 1 :]]
+    loaded = load_game(words[place], split_parameters(rest) if names_a_game(words[place]) else {})
+    with loaded.short_errors(), redirect_stdout(sys.stderr):
+        yield loaded
+
+
+def read_discount(text: str) -> Fraction:
+    try:
+        return Fraction(text)
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"--discount must be a number such as 0.9 or 9/10, not {text}") from None
+
+
+def remark(text: str) -> None:
+    note("note: " + "\n".join(map(cell_text, text.split("\n"))))
+
+
+def number_text(number: Any, digits: int = 10) -> str:
+    """A fraction comes with its decimal."""
+    if not isinstance(number, Fraction) or number.denominator == 1:
+        return f"{number + 0.0:.{digits}g}" if isinstance(number, float) else cell_text(number)
+    decimal, exactly = number_cells(number, True)
+    return f"{cell_text(exactly)} ≈ {cell_text(decimal)}"
+
+
+def options_table(options: Sequence["Option"], title: str) -> Table:
+    is_mixed = any(0 < option.probability < 1 for option in options)
+    rows = [
+        [
+            option.choice,
+            *([chance_label(option.probability)] if is_mixed else []),
+            number_text(option.value, 8) if option.proven else f"about {option.value + 0.0:.4g}",
+        ]
+        for option in options[:MOST_ROWS]
+    ]
+    if len(options) > MOST_ROWS:
+        title += f" (the best {MOST_ROWS} of {len(options):,})"
+    return Table(rows, ["move", *["played"] * is_mixed, "value to the first player"], title)
