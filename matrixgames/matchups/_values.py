@@ -93,6 +93,8 @@ def _named(entry: Entry) -> str:
 
 def _record(text: str) -> tuple[float, ...] | None:
     """Wins and losses, and perhaps draws. A fourth number marks an order that is certain."""
+    if _PLAIN.fullmatch(text):
+        return None
     if signed := _SIGNED.fullmatch(text):
         return int(signed[1]), int(signed[3] or signed[4]), int(signed[2] or signed[5]), 0
     if _LETTERED.fullmatch(text):

@@ -74,6 +74,11 @@ AWKWARD = [
 ]
 
 
+def test_the_comment_restores_labels():
+    text = 'NFG 1 R "" { "" "" } { { "alpha" } { "b" } }\n"matrixgames labels: alpha=%CE%B1"\n1 -1'
+    assert formats.parse(text).row_labels == ("α",)
+
+
 def test_gambit_reads_any_label():
     gambit = pytest.importorskip("pygambit")
     matrix = lp.PayoffMatrix([[1, "-1/3"]] * 20, row_labels=AWKWARD, column_labels=["α", "β"])
