@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matrixgames._model.numbers import exact_distribution
-from matrixgames._model.rules import ConstantSumRules, hashable_state, place_of
+from matrixgames._model.rules import ConstantSumRules, place_of
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_decimal
 from matrixgames._trees.tree import (
@@ -22,7 +22,7 @@ from matrixgames.errors import InputError
 from matrixgames.game import BOTH
 
 _NODES_BETWEEN_TICKS = 4096
-_FIRST_DEPTH_CHECKED = 64
+FIRST_DEPTH_CHECKED = 64
 
 
 class _Set(NamedTuple):
@@ -42,9 +42,6 @@ class ListedSets:
         self._by_key: dict[Hashable, _Set] = {}
         self.listed: list[_Set] = []
         self.action_count = 0
-
-    def state(self, number: int) -> Any:
-        return self.listed[number].state
 
     def known(self, number: int) -> Hashable:
         return self.listed[number].known
@@ -100,9 +97,10 @@ def _bad_choices(state: Any, choices: Sequence[Any]) -> InputError:
     )
 
 
-class _Lister:
-    """`waiting` holds the nodes still to visit: depth, action, chance, gain, state, and for a
-    node within a move the edges that leave it, which have the same form."""
+class Lister:
+    """An edge is the depth, action, chance, gain and state of the node that it leads to, and then
+    that node's own edges if it lies within a move, or else None.
+    """
 
     def __init__(self, rules: ConstantSumRules, by_history: bool) -> None:
         self.rules, self.sets = rules, ListedSets(rules, by_history)
@@ -171,11 +169,11 @@ class _Lister:
 
 def list_tree(rules: ConstantSumRules, tick: NodeTick, by_history: bool) -> Tree:
     """With `by_history` each visit to a state has sets of its own."""
-    lister = _Lister(rules, by_history)
-    waiting: list[Any] = [(0, CHANCE, 1, 0, hashable_state(rules.game.initial_state()), None)]
+    lister = Lister(rules, by_history)
+    waiting: list[Any] = [(0, CHANCE, 1, 0, rules.start(), None)]
     cells: list[Any] = []
     line: dict[int, Any] = {}
-    count, due, checked_depth = 0, 0, _FIRST_DEPTH_CHECKED
+    count, due, checked_depth = 0, 0, FIRST_DEPTH_CHECKED
     while waiting:
         if count == due:
             due = min(count + _NODES_BETWEEN_TICKS, tick(count))
@@ -187,7 +185,7 @@ def list_tree(rules: ConstantSumRules, tick: NodeTick, by_history: bool) -> Tree
             edges = lister.edges(depth + 1, state, moves)
             line[depth] = state
             if depth >= checked_depth:
-                check_line_of_play([line[above] for above in range(depth + 1)])
+                check_line_of_play([line[above] for above in range(depth + 1)], depth)
                 checked_depth = min(2 * depth, MAX_DEPTH)
         else:
             value = rules.value(state)

@@ -30,9 +30,6 @@ PLAYER_NAMES = ("first player", "second player")
 class Sets(Protocol):
     """The information sets in the game's own terms, by their numbers."""
 
-    def state(self, number: int, /) -> Any:
-        """The first state that was found in the set."""
-
     def known(self, number: int, /) -> Hashable:
         """What the game's `information_set` gives there."""
 
@@ -70,6 +67,10 @@ class Tree:
 
     def __len__(self) -> int:
         return len(self.depths)
+
+    @property
+    def has_exact_numbers(self) -> bool:
+        return type(self.gains) is list
 
     @cached_property
     def widths(self) -> Whole:
@@ -170,7 +171,7 @@ def different_moves(
     )
 
 
-def check_line_of_play(states: Sequence[Any]) -> None:
+def check_line_of_play(states: Sequence[Any], depth: int) -> None:
     """Refuse a line of play that repeats a state, or that is too long."""
     seen = set()
     for state in states:
@@ -181,5 +182,5 @@ def check_line_of_play(states: Sequence[Any]) -> None:
                 "use stochastic.solve"
             )
         seen.add(state)
-    if len(states) > MAX_DEPTH:
+    if depth >= MAX_DEPTH:
         raise TooLargeError(f"a line of play is longer than {MAX_DEPTH:,} moves")

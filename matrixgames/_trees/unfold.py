@@ -1,5 +1,6 @@
 """A game's tree, listed in the quickest way that serves."""
 
+from matrixgames._model.compiled import is_compiled
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.checks import whole_number
@@ -10,7 +11,9 @@ from matrixgames._trees.tree import Tree
 from matrixgames.errors import TooLargeError
 from matrixgames.progress import Progress, ProgressCallback
 
-_LEAST_MEMORY = 2**28
+MAX_COMPILED_NODES = 1_000_000_000
+_LEAST_MEMORY = 2**27
+_SOLVING_BYTES_A_NODE = 32
 
 
 def unfold(
@@ -27,9 +30,11 @@ def unfold(
     With `by_history`, a game that hides nothing gets new sets on each way to a state.
     """
     check_progress(progress)
-    most = MAX_STATES
+    in_kernel = is_compiled(rules.game) and rules.has_information_sets and not plainly
+    most = MAX_COMPILED_NODES if in_kernel else MAX_STATES
     if max_states is not None:
         most = whole_number("max_states", max_states, least=1)
+        most = min(most, MAX_COMPILED_NODES)
     throttle = Throttle(at_once=True)
 
     def tick(nodes: int) -> int:
@@ -37,7 +42,7 @@ def unfold(
             raise TooLargeError(
                 f"the game's tree has more than {most:,} nodes, the most that {for_what} allows"
             )
-        if nodes and available_memory() < _LEAST_MEMORY:
+        if nodes and available_memory() < _LEAST_MEMORY + nodes * _SOLVING_BYTES_A_NODE:
             raise TooLargeError(
                 f"the game's tree does not fit in memory: it has over {nodes:,} nodes"
             )
@@ -45,4 +50,8 @@ def unfold(
             throttle(progress, Progress(message="listing the game's tree", done=nodes))
         return most
 
+    if in_kernel:
+        from matrixgames._trees.compiled_listing import list_compiled_tree
+
+        return list_compiled_tree(rules, tick)
     return list_tree(rules, tick, by_history and not rules.has_information_sets)

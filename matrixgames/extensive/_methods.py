@@ -151,8 +151,10 @@ class Run:
             if self.best and self._is_solved():
                 return self._with_off_path_play(self.best)
             self._tick_in_time()
-            if type(self._tree.gains) is not list:
+            if not self._tree.has_exact_numbers:
                 self._tree = unfold(self._tree.rules, None, self._progress, plainly=True)
+                self._form = sequence_form(self._tree)
+                return self._run_program(exact)
             self._form = sequence_form(self._tree, exact=True)
         self._message = "solving in fractions"
         solution = self._offer(program.solve_exactly(self._form, self._tick_in_time))
