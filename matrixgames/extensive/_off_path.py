@@ -16,9 +16,12 @@ from matrixgames._trees.tree import Whole
 from matrixgames.extensive._plans import (
     best_reply,
     each_action,
+    likeliest,
     normalised,
     payoffs_against,
     plan_of,
+    stakes,
+    without_rare,
 )
 from matrixgames.extensive._regret import SelfPlay
 from matrixgames.extensive._sequence_form import Places, SequenceForm, Side
@@ -47,19 +50,19 @@ def off_path_play(
     """
     sides = form.sides
     usual = [
-        normalised(side, np.where(strategy < rare, 0, strategy))
-        for side, strategy in zip(sides, strategies, strict=True)
+        without_rare(side, strategy, rare) for side, strategy in zip(sides, strategies, strict=True)
     ]
     plans = [plan_of(side, strategy) for side, strategy in zip(sides, usual, strict=True)]
-    free = [_unreached(sides[p], plans[p], plans[1 - p]) for p in (0, 1)]
+    free = [
+        (plans[p][sides[p].parents] == 0) | (stakes(sides[p], plans[1 - p]) == 0) for p in (0, 1)
+    ]
     if not any(each.any() for each in free):
         return [np.zeros(len(strategy), np.int32) for strategy in strategies]
     rounds = int(np.clip(_WORK / form.size, _LEAST_ROUNDS, _MOST_ROUNDS))
     proposals = _solve_again(SelfPlay(sides, usual, free, _TREMBLE), rounds, tick)
     changes = []
     for player, (side, proposal) in enumerate(zip(sides, proposals, strict=True)):
-        likeliest = each_action(side, np.maximum.reduceat(proposal, side.starts[:-1]))
-        parts = np.rint(_PARTS * proposal / np.append(1, likeliest)).astype(np.int32)
+        parts = np.rint(_PARTS * proposal / likeliest(side, proposal)).astype(np.int32)
         old, new = strategies[player], normalised(side, parts.astype(float))
         kept = _safe_changes(side, sides[1 - player], old, new, free[player], slack, tick)
         changes.append(parts * np.append(False, each_action(side, kept)))
@@ -71,12 +74,6 @@ def with_changes(side: Side, strategy: Any, parts: Whole) -> Any:
     changed = np.append(False, each_action(side, np.add.reduceat(parts, side.starts[:-1]) > 0))
     weights = parts.astype(strategy.dtype) + 0 * strategy
     return np.where(changed, normalised(side, weights), strategy)
-
-
-def _unreached(side: Side, plan: Floats, other_plan: Floats) -> Any:
-    """The sets that the player avoids, or below which the other's plan reaches no payoff."""
-    stakes, _ = best_reply(side._replace(payoffs=np.abs(side.payoffs)), other_plan)
-    return (plan[side.parents] == 0) | (np.add.reduceat(stakes, side.starts[:-1]) == 0)
 
 
 def _solve_again(play: SelfPlay, rounds: int, tick: Callable[[], object]) -> list[Floats]:

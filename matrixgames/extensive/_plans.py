@@ -27,6 +27,16 @@ def normalised(side: Side, weights: np.ndarray) -> np.ndarray:
     return np.append(np.ones(1, weights.dtype), (weights[1:] + unused.astype(np.int8)) / totals)
 
 
+def likeliest(side: Side, strategy: Floats) -> Floats:
+    """For each sequence, the largest probability in its set."""
+    return np.append(1, each_action(side, np.maximum.reduceat(strategy, side.starts[:-1])))
+
+
+def without_rare(side: Side, strategy: Floats, rare: float) -> Floats:
+    """Leave out what is less likely than `rare` times the likeliest action beside it."""
+    return normalised(side, np.where(strategy < rare * likeliest(side, strategy), 0, strategy))
+
+
 def plan_of(side: Side, strategy: Floats, tremble: float = 0.0) -> Floats:
     plan = np.ones(len(strategy))
     realize(side.starts, side.parents, strategy, tremble, plan, plan, 0.0)
@@ -45,6 +55,12 @@ def best_reply(side: Side, other_plan: Floats) -> tuple[Floats, Floats]:
     values, strategy = payoffs_against(side, other_plan), np.zeros(side.starts[-1])
     _choose_best(side.starts, side.parents, values, strategy)
     return values, strategy
+
+
+def stakes(side: Side, other_plan: Floats) -> Floats:
+    """For each set, a figure that is 0 just if the other's plan reaches no payoff below it."""
+    values, _ = best_reply(side._replace(payoffs=np.abs(side.payoffs)), other_plan)
+    return np.add.reduceat(values, side.starts[:-1])
 
 
 @kernel

@@ -4,7 +4,7 @@ Maximise q[0] subject to Ex = e, Fᵀq ≤ Aᵀx and x ≥ 0. Ex = e says that x
 player, F does the same for the second, and the duals of the inequalities are the second's plan.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,15 +21,15 @@ _NOISE = 1e-14
 class SequenceProgram:
     """Its columns are x, then q, and then a slack for each row."""
 
-    def __init__(self, form: SequenceForm) -> None:
-        self._form = form
-        self._first, self._second = map(_plan_constraints, form.sides)
+    def __init__(self, sides: Sequence[Side], matrix: Any) -> None:
+        self._sides, self._matrix = sides, matrix
+        self._first, self._second = map(_plan_constraints, sides)
         self._basis: list[int] | None = None
 
     def solve(self, tick: Callable[[], object]) -> list[Floats] | None:
         """The two strategies in floats, if HiGHS finds them."""
         (equations, sequences), sets = self._first.shape, self._second.shape[0]
-        matrix = sparse.block_array([[self._first, None], [-self._form.matrix.T, self._second.T]])
+        matrix = sparse.block_array([[self._first, None], [-self._matrix.T, self._second.T]])
         most, cost = np.zeros(matrix.shape[0]), np.zeros(matrix.shape[1])
         most[0], cost[sequences] = 1, -1
         least = np.where(np.arange(len(most)) < equations, most, -np.inf)
@@ -74,12 +74,12 @@ class SequenceProgram:
     def _first_actions_basis(self) -> list[int]:
         """In which each player takes the first action everywhere. It is never singular."""
         (equations, sequences), (sets, inequalities) = self._first.shape, self._second.shape
-        x, y = (np.append(0, side.starts[:-1]) for side in self._form.sides)
+        x, y = (np.append(0, side.starts[:-1]) for side in self._sides)
         slacks = sequences + sets + equations + np.setdiff1d(np.arange(inequalities), y)
         return [*x.tolist(), *range(sequences, sequences + sets), *slacks.tolist()]
 
     def _strategies(self, plans: list[Any]) -> list[Any]:
-        return list(map(normalised, self._form.sides, plans))
+        return list(map(normalised, self._sides, plans))
 
 
 def _plan_constraints(side: Side) -> Any:

@@ -52,8 +52,7 @@ class SequenceForm:
 
     @property
     def size(self) -> int:
-        """A measure of the work in one pass over it."""
-        return int(self.matrix.nnz + sum(self.matrix.shape))
+        return size_of(self.matrix)
 
     def behaviour(self, strategies: Any) -> Any:
         """The probability of each of the tree's actions, from each player's by sequence."""
@@ -61,6 +60,11 @@ class SequenceForm:
         for actions, strategy in zip(self.actions, strategies, strict=True):
             joined[actions] = strategy[1:]
         return joined
+
+
+def size_of(matrix: Any) -> int:
+    """A measure of the work in one pass over a sequence form."""
+    return int(matrix.nnz + sum(matrix.shape))
 
 
 def sequence_form(tree: Tree, exact: bool = False) -> SequenceForm:

@@ -16,6 +16,7 @@ from matrixgames.errors import InputError
 from matrixgames.game import BOTH
 
 MOST_SHOWN = 40
+_LEAST_SHOWN = 1e-4
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -95,7 +96,12 @@ class Played(Displayed):
 def _mixture_text(mixture: dict[Any, Value]) -> str:
     if len(mixture) == 1:
         return str(*mixture)
-    return ", ".join(f"{move}: {chance_label(chance)}" for move, chance in mixture.items())
+    shown = [
+        f"{move}: {chance_label(chance)}"
+        for move, chance in mixture.items()
+        if chance >= _LEAST_SHOWN or isinstance(chance, Fraction)
+    ]
+    return ", ".join(shown + ["rarely others"] * (len(shown) < len(mixture)))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,6 +8,10 @@ from examples.leduc_poker import LeducPoker
 from examples.liars_dice import LiarsDice
 from matrixgames import BOTH, InputError, TooLargeError, extensive, lp, search
 from matrixgames.extensive import _program
+from matrixgames.extensive._plans import best_reply, plan_of, uniform
+from matrixgames.extensive._regret import SelfPlay
+from matrixgames.extensive._sequence_form import sequence_form
+from matrixgames.extensive._support import best_within_support
 from tests.extensive.twins import (
     CHANCE,
     Secrets,
@@ -76,9 +80,22 @@ def test_leduc_never_folds_a_pair(tolerance):
         assert ranks[1:] != ranks[:1] or mixture.get("fold", 0) < tolerance
 
 
+def test_the_short_cut_keeps_to_the_actions_played():
+    game = LiarsDice(sides=3)
+    form = sequence_form(extensive.solve(game)._tree)
+    play = SelfPlay(form.sides, list(map(uniform, form.sides)))
+    for _ in range(30):
+        play.play_round()
+    assert best_within_support(form, play.average(), 10, print) is None
+    x, y = map(plan_of, form.sides, best_within_support(form, play.average(), form.size, print))
+    gains = best_reply(form.sides[0], y)[0][0], best_reply(form.sides[1], x)[0][0]
+    assert [gain * form.scale for gain in gains] == pytest.approx([1 / 9, -1 / 9], abs=1e-12)
+
+
 @pytest.mark.slow
 def test_larger_games_exactly():
     assert extensive.solve(LiarsDice(), exact=True).value == Fraction(-7, 258)
+    assert extensive.solve(LiarsDice()).bounds == pytest.approx((-7 / 258,) * 2, abs=1e-9)
     assert extensive.solve(LeducPoker(), exact=True).value == pytest.approx(LEDUC, abs=1e-12)
 
 
