@@ -21,7 +21,13 @@ from matrixgames import cli
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
 PACKAGES = ["", ".formats", ".games", ".lp", ".markov", ".plot", ".search", ".stochastic"]
 PACKAGES += [".extensive", ".matchups"]
+GAME = """
+from matrixgames.games import MooseHunt, TokenGame, Ur
+chain, turns, dice = MooseHunt(), TokenGame(1, 2, 2), Ur(pieces=2)
+"""
 FILES = {
+    "game.py": GAME,
+    "game.efg": 'EFG 2 R "" { "A" "B" } p "" 1 1 "" { "a" "b" } 0 t "" 1 "" { 1 -1 } t "" 0',
     "game.csv": "3,-1\n-2,1\n-3,-3\n",
     "chain.csv": "1/2,1/2\n0,1\n",
     "log.csv": "winner,loser\nOwl,Fox\nFox,Elk\n",
@@ -33,6 +39,11 @@ ENDING = "--fen '8/8/8/2pk4/3K4/8/8/8 w' --quiet-turns 1"
 COMMANDS = {
     "solve": ["game.csv --explain"],
     "rate": ["log.csv --field Owl --redraws 2"],
+    "solve game.py:chain": [""],
+    "solve game.py:turns": ["--length"],
+    "solve game.py:dice": [""],
+    "solve game.efg": [""],
+    "play game.efg": ["--side none"],
     "tokens solve": ["--grid 2x2 --tokens 2"],
     "tokens analyze": ["--grid 2x2 --tokens 2"],
     "tokens play": ["--grid 2x2 --tokens 2 --first engine"],
@@ -60,7 +71,7 @@ COMMANDS = {
 # Their keys are states or moves.
 MAPPINGS = {"probabilities", "length_distribution_by_ending", "move_values", "by"}
 MAPPINGS |= {"shares", "ratings", "share_intervals", "rating_intervals", "in_equilibrium"}
-MAPPINGS |= {"against_field"}
+MAPPINGS |= {"against_field", "strategy", "strategies[]", "*", "final_payoffs"}
 
 
 def signature(function):
@@ -100,6 +111,11 @@ def flags(command=None, path="matrixgames"):
         yield from flags(below, f"{path} {name}")
 
 
+def game_file_flags():
+    command = typer.main.get_command(cli._application("_solve_game")).commands["solve"]
+    return flags(command, "matrixgames solve FILE.py")
+
+
 def key_paths(document, path=""):
     if isinstance(document, list):
         for item in document:
@@ -127,7 +143,7 @@ def json_keys():
 
 
 def surface():
-    return sorted({*library(), *flags(), *json_keys()})
+    return sorted({*library(), *flags(), *game_file_flags(), *json_keys()})
 
 
 if __name__ == "__main__":

@@ -30,6 +30,8 @@ class LoadedGame:
     name: str
     """Such as "Pig(goal=20)"."""
     path: str
+    arguments: dict[str, Any] | None = None
+    """What the class was called with; None for a game that was made already."""
 
     @property
     def description(self) -> str:
@@ -49,7 +51,8 @@ def is_game_file(name: str) -> bool:
     match = _GAME_FILE.fullmatch(name)
     if match and match[1] and match[2] is None:
         with suppress(InputError):
-            return bool(_CODE.search(_source(name)))
+            source = _source(name)
+            return bool(_CODE.search(source)) or not source.strip()
     return bool(match)
 
 
@@ -71,7 +74,7 @@ def load_game(file: str, parameters: Mapping[str, str] | None = None) -> LoadedG
         if name not in names:
             known = [name for name, thing in names.items() if not _lacking(thing)]
             raise InputError(f"{path} has no {name}; its games are: {', '.join(known) or 'none'}")
-        game = names[name]
+        game, arguments = names[name], None
         if isinstance(game, type) or inspect.isfunction(game):
             if isinstance(game, type):
                 _check_methods(name, game)
@@ -82,7 +85,7 @@ def load_game(file: str, parameters: Mapping[str, str] | None = None) -> LoadedG
         elif parameters:
             raise InputError(f"{name} is already made, so it takes no parameters: name its class")
         _check_methods(name, game)
-    return LoadedGame(game, name, path)
+    return LoadedGame(game, name, path, arguments)
 
 
 def _source(path: str) -> str:
@@ -99,7 +102,10 @@ def _source(path: str) -> str:
     with suppress(SyntaxError, UnicodeError):
         if b"\0" not in data:
             return decode_source(data)
-    return re.sub("\r+\n?", "\n", decode(data, None))
+    source = re.sub("\r+\n?", "\n", decode(data, None))
+    if "\0" in source:
+        raise InputError(f"{path} is not Python: it has a null byte")
+    return source
 
 
 def _run(path: str) -> ModuleType:

@@ -25,8 +25,8 @@ PLAYERS = ("first", "second")
 GameArguments = Annotated[
     list[str],
     typer.Argument(
-        metavar="FILE.py[:NAME] | FILE.efg [PARAMETER=VALUE]...",
-        help="A class with the five methods, and its parameters; or a Gambit tree.",
+        metavar="FILE",
+        help="FILE.py[:NAME] with a class, then any parameters such as goal=20; or FILE.efg.",
     ),
 ]
 DiscountOption = Annotated[str, setting("What the next move's payoffs count for: 0 to 1.", "D")]

@@ -88,7 +88,7 @@ class Match:
         seen = {p: c for p, c in sorted(chosen.items()) if self._is_open or p in self.humans}
         said = [f"{self._name(player)}: {cell_text(choice)}" for player, choice in seen.items()]
         if self._is_open:
-            line = "; ".join(said) or cell_text(move)
+            line = "; ".join(said) or cell_text(move) + " (forced)" * (len(outcomes) == 1)
             if len(outcomes) > 1 and "\n" not in (shown := state_text(self._rules.game, after)):
                 line += f" → {shown}"
             self.say(line + (f" ({number_text(gain)} to the first player)" if gain else ""))

@@ -150,7 +150,7 @@ def _summary(advisor: Advisor, document: Document) -> Table:
     elif lower == upper:
         rows[0][1] += " (proven)"
     elif proven:
-        rows.append(["proven to within", bound_text(max(value - lower, upper - value))])
+        rows.append(["guaranteed error bound", bound_text(max(value - lower, upper - value))])
     else:
         rows = [[rows[0][0], f"about {value + 0.0:.6g}"], ["proven bounds", _range_text(verdict)]]
     if advisor.solver == "search":
