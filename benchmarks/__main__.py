@@ -11,6 +11,7 @@ NAMES = [
     "matchups",
     "token_game",
     "games_of_chance",
+    "compiled_chains",
     "hidden_information",
     "ur",
     "explorer",

@@ -93,13 +93,13 @@ class Players:
 
     def __init__(self, rules: Rules, policy: Policy) -> None:
         self._rules, self._game = rules, rules.game
-        self._is_shared = not isinstance(policy, list | tuple)
+        self.is_shared = not isinstance(policy, list | tuple)
         self.policies: list[Any] = list(policy) if isinstance(policy, list | tuple) else [policy]
         self._choosers = [_chooser(each, rules) for each in self.policies]
-        self._chooses_pairs = self._is_shared and not takes_player(policy)
+        self._chooses_pairs = self.is_shared and not takes_player(policy)
         self._seen: dict[Any, tuple[Any, dict[Any, float]]] = {}
         stated = getattr(self._game, "players", None)
-        guessed = 2 if self._is_shared else len(self.policies) or 2
+        guessed = 2 if self.is_shared else len(self.policies) or 2
         self.count = stated if isinstance(stated, int) else guessed
         """The number of players, for when no ending's payoffs tell it."""
 
@@ -115,12 +115,12 @@ class Players:
         """One of a player's own choices, or a `Mixture` of them."""
         if len(choices) == 1:
             return choices[0]
-        if not self._is_shared and player not in range(len(self._choosers)):
+        if not self.is_shared and player not in range(len(self._choosers)):
             raise InputError(
                 f"player {named(player)} is to choose in state {named(state)}, "
                 f"but the list has {len(self._choosers)} policies"
             )
-        chosen = self._choosers[0 if self._is_shared else player](state, player, choices)
+        chosen = self._choosers[0 if self.is_shared else player](state, player, choices)
         if self._rules.has_information_sets:
             self._check_nothing_hidden_is_used(state, player, as_mixture(chosen).pairs())
         return chosen
@@ -207,6 +207,11 @@ def _float_product(weight: Given, chance: Given) -> Given:
     return float(weight) * float(chance)
 
 
+def is_mixture(policy: Mapping[Any, Any]) -> bool:
+    are_chances = all(probability(value) is not None for value in policy.values())
+    return are_chances and any(0 < value < 1 for value in policy.values())
+
+
 def is_solution(policy: Any) -> bool:
     return _takes(getattr(policy, "strategy", None), 2)
 
@@ -257,8 +262,7 @@ class _MappingChooser:
 
     def __init__(self, policy: Mapping[Any, Any], rules: Rules) -> None:
         self._policy, self._rules = policy, rules
-        are_chances = all(probability(value) is not None for value in policy.values())
-        self._is_mixture = are_chances and any(0 < value < 1 for value in policy.values())
+        self._is_mixture = is_mixture(policy)
 
     def __call__(self, state: Any, player: Any, moves: Sequence[Any]) -> Any:
         known = state if player == BOTH else self._rules.information_set(state, player)

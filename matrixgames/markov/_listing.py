@@ -5,14 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._model.graph import Graph
-from matrixgames._model.listing import list_states
+from matrixgames._model.compiled import is_compiled, plain
+from matrixgames._model.graph import Floats, Graph
+from matrixgames._model.limits import MOST_NUMBERED_STATES
+from matrixgames._model.listing import game_lister, list_states
 from matrixgames._model.plain_lister import Catalogue, PlainLister
-from matrixgames._model.policy import Players, Policy
+from matrixgames._model.policy import Players, Policy, is_solution
 from matrixgames._model.registry import specialist
 from matrixgames._model.rules import Rules
 from matrixgames._runtime.numbers import Given
+from matrixgames.errors import TooLargeError
 from matrixgames.markov._payoffs import Payoffs, payoff_columns
+from matrixgames.markov._played import NeedsPythonError, seat_weights, with_policy_compiled
+from matrixgames.markov._weighing import random_chain, solved_chain
 from matrixgames.progress import ProgressCallback
 
 
@@ -21,6 +26,8 @@ def game_chain(
 ) -> tuple[Graph, Payoffs]:
     rules = Rules(game)
     play = Players(rules, policy)
+    if chain := _compiled_chain(rules, play, max_states, progress):
+        return chain
     move_payoffs, move_codes = Catalogue[Given](), list[int]()
 
     def paid_decision(state: Any) -> Sequence[Any]:
@@ -38,3 +45,50 @@ def game_chain(
     codes = payoffs.codes(rules.payoffs(graph.states[n]) for n in graph.endings().tolist())
     columns = payoff_columns(payoffs.items, play.count)
     return graph, Payoffs(columns, codes, move_payoffs.items, np.array(move_codes, np.int32))
+
+
+def _compiled_chain(
+    rules: Rules, play: Players, max_states: int, progress: ProgressCallback | None
+) -> tuple[Graph, Payoffs] | None:
+    def at_random(rules: Rules, may_choose: bool) -> tuple[Graph, Payoffs]:
+        graph = list_states(game_lister(rules, max_states=max_states), progress)
+        if not may_choose and np.diff(graph.first_move).max() > 1:
+            raise NeedsPythonError
+        return random_chain(graph, play.count)
+
+    if 0 < solved_states(rules, play) <= max_states:
+        return chain_of_solutions(rules, play, progress)
+    return with_policy_compiled(rules, play, rules.start(), at_random, exact=True)
+
+
+def solved_states(rules: Rules, play: Players) -> int:
+    """The game's size, if it is compiled and a seat plays a solution that has listed it."""
+    solutions = list(filter(is_solution, play.policies))
+    are_listed = all(
+        hasattr(each, "_move_weights") and plain(each.game) is plain(rules.game)
+        for each in solutions
+    )
+    fills_seats = play.is_shared or len(play.policies) == 2
+    is_fit = is_compiled(rules.game) and solutions and are_listed and fills_seats
+    return int(solutions[0].state_count) if is_fit else 0
+
+
+def chain_of_solutions(
+    rules: Rules, play: Players, progress: ProgressCallback | None
+) -> tuple[Graph, Payoffs] | None:
+    """None if a policy must be asked a state at a time."""
+    try:
+        graph = list_states(game_lister(rules, max_states=MOST_NUMBERED_STATES), progress)
+    except TooLargeError:  # the part that is played may still fit
+        return None
+    strategies: list[Floats] = []
+    for seat, policy in enumerate(play.policies):
+        if isinstance(policy, str):
+            strategies.append(np.ones(graph.first_move[-1]))
+        elif is_solution(policy) and (both := policy._move_weights(graph)) is not None:
+            strategies.extend(both.T if play.is_shared else [both[:, seat]])
+        elif (weights := seat_weights(rules, play, seat, graph)) is not None:
+            strategies.append(weights)
+        else:
+            return None
+    return solved_chain(graph, strategies, play.count)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.numbers import float_payoff
 from matrixgames._model.policy import Mixture, Players, Policy, Steps, draw
 from matrixgames._model.rules import Rules, checked_outcomes, hashable_state
@@ -13,12 +14,16 @@ from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.ticks import Tick, ticker
 from matrixgames.errors import InputError
 from matrixgames.game import Game
+from matrixgames.markov._listing import chain_of_solutions, solved_states
 from matrixgames.markov._payoffs import payoff_columns
+from matrixgames.markov._played import with_policy_compiled
 from matrixgames.markov._tally import UNFINISHED, Simulation, Tally
 from matrixgames.progress import ProgressCallback
 
 _MOST_GAMES = 10**12
 _BATCH = 4096
+_STATES_WORTH_A_GAME = 1000
+"""Listing this many in kernels takes about as long as one game in Python."""
 _STEPS_BETWEEN_TICKS = 100
 _NO_START: Any = type("NoStart", (), {"__repr__": lambda _: "<the game's start>"})()
 
@@ -44,12 +49,29 @@ def simulate(
     if callable(game) and not isinstance(game, Game | type):
         if start is _NO_START or policy is not None:
             raise InputError("a step function takes start=... and no policy")
-        tally, endings = _play(Steps(game), None, start, games, seed, max_steps, tick)
+        tally, endings = _play(
+            Steps(game), None, hashable_state(start), games, seed, max_steps, tick
+        )
         return tally.summary(endings.__getitem__, None)
     rules = Rules(game)  # type: ignore[arg-type]
     play = Players(rules, policy)
     start = rules.start() if start is _NO_START else start
-    tally, endings = _play(play, rules, start, games, seed, max_steps, tick)
+    hashable_state(start)
+    if 0 < solved_states(rules, play) <= min(_STATES_WORTH_A_GAME * games, MAX_STATES):
+        from matrixgames.markov._walks import walks
+
+        if chain := chain_of_solutions(rules, play, progress):
+            graph, paid = chain
+            if start in graph.numbers:
+                return walks(graph, graph.number(start), paid, games, seed, max_steps, tick)
+
+    def in_kernels(rules: Rules, may_choose: bool) -> tuple[Tally, list[Any]]:
+        from matrixgames.markov._playouts import playouts
+
+        return playouts(rules, may_choose, start, games, seed, max_steps, threads, tick)
+
+    played = with_policy_compiled(rules, play, start, in_kernels, exact=False)
+    tally, endings = played or _play(play, rules, start, games, seed, max_steps, tick)
     payoffs = [rules.payoffs(endings[ending]) for ending in tally.endings]
     return tally.summary(endings.__getitem__, payoff_columns(payoffs, play.count))
 
@@ -74,7 +96,6 @@ def _play(
     """The tally, and the endings that its numbers stand for. A step function has no `rules`."""
     rng, tally, numbers = random.Random(seed), Tally(), dict[Any, int]()
     paying = rules if rules and rules.has_move_payoff else None
-    hashable_state(start)
 
     def one_game(played: int) -> tuple[int, int, float]:
         state, gain = start, 0.0

@@ -1,12 +1,14 @@
 """Move payoffs, simultaneous moves and hidden information."""
 
 import random
+import runpy
 from fractions import Fraction as F
 from itertools import product
+from pathlib import Path
 
 import pytest
 
-from matrixgames import BOTH, IllegalMoveError, InputError, markov
+from matrixgames import BOTH, IllegalMoveError, InputError, extensive, markov, stochastic
 from matrixgames.markov import Chain
 from tests.plain_chance import TableGame, chain_values, random_outcomes
 
@@ -154,3 +156,22 @@ def test_no_policy_sees_what_is_hidden(run):
 def test_a_policy_by_information_set():
     for policy in ({"guess": 1}, {"guess": {0: 0.3, 1: 0.7}}, "random", lambda state: 0):
         assert Chain.from_game(HiddenCoin(), policy).absorption(exact=True).payoffs == (0, 0)
+
+
+def example(name):
+    return runpy.run_path(Path(__file__).parents[2] / "examples" / f"{name}.py")
+
+
+def test_a_solution_with_simultaneous_moves_collects_its_value():
+    game = example("goofspiel")["Goofspiel"](cards=3)
+    solution = stochastic.solve(game, exact=True)
+    assert Chain.from_game(game, solution).absorption(exact=True).payoffs[0] == solution.value()
+    naive = Chain.from_game(game, [solution, "random"]).absorption(exact=True)
+    assert naive.payoffs[0] > solution.value()
+
+
+def test_a_solution_with_hidden_information_collects_its_value():
+    game = example("kuhn_poker")["KuhnPoker"]()
+    solution = extensive.solve(game, exact=True)
+    assert Chain.from_game(game, solution).absorption(exact=True).payoffs[0] == F(-1, 18)
+    assert holds(markov.simulate(game, solution, games=1000, seed=0).payoffs[0], -1 / 18)
