@@ -1,6 +1,6 @@
 """Matrix games beside QuantEcon, SciPy's HiGHS, Nashpy and Gambit.
 
-python -m benchmarks.matrix_games [--one-core] [many small large exact shapes sparse entropy]
+python -m benchmarks.matrix_games [--one-core] [many small large exact shapes sparse rough entropy]
 
 With --one-core every solver gets one thread and is charged its CPU time, which other work on the
 machine disturbs less than it does wall time.
@@ -110,16 +110,22 @@ def many():
             values[index] = minmax(stack[index])[0]
         return values
 
-    stack = random_game(1_000_000, 4, 4)
-    lp.solve_many(stack[:100_000])
-    ours = best_time(lambda: lp.solve_many(stack, threads=1 if ONE_CORE else None))
-    for parallel in (False,) if ONE_CORE else (False, True):
-        name = f"in a {'parallel ' * parallel}Numba loop"
-        compiled = numba.njit(parallel=parallel)(loop)
-        assert np.allclose(compiled(stack[:1000]), lp.solve_many(stack[:1000]).values)
-        theirs = best_time(lambda compiled=compiled: compiled(stack))
-        work = "a million 4×4"
-        yield [work, duration(ours), f"QuantEcon {name}", duration(theirs), f"{theirs / ours:.1f}"]
+    peers = {parallel: numba.njit(parallel=parallel)(loop) for parallel in (False, True)}
+    for count, size, parallel in (1_000_000, 4, False), (1_000_000, 4, True), (100_000, 13, False):
+        if parallel and ONE_CORE:
+            continue
+        stack, peer = random_game(count, size, size), peers[parallel]
+        assert np.allclose(peer(stack[:1000]), lp.solve_many(stack[:1000]).values)
+        ours = best_time(partial(lp.solve_many, stack, threads=1 if ONE_CORE else None))
+        theirs = best_time(partial(peer, stack))
+        name = f"QuantEcon in a {'parallel ' * parallel}Numba loop"
+        yield [
+            f"{count:,} of {size}×{size}",
+            duration(ours),
+            name,
+            duration(theirs),
+            f"{theirs / ours:.1f}",
+        ]
 
 
 def small():
@@ -129,15 +135,19 @@ def small():
         )
 
 
+def time_and_memory(work):
+    tracemalloc.start()
+    seconds = best_time(work, repeats=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"{duration(seconds)}, {peak / 1e6:.0f} MB more"
+
+
 def large():
     peers = ["QuantEcon", "HiGHS", "HiGHS, interior point"]
     yield from compare("1000×1000", random_game(1000, 1000), peers)
-    tracemalloc.start()
     game = random_game(3000, 3000)
-    seconds = best_time(lambda: lp.solve(game), repeats=1)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    yield ["3000×3000", f"{duration(seconds)}, {peak / 1e6:.0f} MB of arrays", "", "", ""]
+    yield ["3000×3000", time_and_memory(lambda: lp.solve(game)), "", "", ""]
 
 
 def exact():
@@ -156,7 +166,7 @@ def shapes():
     yield from compare("10×100,000", random_game(10, 100_000), ["HiGHS", "QuantEcon"])
 
 
-def sparse_games():
+def sparse_tables():
     """Five entries a row. Without a positive diagonal there would be a saddle point."""
     size, random = 20_000, np.random.default_rng(0)
     rows = np.repeat(np.arange(size), 5)
@@ -169,8 +179,28 @@ def sparse_games():
         ("banded, both signs", band, sizes * signs),
         ("scattered", scattered, sizes),
     ):
-        game = sparse.csr_array((payoffs, (rows, columns)), shape=(size, size))
+        yield name, sparse.csr_array((payoffs, (rows, columns)), shape=(size, size))
+
+
+def sparse_games():
+    for name, game in sparse_tables():
         yield from compare(f"sparse 20,000², {name}", game, ["HiGHS, interior point"])
+
+
+def rough():
+    solve, peer = partial(lp.solve, tolerance=1e-4), "HiGHS, interior point"
+    game = dict(sparse_tables())["scattered"]
+    ours, theirs = timed(solve, game)[0], timed(PEERS[peer], game)[0]
+    yield [
+        "sparse 20,000², scattered, to 1e-4",
+        duration(ours),
+        peer,
+        duration(theirs),
+        f"{theirs / ours:,.0f}",
+    ]
+    game = random_game(10_000, 10_000)
+    solve(game[:4100, :4100], tolerance=0.1)
+    yield ["10,000×10,000 (800 MB), to 1e-4", time_and_memory(lambda: solve(game)), "", "", ""]
 
 
 def nash_averaging(chart):
@@ -213,7 +243,7 @@ def entropy():
 
 
 PARTS = {"many": many, "small": small, "large": large, "exact": exact, "shapes": shapes}
-PARTS |= {"sparse": sparse_games, "entropy": entropy}
+PARTS |= {"sparse": sparse_games, "rough": rough, "entropy": entropy}
 
 
 def main(parts=()):

@@ -19,6 +19,7 @@ from matrixgames._runtime.arrays import (
     stored_rows,
     stored_value,
 )
+from matrixgames._runtime.checks import positive_number
 from matrixgames._runtime.labels import COLUMN, ROW
 from matrixgames._runtime.numbers import Rational
 from matrixgames._simplex.rounding import BLURRED
@@ -43,6 +44,7 @@ from matrixgames.progress import ProgressCallback
 Backend: TypeAlias = Literal["auto", "native", "scipy", "cvxpy", "pulp"]
 
 ONE_CALL_CELLS = 40_000
+_LEAST_ROUGH_ACTIONS = 200
 _EXACTLY = "solving exactly"
 _FLOAT64 = np.dtype(np.float64)
 
@@ -52,12 +54,17 @@ def solve(
     *,
     exact: bool = False,
     backend: Backend = "auto",
+    tolerance: float | None = None,
     progress: ProgressCallback | None = None,
 ) -> Solution:
     """The value and an optimal strategy for each player. The row player maximises.
 
     The answer is certified whichever back end found it. With `exact` it is in Fractions.
+    A `tolerance` allows a gap of that share of the payoffs' range, which large games reach sooner.
     """
+    if tolerance is not None:
+        tolerance = positive_number("tolerance", tolerance)
+        return _solve_within(as_matrix(payoffs), tolerance, exact, backend, progress)
     is_quick = not exact and backend in OURS
     if is_quick and type(payoffs) is np.ndarray and (solution := _solve_small(payoffs)):
         return solution
@@ -73,6 +80,32 @@ def solve(
         if solution:
             return solution
     return (_solve_exactly if exact else _solve_in_floats)(matrix, backend, reporter(progress))
+
+
+def _solve_within(
+    matrix: PayoffMatrix,
+    tolerance: float,
+    exact: bool,
+    backend: Backend,
+    progress: ProgressCallback | None,
+) -> Solution:
+    if not exact and backend in OURS and min(matrix.shape) >= _LEAST_ROUGH_ACTIONS:
+        from matrixgames.lp._floats.rough import solve_roughly
+
+        if solution := _saddle_solution(matrix, exact) or solve_roughly(
+            matrix, tolerance, reporter(progress)
+        ):
+            return solution
+    solution = solve(matrix, exact=exact, backend=backend, progress=progress)
+    span = stored_value(matrix.entries.max()) - stored_value(matrix.entries.min())
+    if solution.gap > Fraction(tolerance) * span + Fraction(
+        0 if exact else math.ulp(solution.value)
+    ):
+        raise SolverError(
+            f"floats reached a gap of {solution.gap:.2g}, which is above the tolerance; "
+            "give a larger one, or exact=True"
+        )
+    return solution
 
 
 def _solve_small(array: TableLike) -> Solution | None:

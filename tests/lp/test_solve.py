@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from matrixgames import InputError, lp
+from matrixgames import InputError, SolverError, lp
 from matrixgames._simplex import compiled, method
 from matrixgames.lp._backends import programs
-from matrixgames.lp._floats import interior
+from matrixgames.lp._floats import interior, rough, screening
 from matrixgames.lp._floats.certificate import Candidate, centred, certify
 from tests.lp.twins import (
     HARD_GAMES,
@@ -149,10 +149,42 @@ def test_large_games_by_both_methods(kind):
     assert_tight(game, next(filter(None, solutions)))
 
 
+@pytest.mark.parametrize("margin", [1.5, 8.0])
+def test_screening_leaves_a_smaller_game_with_the_same_answer(margin, monkeypatch):
+    monkeypatch.setattr(screening, "_MARGIN", margin)
+    game = centred(lp.PayoffMatrix(np.random.default_rng(0).normal(size=(200, 220))))
+    found = [certify(game, candidate) for candidate in screening.candidates(game, len)]
+    assert_tight(game.matrix.entries, found[-1])
+    assert bool(found[0]) == (margin == 8.0)
+
+
+@pytest.mark.parametrize("kind", ["single", "short", "sparse", "fractions"])
+@pytest.mark.parametrize("tolerance", [1e-2, 1e-3])
+def test_a_tolerance_gives_a_certified_rough_answer(kind, tolerance, monkeypatch):
+    whole = np.random.default_rng(0).integers(-50, 51, (300, 210))
+    whole = whole * (whole % 5 == 0) if kind == "sparse" else whole + 1000
+    game = {"sparse": sparse.csr_array(whole), "fractions": whole * Fraction(1)}.get(kind, whole)
+    monkeypatch.setattr(rough, "_MOST_SINGLE_CELLS", 0 if kind == "short" else 10**6)
+    found = lp.solve(game, tolerance=tolerance)
+    lower, upper = min(found.row_strategy @ whole), max(whole @ found.column_strategy)
+    assert lower <= found.value <= upper
+    assert 50 * tolerance < upper - lower <= found.gap <= 100 * tolerance
+
+
+def test_a_tolerance_is_met_or_refused():
+    game = np.random.default_rng(0).normal(size=(200, 200))
+    assert lp.solve(game, tolerance=1e-6).gap <= 1e-6 * np.ptp(game)
+    assert lp.solve(SEVENTHS, tolerance=1e-30, exact=True).value == Fraction(1, 7)
+    with pytest.raises(SolverError, match="above the tolerance"):
+        lp.solve(SEVENTHS, tolerance=1e-30)
+    with pytest.raises(InputError, match="tolerance must be positive"):
+        lp.solve(SEVENTHS, tolerance=0)
+
+
 def test_a_large_game_reports_progress_and_can_be_stopped():
     game, reports = np.random.default_rng(2).normal(size=(420, 400)), []
     assert_tight(game, lp.solve(game, progress=reports.append))
-    assert "interior-point" in reports[0].message
+    assert "interior-point" in reports[-1].message
 
     def stop(report):
         raise KeyboardInterrupt

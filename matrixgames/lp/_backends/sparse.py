@@ -13,24 +13,24 @@ from matrixgames._runtime.highs import Program
 from matrixgames.lp._floats.certificate import Candidate, CentredGame
 from matrixgames.lp._waiting import Report, wait_for
 
+_EVEN_RATIO = 1e5
 _MESSAGE = "solving a sparse game"
 
 
 def candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
     payoffs = sparse.csr_array(game.clipped())
     yield from _by_packing(game, payoffs, report)
-    # Payoffs of very different sizes: give each column its own unit, and solve the basis anew.
-    for found in _by_packing(game, game.payoffs, report, rescaled=True):
+    is_uneven = game.sizes().max(initial=0) > _EVEN_RATIO * game.sizes().min(initial=np.inf)
+    # Then give each column its own unit, and solve the basis anew.
+    for found in _by_packing(game, game.payoffs, report, rescaled=True) if is_uneven else ():
         yield found
-        yield from _equalising(
-            game.payoffs, np.flatnonzero(found.x > 0), np.flatnonzero(found.y > 0), report
-        )
-    yield from _equalising(
-        game.payoffs, np.arange(payoffs.shape[0]), np.arange(payoffs.shape[1]), report
-    )
+        yield from _equalising(game.payoffs, found.x > 0, found.y > 0, report)
     for solver in ("ipm", "simplex"):
         if candidate := _with_value(payoffs, solver, report):
             yield candidate
+    if is_uneven:
+        everything = [np.ones(count, bool) for count in payoffs.shape]
+        yield from _equalising(game.payoffs, everything[0], everything[1], report)
 
 
 def _by_packing(
@@ -57,10 +57,10 @@ def _packing(payoffs: Any, report: Report, rescaled: bool) -> Candidate | None:
 
 def _equalising(payoffs: Any, rows: Any, columns: Any, report: Report) -> Iterator[Candidate]:
     """The strategies on these actions that equalise them, if there is just one pair."""
-    if len(rows) == len(columns) > 0:
+    if rows.sum() == columns.sum() > 0:
         square = sparse.csc_array(payoffs[rows][:, columns])
         if factors := wait_for(lambda: _factors(square), report, _MESSAGE):
-            x, y, ones = np.zeros(payoffs.shape[0]), np.zeros(payoffs.shape[1]), np.ones(len(rows))
+            x, y, ones = np.zeros(payoffs.shape[0]), np.zeros(payoffs.shape[1]), np.ones(rows.sum())
             x[rows], y[columns] = factors.solve(ones, "T"), factors.solve(ones)
             yield Candidate(x * np.sign(x.sum()), y * np.sign(y.sum()))
 

@@ -104,11 +104,10 @@ class _Newton:
         return _Point(dx, dz, dy, upper - self.row_payoffs(dy) - self._row_drift)
 
 
-def _path(payoffs: Floats, report: Report) -> Iterator[_Point]:
+def _path(payoffs: Floats, x: Floats, y: Floats, report: Report) -> Iterator[_Point]:
     m, n = payoffs.shape
     is_rough = float(max(-payoffs.min(), payoffs.max())) < _LARGEST_FOR_SINGLE
     newton = _Newton(payoffs, np.float32 if is_rough else np.float64)
-    x, y = np.full(m, 1 / m), np.full(n, 1 / n)
     gains, losses = newton.row_payoffs(y), newton.column_payoffs(x)
     margin = max(gains.max() - losses.min(), _SUPPORT_SHOWS) / 2
     point = _Point(x, losses - losses.min() + margin, y, gains.max() - gains + margin)
@@ -131,11 +130,18 @@ def _path(payoffs: Floats, report: Report) -> Iterator[_Point]:
         yield point
 
 
-def candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
+def candidates(
+    game: CentredGame, report: Report, start: tuple[Floats, Floats] | None = None
+) -> Iterator[Candidate]:
     """A clean solution on each support that the path suggests, and last the path's end."""
     payoffs = game.payoffs
     swapped = payoffs.shape[0] > payoffs.shape[1]
-    path = _path(np.negative(payoffs.T, order="C") if swapped else payoffs, report)
+    x, y = start or (np.full(count, 1 / count) for count in payoffs.shape)
+    path = (
+        _path(np.negative(payoffs.T, order="C"), y, x, report)
+        if swapped
+        else _path(payoffs, x, y, report)
+    )
     points = (_Point(p.y, p.s, p.x, p.z) if swapped else p for p in path)
     point, supports = None, []
     for before, point in pairwise(points):

@@ -42,8 +42,10 @@ def _dense_candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
     if simplex_first:
         yield from _and_refined(game, pivoting.candidate(game, report))
     if m * n > _QUICKLY_EXACT_CELLS:
-        from matrixgames.lp._floats import interior
+        from matrixgames.lp._floats import interior, screening
 
+        if not simplex_first:
+            yield from screening.candidates(game, report)
         yield from interior.candidates(game, report)
     if not simplex_first:
         yield from _and_refined(game, pivoting.candidate(game, report))
