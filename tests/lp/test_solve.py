@@ -149,13 +149,12 @@ def test_large_games_by_both_methods(kind):
     assert_tight(game, next(filter(None, solutions)))
 
 
-@pytest.mark.parametrize("margin", [1.5, 8.0])
-def test_screening_leaves_a_smaller_game_with_the_same_answer(margin, monkeypatch):
-    monkeypatch.setattr(screening, "_MARGIN", margin)
+def test_screening_tries_again_when_it_has_ruled_out_too_much(monkeypatch):
+    monkeypatch.setattr(screening, "_MARGINS", (1, 16))
     game = centred(lp.PayoffMatrix(np.random.default_rng(0).normal(size=(200, 220))))
-    found = [certify(game, candidate) for candidate in screening.candidates(game, len)]
-    assert_tight(game.matrix.entries, found[-1])
-    assert bool(found[0]) == (margin == 8.0)
+    narrow, wide = (certify(game, candidate) for candidate in screening.candidates(game, len))
+    assert narrow is None
+    assert_tight(game.matrix.entries, wide)
 
 
 @pytest.mark.parametrize("kind", ["single", "short", "sparse", "fractions"])

@@ -1,8 +1,7 @@
 """Large dense games: rule out the actions that are plainly poor, and solve what is left."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -12,44 +11,38 @@ from matrixgames.lp._floats.certificate import Candidate, CentredGame, certify
 from matrixgames.lp._waiting import Report, pulse
 
 _ROUNDS = 100
-_MARGIN = 8.0
-"""An action stays if it is within this many gaps of the best."""
-_LIFT = 0.05
+_MARGINS = 8, 16
+"""An action stays if it is within this many gaps of the best: at the first try, and the second."""
 _MOST_KEPT = 0.6
 """With a larger share of the cells, it is as quick to solve the whole game."""
+_LIFT = 0.05
 
 
 def candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
-    """If an answer is refused, the actions that beat it come back in."""
-    payoffs, tick = game.payoffs, pulse(report, "finding the likely actions")
+    rough = _rough_answer(game, pulse(report, "finding the likely actions"))
+    for margin in _MARGINS:
+        rows = np.flatnonzero(rough.gains >= rough.gains.max() - margin * rough.gap)
+        columns = np.flatnonzero(rough.losses <= rough.losses.min() + margin * rough.gap)
+        if not 0 < len(rows) * len(columns) <= _MOST_KEPT * game.payoffs.size:
+            return
+        part = replace(game, payoffs=game.payoffs[np.ix_(rows, columns)])
+        start = _inside(rough.x[rows]), _inside(rough.y[columns])
+        for found in interior.candidates(part, report, start):
+            if certify(part, found):
+                x, y = map(np.zeros, game.payoffs.shape)
+                x[rows], y[columns] = found.x, found.y
+                basis = found.basis and (rows[found.basis[0]], columns[found.basis[1]])
+                yield Candidate(x, y, basis)
+                break
+
+
+def _rough_answer(game: CentredGame, tick: Callable[[], None]) -> regret.Average:
     products = regret.in_single_precision(game.clipped().astype(np.float32))
-    for average in islice(regret.rounds(payoffs.shape, *products), _ROUNDS):
+    averages = regret.rounds(game.payoffs.shape, *products)
+    for _ in range(_ROUNDS):
         tick()
-        gains, losses, margin = average.gains, average.losses, _MARGIN * average.gap
-    del products
-    rows, columns = gains >= gains.max() - margin, losses <= losses.min() + margin
-    for _ in range(2):
-        if not 0 < rows.mean() * columns.mean() <= _MOST_KEPT:
-            return
-        part = replace(game, payoffs=payoffs[np.ix_(rows, columns)])
-        start = _inside(average.x[rows]), _inside(average.y[columns])
-        found = next(
-            (c for c in interior.candidates(part, report, start) if certify(part, c)), None
-        )
-        if found is None:
-            return
-        x, y = np.zeros(len(rows)), np.zeros(len(columns))
-        x[rows], y[columns] = found.x, found.y
-        basis = found.basis and (
-            np.flatnonzero(rows)[found.basis[0]],
-            np.flatnonzero(columns)[found.basis[1]],
-        )
-        yield Candidate(x, y, basis)
-        gains, losses = payoffs @ y, x @ payoffs
-        rows, columns = (
-            rows | (gains >= gains.max() - 2 * margin),
-            columns | (losses <= losses.min() + 2 * margin),
-        )
+        average = next(averages)
+    return average
 
 
 def _inside(weights: Floats) -> Floats:
