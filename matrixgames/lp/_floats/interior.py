@@ -156,9 +156,15 @@ def candidates(
 
 
 def _supports(before: _Point, point: _Point) -> Iterator[tuple[Indices, Indices]]:
-    """Guesses at the actions in play. The second also finds tiny probabilities, but later."""
+    """Guesses at the actions in play. The trend also finds tiny probabilities, but later."""
     by_size = point.x > point.s, point.y > point.z
     by_trend = point.x / before.x > point.s / before.s, point.y / before.y > point.z / before.z
+    counts = [np.count_nonzero(side) for side in by_size]
+    # Nearly equal counts suggest one equilibrium, with an action or two that are hard to place.
+    if 0 < max(counts) - min(counts) <= min(counts) // 200 and point.gap < _SUPPORT_SHOWS / 10:
+        ranked = np.argsort(point.s / point.x), np.argsort(point.z / point.y)
+        for count in (count for count in counts if count <= min(map(len, ranked))):
+            yield np.sort(ranked[0][:count]), np.sort(ranked[1][:count])
     agree = all(map(np.array_equal, by_size, by_trend))
     for rows, columns in [by_size] if agree else [by_size, by_trend]:
         if rows.any() and columns.any():
