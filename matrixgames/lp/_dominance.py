@@ -64,7 +64,7 @@ def dominance(
     first: strict before weak, then one action before a mixture.
     """
     matrix = as_matrix(payoffs)
-    whole = whole_payoffs(matrix)
+    whole, _ = whole_payoffs(matrix)
     fits = max(max(map(abs, row)) for row in whole) < 2**61
     cells = np.array(whole, dtype=np.int64 if fits else object)
     gains = cells, -cells.T

@@ -109,9 +109,9 @@ def labels_of(game: Labelled) -> LabelOptions:
     return {"row_labels": game.row_labels, "column_labels": game.column_labels}
 
 
-def whole_payoffs(matrix: PayoffMatrix) -> list[list[int]]:
-    """The same game in a unit that makes every payoff whole."""
-    return integer_rows(rational_rows(dense(matrix.entries)))[0]
+def whole_payoffs(matrix: PayoffMatrix) -> tuple[list[list[int]], int]:
+    """The payoffs times a number that makes them whole, and that number."""
+    return integer_rows(rational_rows(dense(matrix.entries)))
 
 
 def checked_entries(payoffs: TableLike) -> Any:

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._runtime.arrays import TableLike, dense, integer_rows, rational_rows
+from matrixgames._runtime.arrays import TableLike
 from matrixgames._runtime.display import Table
 from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled
 from matrixgames._runtime.numbers import to_answer
 from matrixgames.errors import SolverError
 from matrixgames.lp._exact.face import Face
-from matrixgames.lp._matrix import PayoffMatrix, as_matrix, grid_table, labels_of
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, grid_table, labels_of, whole_payoffs
 from matrixgames.lp._solution import Strategy, action_table, to_strategy
 from matrixgames.lp._solve import solve
 from matrixgames.lp._waiting import Report, reporter
@@ -143,7 +143,7 @@ def optimal_faces(
     matrix: PayoffMatrix, progress: ProgressCallback | None
 ) -> tuple[Fraction, list[Face]]:
     """The exact value, and both players' sets of optimal strategies."""
-    rows, denominator = integer_rows(rational_rows(dense(matrix.entries)))
+    rows, denominator = whole_payoffs(matrix)
     solution = solve(rows, exact=True, progress=progress)
     return Fraction(solution.value) / denominator, [Face(rows, solution, p) for p in (ROW, COLUMN)]
 

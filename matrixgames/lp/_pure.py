@@ -61,13 +61,8 @@ def saddle_points(payoffs: TableLike, *, exact: bool = False) -> tuple[tuple[int
     return tuple(product(rows.tolist(), columns.tolist()))
 
 
-def worst_cases(entries: Any, player: int) -> NDArray[Any]:
-    """The row minima or the column maxima."""
-    return dense(entries.max(axis=0) if player else entries.min(axis=1)).ravel()
-
-
 def safest(entries: Any, player: int) -> tuple[Any, NDArray[np.intp]]:
-    worst = worst_cases(entries, player)
+    worst = dense(entries.max(axis=0) if player else entries.min(axis=1)).ravel()
     best = worst.min() if player else worst.max()
     return best, np.flatnonzero(worst == best)
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from matrixgames._runtime.arrays import dense, integer_rows, rational_rows
 from matrixgames._runtime.labels import COLUMN, ROW
 from matrixgames._runtime.typeset import Typeset, formula, number, sentence, symbol, typeset
 from matrixgames.lp._exact.tableau import Tableau
-from matrixgames.lp._matrix import PayoffMatrix
+from matrixgames.lp._matrix import PayoffMatrix, whole_payoffs
 from matrixgames.lp._solution import Solution
 from matrixgames.lp._working.step import Step
 
@@ -17,7 +16,7 @@ MOST_ACTIONS = 8
 
 
 def pivot_steps(matrix: PayoffMatrix, solution: Solution) -> Iterator[Step]:
-    rows, scale = integer_rows(rational_rows(dense(matrix.entries)))
+    rows, scale = whole_payoffs(matrix)
     shift = max(1 - min(map(min, rows)), 0)
     tableau = Tableau.at_origin([[payoff + shift for payoff in row] for row in rows])
     history = [tableau.copy()]
