@@ -84,7 +84,8 @@ def test_a_saddle_point_has_a_gap_only_if_no_float_holds_it():
 
 
 @pytest.mark.parametrize(
-    ("size", "least", "most"), [(300, 1e-4, 1e4), (6000, 1, 1e8), (6000, -1e-15, -1e15)]
+    ("size", "least", "most"),
+    [(300, 1e-4, 1e4), (6000, 1, 1e8), pytest.param(6000, -1e-15, -1e15, marks=pytest.mark.slow)],
 )
 def test_sparse_hide_and_seek(size, least, most):
     prizes = np.geomspace(least, most, size)
