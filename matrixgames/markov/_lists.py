@@ -96,7 +96,7 @@ def _nested_json(text: str) -> Grid | None:
     members = dict(document)
     inner = members.get("transitions")
     document = inner if isinstance(inner, tuple) else document
-    if not document or not all(row in (None, []) or type(row) is tuple for _, row in document):
+    if not document or not all(row is None or _are_pairs(row) for _, row in document):
         return None
     if isinstance(start := members.get("start"), str):
         document = sorted(document, key=lambda member: member[0] != start)
@@ -108,6 +108,13 @@ def _nested_json(text: str) -> Grid | None:
     return _Nested(rows, ",")
 
 
+def _are_pairs(row: object) -> bool:
+    """An object, or a list such as [["next state", 0.5], ...]."""
+    if type(row) is not list:
+        return type(row) is tuple
+    return all(type(pair) is list and len(pair) == 2 and type(pair[0]) is str for pair in row)
+
+
 def transition_list(grid: Grid, options: Options, *, if_evident: bool) -> Cells | None:
     """The grid's lines as transitions, if they have that shape.
 
@@ -116,12 +123,13 @@ def transition_list(grid: Grid, options: Options, *, if_evident: bool) -> Cells 
     rows = [row for row in grid.rows if any(row.cells)]
     if isinstance(grid, _Nested):
         return _transitions(grid, rows, [0, 1, 2], options)
-    if grid.labels:
+    if any(grid.labels or ()):
         return None
     if rows[1:] and rows[-1].number > rows[-2].number + 1 and _is_remark(_filled(rows[-1])):
         rows.pop()
     for index, row in enumerate(rows[:-1][:_MOST_TITLES]):
-        if places := _named_columns(row.cells):
+        could_be_matrix = len(rows) == index + 4 and all(map(is_number, rows[-1].cells))
+        if (places := _named_columns(row.cells)) and not (if_evident and could_be_matrix):
             return _transitions(grid, rows[index + 1 :], places, options)
     first = next((n for n, row in enumerate(rows) if _is_transition(row)), len(rows))
     titles, rows = rows[:first], rows[first:]

@@ -27,6 +27,8 @@ from matrixgames.markov._tally import UNFINISHED, Tally
 _BATCH = 1 << 18
 _GAMES_IN_A_SHARE = 16
 _STEPS_BETWEEN_RETURNS = 20_000
+_CACHE_LINE = 16
+"""Words to keep clear around what a thread writes at every step."""
 _FOUND_A_CHOICE = -1
 _GOLDEN, _MIXERS = 0x9E3779B97F4A7C15, (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 
@@ -91,7 +93,8 @@ class _Worker:
         self.done = 0
 
     def play(self, games: _Games) -> None:
-        addresses, state = (self._context.address, self._endings.address), self._start.copy()
+        addresses = self._context.address, self._endings.address
+        state = np.pad(self._start, _CACHE_LINE)[_CACHE_LINE:-_CACHE_LINE]
         while self.done < len(games.endings) and not self._stopped.is_set():
             done = _play(*addresses, self._start, *self._options, state, self.done, games)
             self._context.check()

@@ -1,6 +1,7 @@
 """A chain from a file, as people save one."""
 
 import io
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -24,6 +25,7 @@ from matrixgames.markov._lists import text_as_list, transition_list
 from matrixgames.markov._matrix import start_number
 from matrixgames.markov._tables import Cells, of_probabilities, table_cells
 
+_TABLE_KEY = re.compile(r'"(?:transitions|transition_matrix|probabilities|P)"(?=\s*:\s*\[)')
 _NOTHING = {"-", "–", "—", ".", "·"}
 _SUMMARIES = {"total", "sum", "row total", "row sum", "grand total", "all", "check", "σ"}
 
@@ -92,7 +94,7 @@ def _readings(content: bytes, options: Options) -> Iterator[Callable[[], Cells |
     if is_free and lines and (cells := transition_list(lines, options, if_evident=True)):
         yield lambda: cells
         return
-    grid = text_grid(unpacked, options) if isinstance(unpacked, str) else unpacked
+    grid = text_grid(_with_table_keys(unpacked), options) if isinstance(unpacked, str) else unpacked
     if is_free and (cells := transition_list(grid, options, if_evident=True)):
         yield lambda: cells
         return
@@ -101,6 +103,15 @@ def _readings(content: bytes, options: Options) -> Iterator[Callable[[], Cells |
         for labels in ("none", "columns", "rows", "both"):
             yield partial(_numbered_square, grid, replace(options, labels=labels))
         yield partial(transition_list, lines or grid, options, if_evident=False)
+
+
+def _with_table_keys(text: str) -> str:
+    """JSON such as {"states": [...], "transitions": [...]}, in the words of the table reader."""
+    if not text.lstrip().startswith("{") or not (found := _TABLE_KEY.search(text)):
+        return text
+    text = f'{text[: found.start()]}"matrix"{text[found.end() :]}'
+    is_matrix = re.search(r'"matrix"\s*:\s*\[\s*\[\s*\d', text)
+    return re.sub(r'"states"(?=\s*:\s*\[)', '"rows"', text) if is_matrix else text
 
 
 def _matrix(grid: Grid, options: Options) -> Cells:

@@ -44,6 +44,9 @@ SAME_CHAIN = {
     '[{"from": "play", "to": "play", "p": 0.5}, {"from": "play", "to": "won", "p": 0.2},'
     '{"from": "play", "to": "lost", "p": 0.3}]': "Nothing leaves",
     '{"play": {"play": 0.5, "won": "1/5", "lost": 0.3}, "won": {}, "lost": null}': "Nothing leaves",
+    '{"play": [["play", 0.5], ["won", 0.2], ["lost", 0.3]]}': "Nothing leaves",
+    '{"states": ["play", "won", "lost"], "P": [[0.5, 0.2, 0.3], [0, 1, 0], [0, 0, 1]]}': "position",
+    '{"transitions": [["play", "play", 0.5], ["play", "won", 0.2], ["play", "lost", 0.3]]}': "Noth",
     "{'play': {'play': 0.5, 'won': 0.2, 'lost': 0.3}}": "Nothing leaves",
     '{"start": "play", "transitions": {"won": {"won": 1}, "lost": {"lost": 1},'
     '"play": {"play": 0.5, "won": 0.2, "lost": 0.3}}}': "",
@@ -70,6 +73,8 @@ def test_one_chain_however_it_is_saved(text, note):
         "0.5,0.2,0.3\n,1,\n,,1",
         "0.5 0 0\n0.2 1 0\n0.3 0 1",
         ",0,1,2\n0,0.5,0.2,0.3",
+        "from,to,p\n0,0,0.5\n0,1,0.2\n0,2,0.3",
+        "[[0, 0, 0.5], [0, 1, 0.2], [0, 2, 0.3]]",
     ],
 )
 def test_numbered_states(text):
@@ -137,6 +142,11 @@ def test_the_last_digit_of_a_float_matters_only_to_an_exact_answer():
 def test_what_is_no_chain_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_states_that_are_named_like_a_lists_columns():
+    chain = read("start,end,p\n0,.5,.5\n0,1,0\n0,0,1")
+    assert chain.absorption().probabilities == {"end": 0.5, "p": 0.5}
 
 
 def test_by_columns_and_ignore():
