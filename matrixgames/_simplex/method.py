@@ -126,6 +126,7 @@ def pivot_to_optimum(tableau: Floats, variables: Indices, most_pivots: int) -> b
         for i in range(m):
             if tableau[i, column] > LEAST_PIVOT:
                 step = min(step, (max(tableau[i, n], 0.0) + _TIE) / tableau[i, column])
+        step *= 1 + 2.0**-50  # so that rounding cannot exclude the row that set it
         row, pivot = -1, LEAST_PIVOT
         for i in range(m):
             if tableau[i, column] > pivot and tableau[i, n] <= step * tableau[i, column]:

@@ -124,6 +124,17 @@ def test_small_game_solves_the_corner_of_a_buffer():
     assert [*x[:2], *y[:2]] == pytest.approx([1, 1e-9] * 2, rel=1e-6, abs=0)
 
 
+def test_the_ratio_test_finds_a_row_beside_a_large_right_hand_side():
+    game = [
+        [7, -6, -4.1766290452187835, -0.9980158730158761],
+        [6, 1, -4.823889960097475, -1.7234477124183023],
+        [4.176629045218784, 5.383771929824556, 1, -4.144817742643831],
+        [0.9980158730158752, 1.875, 4.73913043478261, 1],
+    ]
+    value, gap = method.solve_small(np.array(game), np.empty(4), np.empty(4))
+    assert 0 <= gap < 1e-12 and value == pytest.approx(lp.solve(game, exact=True).value)
+
+
 def large_games():
     random = np.random.default_rng(1)
     square = random.normal(size=(121, 121))
