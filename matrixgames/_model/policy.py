@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
-from types import GeneratorType
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from matrixgames._model.numbers import SUM_SLACK, probability
-from matrixgames._model.rules import POLICY, Rules, checked_outcomes, outcome_pairs
+from matrixgames._model.rules import POLICY, Rules, checked_outcomes
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_decimal, as_simple_fraction
 from matrixgames.errors import IllegalMoveError, InputError
@@ -63,31 +62,6 @@ def draw(outcomes: Sequence[tuple[Any, Given]], rng: random.Random) -> Any:
     return outcomes[-1][0]
 
 
-class Steps:
-    """A step function, read as a game in which a state's one move is its list of outcomes."""
-
-    def __init__(self, step: Callable[[Any], Any]) -> None:
-        if not callable(step):
-            raise InputError(f"step must be a function of a state, not {named(step)}")
-        self._step = step
-
-    def decision(self, state: Any) -> Sequence[Any]:
-        outcomes = self._step(state)
-        if type(outcomes) is GeneratorType:
-            outcomes = list(outcomes)
-        elif type(outcomes) is not list and outcomes is not None:
-            outcomes = list(outcome_pairs(outcomes, state))
-        return (tuple(outcomes),) if outcomes else ()
-
-    @staticmethod
-    def outcomes(_: Any, decision: Any) -> Any:
-        return decision
-
-    @staticmethod
-    def check(state: Any, decision: Any) -> None:
-        checked_outcomes(decision, state)
-
-
 class Players:
     """A game under a policy, which is asked only where a player has more than one choice."""
 
@@ -96,8 +70,10 @@ class Players:
         self.is_shared = not isinstance(policy, list | tuple)
         self.policies: list[Any] = list(policy) if isinstance(policy, list | tuple) else [policy]
         self._choosers = [_chooser(each, rules) for each in self.policies]
-        self._chooses_pairs = self.is_shared and not takes_player(policy)
+        is_direct = self.is_shared and not rules.has_information_sets
+        self._chooses_pairs = is_direct and not takes_player(policy)
         self._seen: dict[Any, tuple[Any, dict[Any, float]]] = {}
+        self._choose = self._choosers[0] if is_direct else self.choice
         stated = getattr(self._game, "players", None)
         guessed = 2 if self.is_shared else len(self.policies) or 2
         self.count = stated if isinstance(stated, int) else guessed
@@ -108,8 +84,9 @@ class Players:
         moves = self._rules.moves(state)
         if len(moves) < 2:
             return moves
-        player = self._game.player(state)
-        return (self._both(state, moves) if player == BOTH else self.choice(state, player, moves),)
+        if (player := self._game.player(state)) == BOTH:
+            return (self._both(state, moves),)
+        return (self._choose(state, player, moves),)
 
     def choice(self, state: Any, player: Any, choices: Sequence[Any]) -> Any:
         """One of a player's own choices, or a `Mixture` of them."""
@@ -127,7 +104,7 @@ class Players:
 
     def _both(self, state: Any, moves: Sequence[Any]) -> Any:
         rows, columns, pairs = self._rules.table(state, moves)
-        if self._chooses_pairs and not self._rules.has_information_sets:
+        if self._chooses_pairs:
             try:
                 return self._choosers[0](state, BOTH, pairs)
             except IllegalMoveError as error:
@@ -182,12 +159,7 @@ class Players:
         terms = [(self._rules.move_payoff(state, move), w) for move, w in decision.pairs()]
         if decision.is_rounded:
             return math.fsum(payoff * weight for payoff, weight in terms)
-        return expectation(terms)
-
-
-def expectation(terms: Iterable[tuple[Given, Given]]) -> Given:
-    """Of payoffs with their weights, exactly."""
-    return sum(as_decimal(payoff) * as_simple_fraction(w) for payoff, w in terms if payoff)
+        return sum(as_decimal(payoff) * as_simple_fraction(w) for payoff, w in terms if payoff)
 
 
 @lru_cache(maxsize=256)

@@ -12,7 +12,7 @@ from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.listing import list_states
 from matrixgames._model.numbers import exact_distribution
 from matrixgames._model.plain_lister import PlainLister
-from matrixgames._model.policy import Policy, Steps
+from matrixgames._model.policy import Policy
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike, write_text
@@ -27,6 +27,7 @@ from matrixgames.markov._listing import game_chain
 from matrixgames.markov._long_run import LongRun
 from matrixgames.markov._payoffs import Payoffs
 from matrixgames.markov._simulate import checked_options
+from matrixgames.markov._steps import Steps
 from matrixgames.markov._tally import Simulation
 from matrixgames.progress import ProgressCallback
 

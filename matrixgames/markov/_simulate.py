@@ -8,7 +8,7 @@ import numpy as np
 
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.numbers import float_payoff
-from matrixgames._model.policy import Mixture, Players, Policy, Steps, draw
+from matrixgames._model.policy import Mixture, Players, Policy, draw
 from matrixgames._model.rules import Rules, checked_outcomes, hashable_state
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.ticks import Tick, ticker
@@ -17,6 +17,7 @@ from matrixgames.game import Game
 from matrixgames.markov._listing import chain_of_solutions, solved_states
 from matrixgames.markov._payoffs import payoff_columns
 from matrixgames.markov._played import with_policy_compiled
+from matrixgames.markov._steps import Steps
 from matrixgames.markov._tally import UNFINISHED, Simulation, Tally
 from matrixgames.progress import ProgressCallback
 
