@@ -44,6 +44,12 @@ def explorer():
             assert files
             for name in files:
                 assert fetch(urllib.parse.urljoin(url, name), timeout=60).read()
+            for game in ("kuhn_poker", "goofspiel"):
+                asked = json.dumps({"game": game, "you": "both"}).encode()
+                headers = {"content-type": "application/json"}
+                request = urllib.request.Request(f"{url}api/game/position", asked, headers)
+                assert json.load(fetch(request, timeout=60))["forced"]
+            import python_calamine  # noqa: F401 (the page opens workbooks)
         finally:
             server.terminate()
 

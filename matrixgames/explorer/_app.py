@@ -19,6 +19,8 @@ from matrixgames.explorer import (
     _tokens,
     _ur,
 )
+from matrixgames.explorer._any_game.catalogue import Catalogue
+from matrixgames.explorer._any_game.jobs import Visit, visit
 from matrixgames.explorer._fields import Fields
 from matrixgames.explorer._guard import Guard
 from matrixgames.explorer._ur_tables import Tables
@@ -34,9 +36,20 @@ _MEDIA_TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
 }
+_OWN_HEADERS = {
+    # A browser asks for the icon anew at each change of address, so at each move.
+    "icon.svg": {"cache-control": "max-age=3600"},
+    # A game's drawing may have styles of its own, and nothing else.
+    "frame.html": {
+        "content-security-policy": (
+            "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
+            "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+        )
+    },
+}
 
 
-def application(workshop: Workshop) -> Starlette:
+def application(workshop: Workshop, catalogue: Catalogue) -> Starlette:
     quick, solving, searching = workshop.quick, workshop.solving, workshop.searching
     tables = Tables(workshop.closing)
     jobs: dict[str, tuple[Lane, Job]] = {
@@ -52,6 +65,9 @@ def application(workshop: Workshop) -> Starlette:
         "ur/position": (solving, partial(_ur.position, tables)),
         "ur/roll": (quick, _ur.roll),
         "ur/table": (quick, partial(_ur.table, tables)),
+        "game/position": (quick, partial(visit, catalogue, Visit.position)),
+        "game/advice": (searching, partial(visit, catalogue, Visit.advice)),
+        "game/play": (searching, partial(visit, catalogue, Visit.play)),
         "dice/moose": (solving, _dice.moose),
         "dice/ludo": (solving, _dice.ludo),
     }
@@ -69,9 +85,9 @@ def application(workshop: Workshop) -> Starlette:
 
 
 async def _file(path: Path, request: Request) -> Response:
-    # A browser asks for the icon anew at each change of address, so at each move.
-    headers = {"cache-control": "max-age=3600"} if path.suffix == ".svg" else None
-    return FileResponse(path, headers=headers, media_type=_MEDIA_TYPES[path.suffix])
+    return FileResponse(
+        path, headers=_OWN_HEADERS.get(path.name), media_type=_MEDIA_TYPES[path.suffix]
+    )
 
 
 async def _answer(lane: Lane, job: Job, request: Request) -> Response:

@@ -6,8 +6,8 @@ import threading
 import httpx
 import pytest
 
-from matrixgames.explorer._server import Explorer
 from matrixgames.explorer._warm_up import start_warming_up
+from matrixgames.explorer.server import Explorer
 from tests.explorer.driving import PATIENCE
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -22,8 +22,13 @@ FLAGS = [
 
 
 @pytest.fixture(scope="module")
-def explorer():
-    server = Explorer(0)
+def own_game():
+    """A module may give the server a game, as the command line does."""
+
+
+@pytest.fixture(scope="module")
+def explorer(own_game):
+    server = Explorer(0, own_game)
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()
     yield server

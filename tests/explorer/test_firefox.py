@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from matrixgames._play.loading import LoadedGame
+from matrixgames.games import TokenGame
 from tests.explorer.driving import PATIENCE, SMALL
 
 CSS = "css selector"
@@ -43,6 +45,11 @@ class Firefox:
         return WebDriverWait(self.driver, PATIENCE, 0.05).until(
             lambda driver: text in "".join(driver.execute_script(script, selector))
         )
+
+
+@pytest.fixture(scope="module")
+def own_game():
+    return LoadedGame(TokenGame(2, 2, 2), "TokenGame", "tokens.py")
 
 
 @pytest.fixture(scope="module")
@@ -95,3 +102,13 @@ def test_dice(firefox):
     assert firefox.shows("#value", "3011/7776")
     firefox.click(".segmented [aria-pressed=false]")
     assert firefox.shows("#value", "Red wins")
+
+
+def test_any_game_and_its_drawing(firefox):
+    firefox.open("#game?game=own&you=both&moves=A-I:1")
+    assert firefox.shows("#value", "proven")
+    firefox.driver.switch_to.frame(firefox.find("#drawing"))
+    assert firefox.shows("svg", "player two to move")
+    firefox.driver.switch_to.default_content()
+    firefox.click(".option")
+    assert firefox.shows(".moves", "A-II:1")

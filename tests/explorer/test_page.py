@@ -230,6 +230,7 @@ def test_every_view_is_legible_on_a_phone_and_names_its_controls(page):
         "tokens?rows=6&columns=6&one=1&two=1&moves=a1:1,b2:1",
         "matrix?payoffs=1,2,3,4,5,6,7,8,9;9,8,7,6,5,4,3,2,1",
         "results",
+        "game?game=goofspiel&moves=turn up>3",
         "ur?rules=aseb&pieces=1&roll=2",
         "dice?game=ludo&players=4&pegs=1",
     ]:

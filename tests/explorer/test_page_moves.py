@@ -7,8 +7,8 @@ import pytest
 
 from matrixgames import stochastic
 from matrixgames.errors import StorageError
-from matrixgames.explorer._server import Explorer
 from matrixgames.explorer._token_findings import positions, rivals
+from matrixgames.explorer.server import Explorer
 from matrixgames.games import TokenGame, Ur
 from matrixgames.search import Evaluation
 from tests.explorer.driving import (

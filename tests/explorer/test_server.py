@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from matrixgames.explorer import _app, _server, _work
+from matrixgames.explorer import _app, _work, server
 
 LONG_SEARCH = {"rows": 5, "columns": 5, "one": 20, "two": 20, "moves": [], "seconds": 60}
 
@@ -146,8 +146,8 @@ def test_a_busy_port_is_named(explorer, cli):
 
 
 def test_a_busy_usual_port_is_passed_over(explorer, monkeypatch):
-    monkeypatch.setattr(_server, "USUAL_PORTS", [explorer.port])
-    with _server._listen_on_usual_port() as listener:
+    monkeypatch.setattr(server, "USUAL_PORTS", [explorer.port])
+    with server._listen_on_usual_port() as listener:
         assert listener.getsockname()[1] != explorer.port
 
 
@@ -161,7 +161,7 @@ def test_without_the_extra_the_install_line_is_named(cli, monkeypatch):
 def test_the_command_opens_a_browser_unless_told_not_to(cli, monkeypatch):
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)
-    monkeypatch.setattr(_server.Explorer, "run", lambda self: self._socket.close())
+    monkeypatch.setattr(server.Explorer, "run", lambda self: self._socket.close())
     assert cli("explore", "--port", 0, "--no-browser").out.startswith("http://127.0.0.1:")
     url = cli("explore", "--port", 0, "--json").json["url"]
     assert eventually(lambda: opened == [url])
@@ -194,7 +194,7 @@ def test_ctrl_c_is_quiet_while_a_job_cannot_be_stopped():
     """As during the first compile, for which a sleep stands in."""
     script = (
         "import signal, time; signal.signal(signal.SIGINT, signal.default_int_handler); "
-        "from matrixgames.explorer import _server, _ur; _server.start_warming_up = lambda: None; "
+        "from matrixgames.explorer import _ur, server; server.start_warming_up = lambda: None; "
         "_ur.roll = lambda fields, channel: channel.send({}) or time.sleep(60); "
         "from matrixgames.cli import main; main(['explore', '--port', '0', '--no-browser'])"
     )

@@ -2,6 +2,7 @@
 // python() and perhaps key(event).
 
 import * as dice from "./dice/view.js";
+import * as game from "./game/view.js";
 import * as matrix from "./matrix/view.js";
 import * as results from "./results/view.js";
 import { onAddress } from "./shared/address.js";
@@ -11,7 +12,7 @@ import { watchGestures } from "./shared/gestures.js";
 import * as tokens from "./tokens/view.js";
 import * as ur from "./ur/view.js";
 
-const views = new Map(Object.entries({ tokens, matrix, results, ur, dice }));
+const views = new Map(Object.entries({ tokens, matrix, results, ur, dice, game }));
 const byId = (id) => document.getElementById(id);
 let current = null;
 

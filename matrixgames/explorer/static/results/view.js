@@ -3,12 +3,12 @@
 import { go } from "../shared/address.js";
 import { h } from "../shared/dom.js";
 import { count } from "../shared/numbers.js";
+import { shelve, unshelve } from "../shared/shelf.js";
 import { Source } from "../shared/source.js";
 import { Task } from "../shared/task.js";
 import { button, card, guide, intro, problem, table } from "../shared/widgets.js";
 import { chart, ranking, resultText } from "./charts.js";
 import { SAMPLES } from "./samples.js";
-import { shelve, unshelve } from "./shelf.js";
 
 const ABOUT =
   "Paste or open a chart of who beats whom, or a log of games, and see what to play, who is best, and how sure that is.";

@@ -1,10 +1,10 @@
 // Taking a table from pasted text or a file. The options for reading belong to one text or file.
 
 import { h, redraw } from "./dom.js";
+import { fileDrop, fileInput, readFile } from "./files.js";
 import { Task } from "./task.js";
 import { button, card, field, problem, select, sentence } from "./widgets.js";
 
-const MAX_BYTES = 1_000_000;
 // Each option has its choices, or else the hint in its field.
 const CHOICES = {
   decimal: { ".": "Point", ",": "Comma" },
@@ -78,29 +78,16 @@ export class Source {
     this.#open({ text });
   }
 
-  takeFile(file) {
-    if (!file) return;
-    if (!file.size) return this.#refuse(`the file ${file.name} is empty`);
-    if (file.size > MAX_BYTES) {
-      const elsewhere = `give ${file.name} to the command matrixgames ${this.#view.command}`;
-      return this.#refuse(`the page opens files of up to 1 MB; ${elsewhere}`);
-    }
-    const reader = new FileReader();
-    reader.onerror = () => this.#refuse(`the file ${file.name} cannot be read`);
-    reader.onload = () => this.#open({ file: reader.result.split(",").at(-1), name: file.name });
-    reader.readAsDataURL(file);
-  }
+  #takeFile = (file) =>
+    readFile(
+      file,
+      this.#view.command,
+      (content) => this.#open(content),
+      (error) => this.#refuse(error),
+    );
 
-  /** The handlers of an element on which a file may be dropped. */
   get dropZone() {
-    const ondragover = (event) => {
-      if (event.dataTransfer.types.includes("Files")) event.preventDefault();
-    };
-    const ondrop = (event) => {
-      ondragover(event);
-      this.takeFile(event.dataTransfer.files[0]);
-    };
-    return { ondragover, ondrop };
+    return fileDrop(this.#takeFile);
   }
 
   #option([name, choices]) {
@@ -154,10 +141,6 @@ export class Source {
   }
 
   card() {
-    const onchange = ({ target }) => {
-      this.takeFile(target.files[0]);
-      target.value = "";
-    };
     const { name } = this.#content;
     const error = this.reading.problem?.error;
     const read = name ? "Read the file again" : "Read the text";
@@ -169,8 +152,7 @@ export class Source {
       h(
         "div.buttons",
         button(read, () => this.#read(), { disabled: this.#isEmpty }),
-        button("Open a file…", () => document.getElementById("file").click()),
-        h("input", { id: "file", type: "file", hidden: true, onchange }),
+        fileInput("Open a file…", this.#takeFile),
         h("span.quiet", name ?? this.#view.kinds),
       ),
       problem(error, "source-problem"),

@@ -24,6 +24,7 @@ export class Task {
   /** { error, field } if the latest request failed. */
   problem = null;
   running = false;
+  /** The server's notice, while it is not yet able to answer. */
   compiling = false;
   /** Whether `result` answers the latest request. */
   fresh = false;
@@ -69,7 +70,7 @@ export class Task {
       if (signal.aborted) break;
       if (answer.stopped) throw new Error(answer.error);
       if (answer.error) return answer;
-      this.compiling = Boolean(answer.compiling);
+      this.compiling = Boolean(answer.compiling) && answer;
       if (!this.compiling) Object.assign(this, { result: answer, fresh: true, problem: null });
       redraw(hear);
     }

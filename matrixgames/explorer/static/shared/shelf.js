@@ -1,4 +1,4 @@
-// Results that are too long for the address are kept by the browser's tab, under a key.
+// A text or file that is too long for the address is kept by the browser's tab, under a key.
 
 const LONGEST_IN_ADDRESS = 6000;
 
@@ -8,14 +8,14 @@ const kept = new Map(); // for a browser that stores nothing
 export function shelve(request) {
   const text = JSON.stringify(request);
   if (text.length <= LONGEST_IN_ADDRESS) return request;
-  const key = `results-${Date.now()}`;
+  const key = String(Date.now());
   kept.set(key, request);
   try {
     for (const old of Object.keys(sessionStorage).sort().slice(0, -1))
       sessionStorage.removeItem(old);
     sessionStorage.setItem(key, text);
   } catch {
-    // They then last until the page is reloaded.
+    // It then lasts until the page is reloaded.
   }
   return { kept: key };
 }

@@ -3,10 +3,13 @@
 import errno
 import os
 import socket
+from fractions import Fraction
 
 import uvicorn
 
+from matrixgames._play.loading import LoadedGame
 from matrixgames.errors import InputError
+from matrixgames.explorer._any_game.catalogue import Catalogue
 from matrixgames.explorer._app import application
 from matrixgames.explorer._warm_up import start_warming_up
 from matrixgames.explorer._work import Workshop
@@ -19,13 +22,18 @@ _SECONDS_TO_FINISH = 2
 class Explorer(uvicorn.Server):
     """Listens from the moment it is made; `run` answers until Ctrl-C or `should_exit`."""
 
-    def __init__(self, port: int | None = None) -> None:
+    def __init__(
+        self,
+        port: int | None = None,
+        game: LoadedGame | None = None,
+        discount: Fraction = Fraction(1),
+    ) -> None:
         self._socket = _listen_on_usual_port() if port is None else _listen(port)
         self.port: int = self._socket.getsockname()[1]
         self.url = f"http://{HOST}:{self.port}/"
         self.workshop = Workshop()
         config = uvicorn.Config(
-            application(self.workshop),
+            application(self.workshop, Catalogue(self.workshop.closing, game, discount)),
             log_config=None,
             access_log=False,
             lifespan="off",
