@@ -102,7 +102,7 @@ class IntervalSolver:
         if len(bounded.targets) < _EDGES_FOR_THREADS:
             yield np.arange(parts.total, dtype=np.int32)
             return
-        tiers = np.empty(parts.total, np.int32)
+        tiers = np.zeros(parts.total, np.int32)
         find_tiers(bounded, parts, tiers)
         self._allowance = max(self._allowance, self._tolerance / (4 * (int(tiers.max()) + 1)))
         queue, starts = (

@@ -4,6 +4,7 @@ import numpy as np
 
 from matrixgames._model.components import Components
 from matrixgames._model.graph import Floats, Indices
+from matrixgames._runtime.intrinsics import prefetch
 from matrixgames.game import BOTH
 from matrixgames.stochastic._bounded import (
     SETTLED,
@@ -13,6 +14,7 @@ from matrixgames.stochastic._bounded import (
     WORK_BETWEEN_RETURNS,
     BoundedGame,
     as_int64,
+    inlined_kernel,
     inner_kernel,
     move_ceilings,
     move_gains,
@@ -99,8 +101,11 @@ def _start(bounded: BoundedGame, members: Indices, labels: Indices) -> tuple[int
     first_move, first_edge, ceilings = bounded.first_move, bounded.first_edge, bounded.ceilings
     inherited = top0 = top1 = gain0 = gain1 = 0.0
     work, own_label, is_mixed = 0, labels[members[0]], False
-    for state in members:
+    for place, state in enumerate(members):
+        _prefetch_moves(bounded, members, place)
         begin, end = first_move[state], first_move[state + 1]
+        prefetch(bounded.codes, first_edge[begin])
+        prefetch(bounded.choices, state)
         for move in range(begin, end):
             gains = move_gains(bounded, move)
             gain0, gain1 = max(gain0, gains[0]), max(gain1, gains[1])
@@ -125,13 +130,21 @@ def _start(bounded: BoundedGame, members: Indices, labels: Indices) -> tuple[int
 
 @outer_kernel
 def find_tiers(bounded: BoundedGame, parts: Components, tiers: Indices) -> None:
-    """Each component's longest way to an end, in components. Those of a tier are independent."""
-    for component in range(len(tiers)):
-        tier = 0
-        for state in parts.order[parts.starts[component] : parts.starts[component + 1]]:
-            begin, end = bounded.first_move[state], bounded.first_move[state + 1]
-            for edge in range(bounded.first_edge[begin], bounded.first_edge[end]):
-                label = parts.labels[bounded.targets[edge]]
-                if label != component:
-                    tier = max(tier, tiers[label] + 1)
-        tiers[component] = tier
+    """Raise each 0 to the component's longest way to an end. Those of a tier are independent."""
+    for place, state in enumerate(parts.order):
+        _prefetch_moves(bounded, parts.order, place)
+        component, tier = parts.labels[state], 0
+        begin, end = bounded.first_move[state], bounded.first_move[state + 1]
+        for edge in range(bounded.first_edge[begin], bounded.first_edge[end]):
+            label = np.uint32(parts.labels[np.uint32(bounded.targets[edge])])
+            tier = max(tier, tiers[label] + (label != component))
+        tiers[component] = max(tier, tiers[component])
+
+
+@inlined_kernel
+def _prefetch_moves(bounded: BoundedGame, states: Indices, place: int) -> None:
+    """A component's states lie scattered, and each is three look-ups away from its edges."""
+    last = len(states) - 1
+    prefetch(bounded.first_move, states[min(place + 12, last)])
+    prefetch(bounded.first_edge, bounded.first_move[states[min(place + 8, last)]])
+    prefetch(bounded.targets, bounded.first_edge[bounded.first_move[states[min(place + 4, last)]]])
