@@ -22,7 +22,13 @@ from matrixgames.stochastic._bounded import (
     BoundedGame,
     widest_gap,
 )
-from matrixgames.stochastic._matrices import Workspace, narrow_mixed, settle_singly, workspace
+from matrixgames.stochastic._matrices import (
+    Workspace,
+    narrow_mixed,
+    refine_matrix,
+    settle_singly,
+    workspace,
+)
 from matrixgames.stochastic._mixed import tighten_mixed
 from matrixgames.stochastic._settle import find_tiers, settle
 from matrixgames.stochastic._strategies import tighten
@@ -138,9 +144,11 @@ class IntervalSolver:
         edges -= bounded.first_edge[bounded.first_move[members]].sum()
         at_once = min(100, 1 + WORK_BETWEEN_RETURNS // int(edges))
         is_mixed = (bounded.owners[members] == BOTH).any()
+        if len(members) == 1:
+            if ending == STUCK:
+                refine_matrix(bounded, int(members[0]), goal, room)
+            return ending == STUCK
         if ending == UNBOUNDED:
-            if len(members) == 1:
-                return False
             for _ in range(0, 0 if is_mixed else _RISING_SWEEPS, at_once):
                 self._tick()
                 if raise_ceilings(bounded, members, at_once):

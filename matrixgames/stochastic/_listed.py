@@ -119,7 +119,7 @@ class ListedSolver:
 
     def _give_up(self, bounded: BoundedGame, tolerance: float) -> NoReturn:
         graph, parts = self._graph, self._parts
-        gaps = np.nan_to_num(bounded.ceilings.sum(axis=1), nan=np.inf, posinf=np.inf)[parts.order]
+        gaps = np.nan_to_num(bounded.ceilings, posinf=np.inf, neginf=0).sum(axis=1)[parts.order]
         state = int(parts.order[gaps.argmax()])
         lower, upper = bounds_of(bounded.ceilings, state)
         first = parts.labels[parts.order[(gaps > tolerance).argmax()]]

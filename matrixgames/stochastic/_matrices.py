@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matrixgames import lp
 from matrixgames._model.components import Components
 from matrixgames._model.graph import Floats, Indices
 from matrixgames._simplex.compiled import Scratch, new_scratch, small_game
@@ -69,19 +70,24 @@ def settle_singly(
         if len(members) > 1:
             return place, SETTLED, 0.0
         if bounded.owners[state] == BOTH:
-            _solve_matrix(bounded, state, allowance, room)
+            ending = _solve_matrix(bounded, state, allowance, tolerance, room)
         else:
-            solve_turn(bounded, members, tolerance)
+            ending = solve_turn(bounded, members, tolerance)
         work += WORK_FOR_A_CELL * (bounded.first_move[state + 1] - bounded.first_move[state])
-        if ending_of(bounded, state) != SETTLED or work > WORK_BETWEEN_RETURNS:
-            return place + 1, ending_of(bounded, state), allowance
+        if ending != SETTLED or work > WORK_BETWEEN_RETURNS:
+            return place + 1, ending, allowance
     return len(queue), SETTLED, 0.0
 
 
 @inner_kernel
-def _solve_matrix(bounded: BoundedGame, state: int, allowance: float, room: Workspace) -> None:
+def _solve_matrix(
+    bounded: BoundedGame, state: int, allowance: float, tolerance: float, room: Workspace
+) -> int:
     """For a state whose successors are solved. If it can follow itself, bisect on its value: by
-    Everett's theorem, the strategies for any guess prove that guess from one side."""
+    Everett's theorem, the strategies for any guess prove that guess from one side.
+
+    Returns `STUCK` if the simplex method has clearly done less than floats allow.
+    """
     ceilings, reach = bounded.ceilings, 1.0
     ceilings[state, 0] = ceilings[state, 1] = np.inf
     inherited, repeats = _read_cells(bounded, state, room)
@@ -100,6 +106,28 @@ def _solve_matrix(bounded: BoundedGame, state: int, allowance: float, room: Work
             break
         share = 0.5 if fell else 0.75 if share == 0.5 else 0.25
         guess = lower + share * (upper - lower)
+    gap, size = ceilings[state, 0] + ceilings[state, 1], abs(ceilings[state, 0])
+    if not np.isfinite(gap) or gap <= inherited + max(
+        allowance, tolerance / 1000, 256 * ULP * size
+    ):
+        return ending_of(bounded, state)
+    return SETTLED if repeats and gap <= tolerance / 4 else STUCK
+
+
+def refine_matrix(bounded: BoundedGame, state: int, goal: float, room: Workspace) -> None:
+    """Near ties can mislead the simplex method in floats. This proposes in fractions instead."""
+    ceilings, (_, repeats) = bounded.ceilings, _read_cells(bounded, state, room)
+    for _ in range(_MOST_GUESSES if repeats else 1):
+        guess = (ceilings[state, 0] - ceilings[state, 1]) / 2
+        m, n = _fill_table(bounded, state, 0.5, guess, room)
+        room.mixtures[0, :m], room.mixtures[1, :n] = precise_strategies(room.table[:m, :n])
+        if not _record(bounded, state, m, n, repeats, room) or ceilings[state].sum() <= goal:
+            break
+
+
+def precise_strategies(table: Floats) -> tuple[list[float], list[float]]:
+    found = lp.solve(table, exact=True)
+    return list(map(float, found.row_strategy)), list(map(float, found.column_strategy))
 
 
 @outer_kernel
@@ -128,7 +156,7 @@ def narrow_mixed(
     return UNFINISHED
 
 
-@inner_kernel
+@outer_kernel
 def _read_cells(bounded: BoundedGame, state: int, room: Workspace) -> tuple[float, int]:
     """Returns the widest gap among the cells, and the most edges of one that may stay here."""
     first, widest, repeats = bounded.first_move[state], 0.0, 0
@@ -148,11 +176,18 @@ def _read_cells(bounded: BoundedGame, state: int, room: Workspace) -> tuple[floa
 def _try_strategies(
     bounded: BoundedGame, state: int, blend: float, guess: float, repeats: int, room: Workspace
 ) -> bool:
-    """Solve the matrix that lies `blend` of the way from the upper to the lower bounds, and record
-    each strategy that lowers a ceiling. Returns whether one did."""
-    cells, mixtures, first = room.cells, room.mixtures, bounded.first_move[state]
-    n = as_int64(bounded.columns[state])
-    m = (bounded.first_move[state + 1] - first) // n
+    m, n = _fill_table(bounded, state, blend, guess, room)
+    small_game(room.table, m, n, room.mixtures[0], room.mixtures[1], room.simplex)
+    return _record(bounded, state, m, n, repeats, room)
+
+
+@outer_kernel
+def _fill_table(
+    bounded: BoundedGame, state: int, blend: float, guess: float, room: Workspace
+) -> tuple[int, int]:
+    """With the gains over `guess`, `blend` of the way from the upper bounds to the lower."""
+    cells, n = room.cells, as_int64(bounded.columns[state])
+    m = (bounded.first_move[state + 1] - bounded.first_move[state]) // n
     for i in range(m):
         for j in range(n):
             cell = np.uint64(i * n + j)
@@ -161,8 +196,15 @@ def _try_strategies(
                 room.leaving[cell],
             )
             room.table[np.uint64(i), np.uint64(j)] = leaving * (worth - guess) if leaving else worth
-    small_game(room.table, m, n, mixtures[0], mixtures[1], room.simplex)
+    return m, n
 
+
+@outer_kernel
+def _record(
+    bounded: BoundedGame, state: int, m: int, n: int, repeats: int, room: Workspace
+) -> bool:
+    """Record each proposed strategy that lowers a ceiling. Returns whether one did."""
+    mixtures, first = room.mixtures, bounded.first_move[state]
     slack, fell = (4 * repeats + m + n + 16) * ULP, False
     for side in range(2):
         replies, reply_step, choices, choice_step = (n, 1, m, n) if side else (m, n, n, 1)

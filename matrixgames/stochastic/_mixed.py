@@ -5,6 +5,7 @@ proven best reply leaves it, so a bad guess costs time and nothing else.
 """
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from matrixgames.errors import SolverError
 from matrixgames.game import BOTH
 from matrixgames.stochastic._best_reply import best_reply
 from matrixgames.stochastic._bounded import ULP, BoundedGame
-from matrixgames.stochastic._matrices import equilibria, workspace
+from matrixgames.stochastic._matrices import equilibria, precise_strategies, workspace
 from matrixgames.stochastic._moves import Subgame
 
 _MOST_ROUNDS = 300
@@ -41,6 +42,7 @@ def tighten_mixed(
                 tick()
                 patient = within_bounds(part.shapley_step(patient))
             bold = within_bounds(part.newton_step(patient if idle % 4 == 1 else bold))
+            part.is_careful = idle >= _IDLE_ROUNDS // 2
             for defender, sign in zip(sides, (1, -1), strict=True):
                 defender.improve(sign * bold, sign * patient)
             gaps = sides[0].ceilings + sides[1].ceilings
@@ -63,11 +65,29 @@ class _Matrices(Subgame):
     def __init__(self, bounded: BoundedGame, members: Indices) -> None:
         super().__init__(bounded, members)
         self._room = workspace(self.first_move, self.columns)
+        self.is_careful = False
+        """Whether `strategies` solves again, in fractions, what floats have solved badly."""
 
     def equilibria(self, drift: Floats) -> Floats:
         weights = np.empty((len(drift), 2))
         equilibria(self.first_move, self.columns, drift, weights, self._room)
         return weights
+
+    def strategies(self, drift: Floats) -> Floats:
+        weights = self.equilibria(drift)
+        if self.is_careful:
+            gaps = self.most(0, weights[:, 1], drift) + self.most(1, weights[:, 0], -drift)
+            for node in np.flatnonzero(gaps > 64 * ULP * np.abs(drift).max()):
+                moves = slice(*self.first_move[node : node + 2])
+                mixtures = precise_strategies(drift[moves].reshape(-1, self.columns[node]))
+                weights[moves] = list(product(*mixtures))
+        return weights
+
+    def most(self, player: int, weights: Floats, drift: Floats) -> Floats:
+        """In each state, the most that the player gains in one step against the other's weights."""
+        replies = self.replies(player)
+        by_reply = np.bincount(replies, weights * drift)
+        return np.maximum.reduceat(by_reply[replies], self.first_move[:-1])
 
     def shapley_step(self, values: Floats) -> Floats:
         """From 0, these come to the value in the end."""
@@ -112,21 +132,16 @@ class _Defender:
             for share in (0.0, 0.5, 0.9):
                 aim = self.ceilings + share * (guesses[0] - self.ceilings)
                 aim[self._part.size :] = self.ceilings[self._part.size :]
-                weights = self._strategy(aim)
-                gains = self._worst(weights, aim) < self._worst(self.weights, aim) - 1e-18
-                self._try(np.where(gains[sources], weights, self.weights), aim)
+                weights, drift = self._strategy(aim), self._game.drift(aim)[0]
+                new, old = (self._part.most(self._side, w, drift) for w in (weights, self.weights))
+                self._try(np.where((new < old)[sources], weights, self.weights), aim)
 
     def _strategy(self, values: Floats) -> Floats:
         drift = self._game.drift(values)[0]
-        return self._part.equilibria(-drift if self._side else drift)[:, 1 - self._side]
+        return self._part.strategies(-drift if self._side else drift)[:, 1 - self._side]
 
     def _scaled(self, weights: Floats) -> Floats:
         return weights / np.bincount(self._replies, weights)[self._replies]
-
-    def _worst(self, weights: Floats, values: Floats) -> Floats:
-        """In each state, the most that the attacker gains in one step."""
-        by_reply = np.bincount(self._replies, weights * self._game.drift(values)[0])
-        return np.maximum.reduceat(by_reply[self._replies], self._part.first_move[:-1])
 
     def _try(self, weights: Floats, guess: Floats) -> None:
         """Take this strategy in the states where it is proven better."""

@@ -58,8 +58,15 @@ class NumberedSolution(Solution[Any, Any]):
         super().__init__(game, state_count=len(answers.players), error_bound=answers.error_bound)
         self._rules, self._answers = Rules(game), answers
         self._states, self._numbers = states, numbers
+        self._last = states[0], self._find(states[0])
 
     def _number(self, state: Any) -> int:
+        """One question looks its state up several times, which for a packed one is slow."""
+        if (last := self._last)[0] is not state:
+            self._last = last = state, self._find(state)
+        return last[1]
+
+    def _find(self, state: Any) -> int:
         try:
             return self._numbers[state]
         except (KeyError, TypeError):

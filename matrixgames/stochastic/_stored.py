@@ -59,7 +59,7 @@ class StoredSolution(NumberedSolution):
             raise DamagedError(f"{os.fspath(path)} is damaged: its parts do not fit") from error
         super().__init__(_StoredRules(self) if game is None else game, [_START], {}, answers)
 
-    def _number(self, state: Any) -> int:
+    def _find(self, state: Any) -> int:
         if state is _START:
             return int(self._start)
         key = np.frombuffer(state_key(state), self._keys.dtype)[0]

@@ -30,9 +30,9 @@ from matrixgames.stochastic._answers import (
     mean_values,
     played_weights,
 )
-from matrixgames.stochastic._bounded import BoundedGame, Stakes, widest_gap
+from matrixgames.stochastic._bounded import STUCK, BoundedGame, Stakes, widest_gap
 from matrixgames.stochastic._listed import check_resolution
-from matrixgames.stochastic._matrices import settle_singly, workspace
+from matrixgames.stochastic._matrices import refine_matrix, settle_singly, workspace
 from matrixgames.stochastic._numbered import Answers
 from matrixgames.stochastic._ties import choose_singly, leaders, tied_moves
 
@@ -222,7 +222,10 @@ class _TierAnswers(Answers):
         def job(queue: Indices) -> None:
             room = workspace(block.first_move, block.columns)
             while len(queue):
-                queue = queue[settle_singly(bounded, singles, queue, *self._limits, room)[0] :]
+                count, ending, goal = settle_singly(bounded, singles, queue, *self._limits, room)
+                if ending == STUCK:
+                    refine_matrix(bounded, int(queue[count - 1]), goal, room)
+                queue = queue[count:]
 
         count = min(1 + len(block) // _STATES_IN_A_JOB, 4 * threads - 3)
         run_jobs(

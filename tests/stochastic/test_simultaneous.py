@@ -1,4 +1,5 @@
 import math
+import random
 from fractions import Fraction as F
 from pathlib import Path
 
@@ -31,6 +32,21 @@ def test_random_games_without_cycles():
         game = random_paid_game(seed, EVERYONE, (0, 1, -2), cycles=False, widest=3)
         assert_secured(game, stochastic.solve(game), 1e-12)
         assert_secured(game, stochastic.solve(game, exact=True), 0)
+
+
+@pytest.mark.parametrize("cycles", [False, True])
+@pytest.mark.parametrize("noise", [1e-15, 1e-11, 1e-9])
+def test_near_ties_that_mislead_floats(noise, cycles):
+    rng, size = random.Random(1), 60
+
+    def cell():
+        after = [(rng.randrange(size), 0.01), ("end", 0.99)] if cycles else "end"
+        return rng.randint(-1, 1) + noise * rng.gauss(0, 1), after
+
+    table = {n: matrix_state([[cell() for _ in range(5)] for _ in range(5)]) for n in range(size)}
+    table["start"] = 0, {n: (0, n) for n in range(size)}
+    game = PaidGame(table, {"end": 0}, "start")
+    assert stochastic.solve(game, tolerance=1e-11, discount=1e-9).error_bound <= 1e-11
 
 
 def test_random_discounted_games():
