@@ -1,6 +1,6 @@
 """Poker and liar's dice against OpenSpiel and LiteEFG.
 
-Run `python -m benchmarks.hidden_information`; `--full` adds the large game and lets the peers
+Run `python -m benchmarks.hidden_information`; `--full` adds the large game and lets OpenSpiel
 run longer. A peer that is not installed is left out.
 """
 
@@ -21,7 +21,7 @@ from examples.liars_dice import LiarsDice
 from matrixgames import extensive
 
 LOOSE = 1e-4
-PEER_SECONDS = 900 if "--full" in sys.argv else 100
+PEER_SECONDS = {"OpenSpiel": 450 if "--full" in sys.argv else 100, "LiteEFG": 100}
 
 
 def open_spiel_cfr(game):
@@ -55,14 +55,17 @@ def lite_efg_cfr(game):
     )
 
 
-def run_peer(start, game):
+def run_peer(start, game, most_seconds):
     """Its seconds, rounds and gap. The time that it takes to find its gap is not counted."""
     began = time.process_time()
     play_round, find_gap = start(game)
     seconds, rounds, gap = time.process_time() - began, 0, 1
-    while gap > LOOSE and seconds < PEER_SECONDS:
-        began, goal = time.process_time(), rounds + max(50, rounds // 10)
-        while rounds < goal and seconds + time.process_time() - began < PEER_SECONDS:
+    while gap > LOOSE and seconds < most_seconds:
+        began, goal = (
+            time.process_time(),
+            max(100, rounds * min(2, max(1.03, (gap / LOOSE) ** 0.4))),
+        )
+        while rounds < goal and seconds + time.process_time() - began < most_seconds:
             play_round()
             rounds += 1
         seconds += time.process_time() - began
@@ -99,16 +102,18 @@ def against_peers():
             [matrixgames.compiled(LiarsDice()), LiarsDice()],
         ),
     }
-    peers = {"OpenSpiel's C++ CFR+": open_spiel_cfr}
+    peers = {"OpenSpiel": open_spiel_cfr}
     if find_spec("LiteEFG"):
-        peers["LiteEFG's CFR+"] = lite_efg_cfr
+        peers["LiteEFG"] = lite_efg_cfr
     header = ["game", "matrixgames", "peer", "its time", "times faster"]
     rows = []
     for name, (their_name, forms) in games.items():
         times = our_times(forms, tolerance=LOOSE)
         for peer, start in peers.items():
-            seconds, rounds, gap = run_peer(start, pyspiel.load_game(their_name))
-            label = f"{peer}: a gap of {gap:.1e} after {rounds:,} rounds"
+            seconds, rounds, gap = run_peer(
+                start, pyspiel.load_game(their_name), PEER_SECONDS[peer]
+            )
+            label = f"{peer}'s CFR+: a gap of {gap:.1e} after {rounds:,} rounds"
             rows.append(comparison(name, times, label, seconds, "over " if gap > LOOSE else ""))
     print_table("To a gap of 1e-4", header, rows)
     theirs, values = pyspiel.load_game("leduc_poker"), []
