@@ -15,7 +15,7 @@ from matrixgames._model.rules import ConstantSumRules, as_pair
 from matrixgames._runtime.display import named
 from matrixgames._trees import walk
 from matrixgames._trees.listing import FIRST_DEPTH_CHECKED, Lister
-from matrixgames._trees.tree import CHANCE, MAX_DEPTH, NodeTick, Tree, Whole, check_line_of_play
+from matrixgames._trees.tree import CHANCE, NodeTick, Tree, Whole, check_line_of_play
 from matrixgames._trees.walk import ACTIONS, CHECKED_DEPTH, NODES, SETS, WAITING, Tables
 
 _FIRST_ROOM, _USUAL_ROOM = 2**10, 2**19
@@ -154,8 +154,7 @@ def _look_at_last_node(
         if np.isnan(t.total[0]):
             t.total[0] = total
     elif status == walk.DEEP:
-        check_line_of_play(states.line_to(node), t.depths[node])
-        t.counters[CHECKED_DEPTH] = min(2 * t.depths[node], MAX_DEPTH)
+        t.counters[CHECKED_DEPTH] = check_line_of_play(states.line_to(node), int(t.depths[node]))
     else:
         lister = Lister(rules, False)
         for each in states[t.sets[t.counters[walk.FAULTY_SET], walk.FIRST_NODE]], state:

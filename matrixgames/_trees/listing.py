@@ -12,7 +12,6 @@ from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_decimal
 from matrixgames._trees.tree import (
     CHANCE,
-    MAX_DEPTH,
     NodeTick,
     Tree,
     check_line_of_play,
@@ -185,8 +184,7 @@ def list_tree(rules: ConstantSumRules, tick: NodeTick, by_history: bool) -> Tree
             edges = lister.edges(depth + 1, state, moves)
             line[depth] = state
             if depth >= checked_depth:
-                check_line_of_play([line[above] for above in range(depth + 1)], depth)
-                checked_depth = min(2 * depth, MAX_DEPTH)
+                checked_depth = check_line_of_play([line[d] for d in range(depth + 1)], depth)
         else:
             value = rules.value(state)
             gain = as_decimal(gain) + as_decimal(value) if gain and value else gain or value

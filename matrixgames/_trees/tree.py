@@ -1,6 +1,7 @@
 """A game's tree as arrays, and the faults that listing it can find."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -24,6 +25,8 @@ NodeTick: TypeAlias = Callable[[int], int]
 CHANCE = -1
 """In place of an action: chance leads to this node, or it is the root."""
 MAX_DEPTH = 1_000_000
+_MOST_CHARACTERS_IN_A_LINE = 200_000_000
+"""Of its states' text. States that hold the history would fill memory long before `MAX_DEPTH`."""
 PLAYER_NAMES = ("first player", "second player")
 
 
@@ -171,8 +174,8 @@ def different_moves(
     )
 
 
-def check_line_of_play(states: Sequence[Any], depth: int) -> None:
-    """Refuse a line of play that repeats a state, or that is too long."""
+def check_line_of_play(states: Sequence[Any], depth: int) -> int:
+    """Refuse a line of play that repeats a state, or is too long. Gives the next depth to check."""
     seen = set()
     for state in states:
         if state in seen:
@@ -182,5 +185,12 @@ def check_line_of_play(states: Sequence[Any], depth: int) -> None:
                 "use stochastic.solve"
             )
         seen.add(state)
-    if depth >= MAX_DEPTH:
-        raise TooLargeError(f"a line of play is longer than {MAX_DEPTH:,} moves")
+    size = 0
+    with suppress(ValueError, RecursionError):  # from a state too large to print
+        size = depth * len(repr(states[-1]))
+    if depth >= MAX_DEPTH or size > _MOST_CHARACTERS_IN_A_LINE:
+        raise TooLargeError(
+            f"a line of play goes on past {depth:,} moves, more than can be listed; "
+            "every line must end, so limit the number of turns"
+        )
+    return min(depth + depth // 4, MAX_DEPTH)

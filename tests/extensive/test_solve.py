@@ -282,6 +282,18 @@ def test_faults_are_named(game, message):
         extensive.solve(game)
 
 
+def test_raises_without_end_are_refused_early():
+    class NoLimit(HiddenEndgame):
+        def player(self, state):
+            return len(state) % 2
+
+        def moves(self, state):
+            return ["raise" * 1000, "fold"] if state[-1:] != ("fold",) else []
+
+    with pytest.raises(TooLargeError, match=r"goes on past \d{3} moves"):
+        extensive.solve(NoLimit())
+
+
 def test_max_states_counts_nodes():
     assert extensive.solve(KuhnPoker(), max_states=55).gap < 1e-9
     with pytest.raises(TooLargeError, match="more than 54 nodes"):
