@@ -13,7 +13,7 @@ class FaceDownTokens:
     The piles of the players in `hiding` lie face down: the other sees only where they are.
     """
 
-    def __init__(self, rows=2, columns=2, tokens=(4, 3), hiding=(0, 1)):
+    def __init__(self, rows=2, columns=2, tokens=(3, 3), hiding=(0, 1)):
         self.rows, self.columns = "ABCD"[:rows], "1234"[:columns]
         self.tokens, self.hiding = tokens, hiding
 

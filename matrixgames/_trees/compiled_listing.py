@@ -15,7 +15,7 @@ from matrixgames._model.rules import ConstantSumRules, as_pair
 from matrixgames._runtime.display import named
 from matrixgames._trees import walk
 from matrixgames._trees.listing import FIRST_DEPTH_CHECKED, Lister
-from matrixgames._trees.tree import CHANCE, NodeTick, Tree, Whole, check_line_of_play
+from matrixgames._trees.tree import CHANCE, NodeTick, Sets, Tree, Whole, check_line_of_play
 from matrixgames._trees.walk import ACTIONS, CHECKED_DEPTH, NODES, SETS, WAITING, Tables
 
 _FIRST_ROOM, _USUAL_ROOM = 2**10, 2**19
@@ -54,6 +54,10 @@ class CompiledSets:
         self.context = self._machine.context()
         self.catalogues = [ValueCatalogue(self._machine) for _ in range(3)]
         """Of what each player knows, and of the moves."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The catalogues lie outside Python, so a copy lists the game again."""
+        return _sets_listed_again, (self._rules.game,)
 
     def known(self, number: int) -> Hashable:
         owner, code = self._sets[number, [walk.OWNER, walk.CODE]].tolist()
@@ -127,6 +131,10 @@ def list_compiled_tree(rules: ConstantSumRules, tick: NodeTick) -> Tree:
         first_action=t.sets[: count + 1, walk.FIRST_ACTION].copy(),
         sets=sets,
     )
+
+
+def _sets_listed_again(game: Any) -> Sets:
+    return list_compiled_tree(ConstantSumRules(game), lambda nodes: nodes + _USUAL_ROOM).sets
 
 
 def _make_room(t: Tables, room: int) -> None:

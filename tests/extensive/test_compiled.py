@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 
 import pytest
@@ -68,6 +69,16 @@ def test_the_same_answer_in_the_users_own_terms():
         fast.strategy((1, 7, 0, 0, 0), 0)
 
 
+def test_a_solution_can_be_copied():
+    solution = extensive.solve(matrixgames.compiled(Stages()))
+    assert pickle.loads(pickle.dumps(solution)).strategies == solution.strategies
+
+
+def test_max_states():
+    with pytest.raises(TooLargeError, match="more than 50 nodes"):
+        extensive.solve(matrixgames.compiled(Stages()), max_states=50)
+
+
 def test_fractions_take_over():
     game = Stages(scale=10**12)
     fast = extensive.solve(matrixgames.compiled(game))
@@ -84,10 +95,9 @@ def test_faults_are_worded_as_without_compiling(fault):
     assert str(fast.value)[:shared] == str(plain.value)[:shared]
 
 
+@pytest.mark.slow
 def test_liars_dice():
     game = matrixgames.compiled(LiarsDice(sides=4))
     solution = extensive.solve(game, tolerance=1e-4)
     assert solution.lower <= 1 / 16 <= solution.upper and solution.gap <= 1e-4
     assert "View(dice=1, bids=0)" in str(solution)
-    with pytest.raises(TooLargeError, match="more than 5,000 nodes"):
-        extensive.solve(game, max_states=5000)

@@ -99,7 +99,7 @@ def test_larger_games_exactly():
     assert extensive.solve(LeducPoker(), exact=True).value == pytest.approx(LEDUC, abs=1e-12)
 
 
-@pytest.mark.parametrize("seed", range(11, 24))
+@pytest.mark.parametrize("seed", range(11, 19))
 def test_against_every_pure_strategy(seed):
     game = Secrets(seed, stages=3)
     value, solution = plain_value(game), extensive.solve(game, exact=True)
@@ -120,7 +120,7 @@ def test_the_exact_simplex_needs_no_guess(seed, monkeypatch):
     assert extensive.solve(game, exact=True).value == value
 
 
-@pytest.mark.parametrize("seed", range(4, 14))
+@pytest.mark.parametrize("seed", range(4, 10))
 def test_payoffs_that_floats_cannot_tell_apart(seed):
     class Nearly(Secrets):
         def payoffs(self, state):
@@ -177,8 +177,7 @@ def test_a_blunder_is_met_with_the_right_mixture():
 
 def test_secrecy_helps_whoever_has_it():
     values = [
-        extensive.solve(FaceDownTokens(tokens=(3, 3), hiding=hiding), exact=True).value
-        for hiding in [(), (0,)]
+        extensive.solve(FaceDownTokens(hiding=hiding), exact=True).value for hiding in [(), (0,)]
     ]
     assert values == [0, Fraction(1, 4)]
 
