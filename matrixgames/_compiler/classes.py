@@ -18,7 +18,7 @@ from matrixgames._compiler.values import CLASS_SHIFT, OBJECT, RECORD, TUPLE
 
 LIBRARY = (arrays, iteration, mappings, numbers, sequences)
 MISSING: Any = object()
-_FOREIGN = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "numba", "chess"} - {"__main__"}
+_FOREIGN = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "numba"} - {"__main__"}
 _PRIMARY: dict[type, int] = {
     **{int: values.INT, bool: values.BOOL, float: values.FLOAT, str: values.ATOM, tuple: TUPLE},
     **{list: values.LIST, range: values.RANGE, GeneratorType: values.GENERATOR},

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from matrixgames._model.faults import OutgrownError
+from matrixgames._model.faults import CompileError, OutgrownError
 from matrixgames._model.registry import specialist
 from matrixgames._model.rules import Rules
 from matrixgames.game import Game
@@ -101,7 +101,10 @@ def run_compiled(
 def machine_of(game: Any, function: Callable[[Any], Any] | None = None) -> "Machine":
     """It is kept until the game's attributes, or the globals that it reads, change."""
     from matrixgames._model.machine import Code, Machine, sample_play
+    from matrixgames._runtime.jit import COMPILING
 
+    if not COMPILING:
+        raise CompileError("cannot compile the rules: NUMBA_DISABLE_JIT is set")
     machines: dict[Any, Machine] = vars(game)["__machines__"]
     if function not in machines or not machines[function].code.program.is_current():
         rules = Rules(game.__wrapped__)

@@ -148,6 +148,10 @@ class Context:
     def decode(self, value: Sequence[int]) -> Any:
         return self._machine.symbols.decode(*map(int, value))
 
+    def clear(self) -> None:
+        """Free the whole workspace."""
+        self._words[values.TOP] = self._words[values.BOTTOM]
+
     def call(self, job: int, state: Any, other: Any) -> Any:
         """One method, from Python. It frees the whole workspace."""
         own, bottom = self._words, int(self._words[values.BOTTOM])

@@ -7,10 +7,11 @@ from numba import carray, types
 
 from matrixgames import lp
 from matrixgames._runtime.intrinsics import bits_to_float
-from matrixgames._runtime.raw import load, pointer, store, word_kernel
+from matrixgames._runtime.jit import kernel
+from matrixgames._runtime.raw import load, pointer, store
 
 
-@word_kernel
+@kernel
 def _value(cells: int, rows: int, columns: int) -> float:
     """NaN where `lp.value` would raise. The cells are floats, which it closes up in place."""
     for index in range(rows * columns):
@@ -23,4 +24,5 @@ def _value(cells: int, rows: int, columns: int) -> float:
         return math.nan
 
 
-ADDRESS = int(types.CompileResultWAP(_value.overloads[(types.int64,) * 3]).address)  # type: ignore[attr-defined]
+_compiled = _value.get_compile_result(types.float64(*[types.int64] * 3))  # type: ignore[attr-defined]
+ADDRESS = int(types.CompileResultWAP(_compiled).address)

@@ -97,6 +97,11 @@ def as_tuple(value: Value) -> Value:
 
 
 @word_kernel
+def has_items(value: Value) -> bool:
+    return value[0] & KIND_MASK == TUPLE or value[0] & KIND_MASK == RECORD
+
+
+@word_kernel
 def _is_pair(value: Value) -> bool:
     return value[0] & KIND_MASK == TUPLE and length(value) == 2
 
@@ -118,7 +123,7 @@ def equal(first: Value, second: Value) -> bool:
         return first[1] == second[1]
     one, other = as_tuple(first), as_tuple(second)
     kind = one[0] & KIND_MASK
-    if kind != TUPLE and kind != RECORD:
+    if not has_items(one):
         return one == other or as_float(one) == as_float(other)
     is_alike = one[0] == other[0] if kind == RECORD else other[0] & KIND_MASK == TUPLE
     if not is_alike or length(one) != length(other):

@@ -71,15 +71,6 @@ class Rules:
         """Those that are possible."""
         return checked_outcomes(self.game.outcomes(state, move), state, move)
 
-    def next_state(self, state: Any, move: Any, needs: str) -> Any:
-        """After a move without chance. `needs` ends the message that refuses any other."""
-        following = dict(self.outcomes(state, move))
-        if len(following) > 1:
-            raise InputError(
-                f"there are {len(following)} outcomes {place_of(state, move)}: {needs}"
-            )
-        return next(iter(following))
-
     def payoffs(self, state: Any) -> tuple[Given, ...]:
         given = self.game.payoffs(state)
         try:

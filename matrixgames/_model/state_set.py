@@ -38,6 +38,9 @@ class StateSet(Sequence[Any]):
     def __contains__(self, state: object) -> bool:
         return state in StateNumbers(self)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
     def find(self, state: Any) -> int:
         number = np.full(1, NEW, np.int32)
         try:
@@ -86,6 +89,9 @@ class StateNumbers(Mapping[Any, int]):
 
     def __len__(self) -> int:
         return len(self._states)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, ({state: number for number, state in enumerate(self._states)},)
 
 
 @kernel(_nrt=False)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
-from typing import Any, TypeVar, cast, get_args
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
 from llvmlite import ir
-from numba import types
+from numba import from_dtype, types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 
 from matrixgames._runtime.atomics import word_pointer
 from matrixgames._runtime.intrinsics import POINTER, WORD, append, instruction
@@ -20,25 +21,38 @@ _TYPES = {int: _int, float: types.float64, bool: types.boolean, None: types.none
 
 
 def word_kernel(function: Function) -> Function:
-    """A kernel on numbers and tuples of them, compiled at once for the types in its annotations.
+    """A kernel on numbers, tuples and records, which allocates nothing and may call itself.
 
-    So there is one version of it, whatever literals it is passed, and it may call itself.
+    Its types are those of its annotations, a record's being `Annotated[Any, dtype]`. So it is
+    compiled once, whatever literals it is passed.
     """
 
     def numba_type(annotation: Any) -> Any:
-        return (
-            _TYPES[annotation]
-            if annotation in _TYPES
-            else types.Tuple(list(map(numba_type, get_args(annotation))))
-        )
+        if get_origin(annotation) is Annotated:
+            return from_dtype(get_args(annotation)[1])
+        parts = list(map(numba_type, get_args(annotation)))
+        return types.Tuple(parts) if parts else _TYPES[annotation]
 
-    *arguments, result = map(numba_type, function.__annotations__.values())
-    dispatcher: Any = kernel(function)
+    dispatcher: Any = kernel(_nrt=False)(function)
     if COMPILING:
-        function.__globals__[function.__name__] = dispatcher
-        dispatcher.compile(result(*arguments))
-        dispatcher.disable_compile()
+        *arguments, result = map(numba_type, function.__annotations__.values())
+        compile_for = dispatcher.compile
+        dispatcher.compile = lambda _=None: compile_for(result(*arguments))
     return cast(Function, dispatcher)
+
+
+def record_reader(dtype: Any) -> Callable[[int], Any]:
+    """A function that gives the record at an address."""
+    kind = from_dtype(dtype)
+
+    def emit(builder: Any, address: Any) -> Any:
+        return builder.inttoptr(address, cpu_target.target_context.get_value_type(kind))
+
+    @instruction(kind(_int), emit)
+    def record_at(address: int) -> Any:
+        needs_compiler()
+
+    return record_at
 
 
 def _emit_load(builder: Any, address: Any, index: Any) -> Any:

@@ -57,10 +57,13 @@ class ReviewedMove:
     proven: bool
 
 
-def price(player: int, move: Any, before: Evaluation, after: Evaluation) -> ReviewedMove:
-    loss = (after.value - before.value) if player else (before.value - after.value)
+def price(
+    player: int, move: Any, before: Evaluation, after: Evaluation, gain: Number = 0
+) -> ReviewedMove:
+    """`gain` is the move's own payoff."""
+    loss = (gain + after.value - before.value) * (1 if player else -1)
     proven = before.proven and (after.proven or move == before.move)
-    if move == before.move or loss < 0:
+    if move == before.move or loss <= 0:
         loss = before.value - before.value if proven else 0  # a zero of the values' own type
     return ReviewedMove(
         player=player,

@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from matrixgames._model.compiled import plain
 from matrixgames._model.registry import specialist
 from matrixgames._runtime.files import PathLike, write_text
 from matrixgames._search.results import Evaluation, as_json
 from matrixgames.errors import InputError
+from matrixgames.game import Number
 
 _RESULT_COLUMNS = ("decimal", "value", "lower", "upper", "proven", "move", "nodes")
 
@@ -22,9 +24,20 @@ def sweep_format(path: PathLike) -> str:
     return extension
 
 
+def name_of(game: object) -> str:
+    """Where the class does not name its objects: with the settings that tell them apart."""
+    game = plain(game)
+    kind: Any = type(game)
+    if kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__:
+        return str(game)
+    settings = getattr(game, "__dict__", {}).items()
+    shown = (f"{n}={v!r}" for n, v in settings if isinstance(v, Number | str) and n[0] != "_")
+    return f"{kind.__name__}({', '.join(shown)})"
+
+
 def _describe(game: object, job: str) -> dict[str, Any]:
     describe = specialist(game, job, inherited=True)
-    return describe(game) if describe else {"game": str(game)}
+    return describe(game) if describe else {"game": name_of(game)}
 
 
 def sweep_as_json(found: Mapping[Any, Evaluation]) -> dict[str, Any]:

@@ -2,27 +2,22 @@
 
 import itertools
 import random
-import reprlib
 import statistics
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, NamedTuple
 
-from matrixgames._model.registry import specialist
-from matrixgames._model.rules import ConstantSumRules, Rules, as_pair
-from matrixgames._runtime.budget import Limit
+from matrixgames._model.policy import draw
+from matrixgames._model.rules import ConstantSumRules, as_pair
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.statistics import Estimate, estimate_mean
-from matrixgames._search.players import PLAYER_NAMES, simple_move, threads_for
-from matrixgames.errors import IllegalMoveError, InputError
+from matrixgames.errors import InputError
 from matrixgames.game import Game, Number
 from matrixgames.progress import Progress, ProgressCallback
-from matrixgames.search._search import analyze, best_move
+from matrixgames.search._players import Player, Seats
 
-Player: TypeAlias = Callable[[Any], Any] | Limit | Literal["random", "greedy"]
-
-_LONGEST_GAME = 100_000
+_MOST_MOVES = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +28,8 @@ class Match(Displayed):
     payoffs: tuple[Number, ...] = field(repr=False)
     records: tuple[tuple[Any, ...], ...] = field(repr=False)
     """Each game's moves."""
+    unfinished: int = 0
+    """How many games were cut off. They pay only what their moves paid."""
 
     def _tables(self) -> Iterable[Table]:
         rows = [
@@ -41,6 +38,7 @@ class Match(Displayed):
             ("least", min(self.payoffs)),
             ("greatest", max(self.payoffs)),
         ]
+        rows += [("unfinished", self.unfinished)] if self.unfinished else []
         yield Table(rows, flush_left=True)
 
 
@@ -55,56 +53,28 @@ class Tournament(Displayed):
         yield Table(list(self.standings.items()), ("player", "mean payoff"), flush_left=True)
 
 
-def choose_move(
-    game: Game[Any, Any], state: Any, player: Player, rng: random.Random, *, seeded: bool = False
-) -> Any:
-    """The player's move, once it is known to be legal."""
-    if isinstance(player, str):
-        return simple_move(game, state, player, rng, analyze)
-    if isinstance(player, Limit):
-        return best_move(game, state, player, threads=threads_for(player, seeded=seeded)).move
-    return legal_move(game, state, player(state))
+class _Record(NamedTuple):
+    moves: tuple[Any, ...]
+    payoffs: tuple[Number, Number]
+    is_finished: bool
 
 
-def legal_move(game: Game[Any, Any], state: Any, move: Any) -> Any:
-    """The game's own move that equals `move`."""
-    if read := specialist(game, "allowed_move", inherited=True):
-        return read(game, state, move)
-    moves = Rules(game).moves(state)
-    if move not in moves:
-        raise IllegalMoveError(f"{reprlib.repr(move)} is not a move in {reprlib.repr(state)}")
-    return moves[moves.index(move)]
-
-
-def _check_player(player: object) -> None:
-    is_function = callable(player) and player is not Limit
-    if not (is_function or isinstance(player, Limit) or player in ("random", "greedy")):
-        raise InputError(
-            'a player is a function from state to move, a Limit for the engine, "random" or '
-            f'"greedy", not {reprlib.repr(player)}'
-        )
-
-
-def _play(
-    game: Game[Any, Any],
-    players: Sequence[Player],
-    random_moves: int,
-    rng: random.Random,
-    seeded: bool,
-) -> tuple[tuple[Any, ...], Sequence[Number]]:
-    rules = ConstantSumRules(game)
-    state, record = game.initial_state(), list[Any]()
-    while rules.moves(state):
-        if len(record) == _LONGEST_GAME:
-            raise InputError(f"a game did not end within {_LONGEST_GAME:,} moves")
-        seat = rules.player(state)
-        player: Player = "random" if len(record) < random_moves else players[seat]
-        try:
-            record.append(choose_move(game, state, player, rng, seeded=seeded))
-        except InputError as error:
-            raise type(error)(f"{PLAYER_NAMES[seat]}, move {len(record) + 1}: {error}") from error
-        state = rules.next_state(state, record[-1], "this takes games without chance")
-    return tuple(record), as_pair(rules.payoffs(state))
+def _play(seats: Seats, random_moves: int, max_moves: int, rng: random.Random) -> _Record:
+    rules = seats.rules
+    state, record, met = rules.start(), list[Any](), set[Any]()
+    gained: Number = 0
+    while (moves := rules.moves(state)) and len(record) < max_moves and state not in met:
+        is_random = len(record) < random_moves
+        record.append(move := seats.move(state, moves, len(record) + 1, rng, is_random=is_random))
+        outcomes = rules.outcomes(state, move)
+        if is_random or len(outcomes) > 1:
+            met.clear()
+        elif seats.always_repeat:  # so if a state comes again, it will for ever
+            met.add(state)
+        gained += rules.move_payoff(state, move)
+        state = draw(outcomes, rng)
+    first, second = (0, 0) if moves else as_pair(rules.payoffs(state))
+    return _Record(tuple(record), (first + gained, second - gained), not moves)
 
 
 def _mean(payoffs: Sequence[Number]) -> Estimate:
@@ -118,27 +88,30 @@ def _series(
     pairings: Sequence[tuple[Player, Player]],
     games: int,
     random_moves: int,
+    max_moves: int,
     seed: int | None,
     progress: ProgressCallback | None,
 ) -> list[tuple[Match, list[Number]]]:
     """Each pairing's match, with its second player's payoffs."""
-    Rules(game)
-    for player in itertools.chain(*pairings):
-        _check_player(player)
+    rules = ConstantSumRules(game)
+    seatings = [Seats(rules, players, seeded=seed is not None) for players in pairings]
+    max_moves = whole_number("max_moves", max_moves, least=1)
     games = whole_number("games", games, least=1)
     random_moves = whole_number("random_moves", random_moves)
     rng = random.Random(None if seed is None else whole_number("seed", seed))
     results, total = list[tuple[Match, list[Number]]](), games * len(pairings)
-    for players in pairings:
+    for seats in seatings:
         played = []
         for done in range(len(results) * games, (len(results) + 1) * games):
             if progress:
                 progress(Progress(message=f"game {done + 1} of {total}", done=done, total=total))
             own_rng = random.Random(rng.getrandbits(64))
-            played.append(_play(game, players, random_moves, own_rng, seed is not None))
-        records, payoffs = zip(*played, strict=True)
+            played.append(_play(seats, random_moves, max_moves, own_rng))
+        records, payoffs, finished = zip(*played, strict=True)
         firsts = tuple(pair[0] for pair in payoffs)
-        found = Match(payoff=_mean(firsts), payoffs=firsts, records=records)
+        found = Match(
+            payoff=_mean(firsts), payoffs=firsts, records=records, unfinished=finished.count(False)
+        )
         results.append((found, [pair[1] for pair in payoffs]))
     return results
 
@@ -150,14 +123,16 @@ def match(
     *,
     games: int = 100,
     random_moves: int = 0,
+    max_moves: int = _MOST_MOVES,
     seed: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> Match:
     """Play `games` games, each opened with `random_moves` moves at random.
 
-    A player is a function from state to move, a `Limit` for the engine, "random" or "greedy".
+    A player is a function from state to move, a solution, a `Limit` or an `Engine` for the search,
+    "random" or "greedy". A game is cut off after `max_moves`.
     """
-    return _series(game, [(first, second)], games, random_moves, seed, progress)[0][0]
+    return _series(game, [(first, second)], games, random_moves, max_moves, seed, progress)[0][0]
 
 
 def tournament(
@@ -166,6 +141,7 @@ def tournament(
     *,
     games: int = 100,
     random_moves: int = 0,
+    max_moves: int = _MOST_MOVES,
     seed: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> Tournament:
@@ -174,7 +150,7 @@ def tournament(
         raise InputError("a tournament takes a dict of two or more players, by name")
     names = list(itertools.permutations(players, 2))
     pairings = [(players[first], players[second]) for first, second in names]
-    results = _series(game, pairings, games, random_moves, seed, progress)
+    results = _series(game, pairings, games, random_moves, max_moves, seed, progress)
     winnings: dict[str, list[Number]] = {name: [] for name in players}
     for (first, second), (found, seconds) in zip(names, results, strict=True):
         winnings[first] += found.payoffs

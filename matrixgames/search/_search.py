@@ -5,14 +5,14 @@ from concurrent.futures import Executor
 from typing import Any
 
 from matrixgames._model.registry import specialist
-from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.budget import NO_LIMIT, Limit
 from matrixgames._runtime.files import PathLike
 from matrixgames._search.results import Analysis, Evaluation
 from matrixgames.errors import InputError
 from matrixgames.game import Game
 from matrixgames.progress import ProgressCallback
-from matrixgames.search._generic import Evaluate, GenericStudy
+from matrixgames.search._deepening import GeneralSearch
+from matrixgames.search._steps import Evaluate, SearchRules
 
 
 def best_move(
@@ -43,8 +43,8 @@ def best_move(
         "path": path,
         "executor": executor,
     }
-    study, state = _prepare(game, state, limit, book, evaluate, progress, options)
-    return study.best_move(state)
+    searcher, state = _prepare(game, state, limit, book, evaluate, progress, options)
+    return searcher.best_move(state)
 
 
 def analyze(
@@ -69,8 +69,8 @@ def analyze(
         "path": path,
         "executor": executor,
     }
-    study, state = _prepare(game, state, limit, book, evaluate, progress, options)
-    return study.analyze(state)
+    searcher, state = _prepare(game, state, limit, book, evaluate, progress, options)
+    return searcher.analyze(state)
 
 
 def check_limit(limit: object) -> Limit:
@@ -87,7 +87,7 @@ def _prepare(
     evaluate: Evaluate | None,
     progress: ProgressCallback | None,
     options: dict[str, Any],
-) -> tuple[GenericStudy, Any]:
+) -> tuple[GeneralSearch, Any]:
     limit = check_limit(limit)
     for name, function in (("evaluate", evaluate), ("progress", progress)):
         if function is not None and not callable(function):
@@ -96,16 +96,15 @@ def _prepare(
         raise InputError("the second argument is the state: write limit=Limit(...)")
     if state is not None and (read := specialist(game, "read_state", inherited=True)):
         state = read(game, state)
-    if evaluate is None and (searcher := specialist(game, "searcher")):
-        study = searcher(game, limit, book=book, progress=progress, **options)
-        return study, game.initial_state() if state is None else state
+    if evaluate is None and (engine := specialist(game, "searcher")):
+        searcher = engine(game, limit, book=book, progress=progress, **options)
+        return searcher, game.initial_state() if state is None else state
 
-    rules = ConstantSumRules(game)
-    rules.require_all_visible("search")
+    rules = SearchRules(game, evaluate)
     for name in ("path", "executor"):
         if options[name] is not None:
             raise InputError(
                 f"{name} needs the compiled engine of a shipped game: no subclass, and no evaluate"
             )
     state = rules.start(state)
-    return GenericStudy(rules, limit, evaluate, progress), state
+    return GeneralSearch(rules, limit, options["threads"], options["memory"], progress), state

@@ -5,6 +5,7 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from typing import Any
 
+from matrixgames._model.compiled import plain
 from matrixgames._model.registry import specialist
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.budget import NO_LIMIT, Limit
@@ -12,7 +13,7 @@ from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.files import PathLike
 from matrixgames._search.executors import check_executor, finished_soon, result_of, submit
 from matrixgames._search.results import Evaluation, bounds_text, value_text
-from matrixgames._search.sweeps import write_sweep
+from matrixgames._search.sweeps import name_of, write_sweep
 from matrixgames.errors import InputError
 from matrixgames.game import Game
 from matrixgames.progress import Progress, ProgressCallback
@@ -29,7 +30,13 @@ class Sweep(Displayed):
 
     def _tables(self) -> Iterable[Table]:
         rows = [
-            (game, value_text(found), bounds_text(found), found.move or "", f"{found.nodes:,}")
+            (
+                name_of(game),
+                value_text(found),
+                bounds_text(found),
+                "" if found.move is None else found.move,
+                f"{found.nodes:,}",
+            )
             for game, found in self.evaluations.items()
         ]
         yield Table(rows, ("game", "value", "proven bounds", "first move", "nodes"))
@@ -55,8 +62,10 @@ def sweep(
     split, one after another.
     """
     listed = list(games) if isinstance(games, Iterable) else None
-    if listed is None or not all(isinstance(game, Hashable) for game in listed):
-        raise InputError("sweep takes a list of games, each of them hashable")
+    if listed is None or not all(isinstance(plain(game), Hashable) for game in listed):
+        raise InputError(
+            "sweep takes a list of games, each of them hashable; a dataclass is with frozen=True"
+        )
     pending = list(dict.fromkeys(listed))
     for game in pending:
         ConstantSumRules(game)
@@ -77,7 +86,7 @@ def sweep(
 
     def report_step(game: Game[Any, Any], step: Progress) -> None:
         unfinished[game] = step.partial
-        report(f"{game}: {step.message}")
+        report(f"{name_of(game)}: {step.message}")
 
     spent: dict[Game[Any, Any], int] = {}
     if executor is not None:
@@ -91,8 +100,9 @@ def sweep(
             report("solving side by side")
     for game in pending:
         if game not in found:
-            report(str(game))
-            options: dict[str, Any] = {"threads": threads, "memory": memory, "executor": executor}
+            report(name_of(game))
+            options: dict[str, Any] = {"threads": threads, "memory": memory}
+            options["executor"] = executor if specialist(game, "searcher") else None
             options["progress"] = lambda step, game=game: report_step(game, step)
             evaluation = best_move(game, None, limit, book, **options)
             found[game] = replace(evaluation, nodes=evaluation.nodes + spent.get(game, 0))

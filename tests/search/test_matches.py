@@ -4,7 +4,7 @@ import pytest
 
 from matrixgames import IllegalMoveError, InputError, search
 from matrixgames.games import TokenGame
-from matrixgames.search import _matches
+from matrixgames.search import _players
 from tests.tokens.positions import end_of_line, plain, plain_value
 
 GAME = TokenGame(3, 2, 4)
@@ -69,11 +69,11 @@ def test_an_unproven_loss_is_marked():
 def test_a_seeded_engine_has_one_thread_unless_it_is_timed(monkeypatch):
     asked = set()
 
-    def best_move(game, state, limit, threads):
+    def best_move(game, state, limit, evaluate, threads):
         asked.add((limit, threads))
         return search.best_move(game, state, limit)
 
-    monkeypatch.setattr(_matches, "best_move", best_move)
+    monkeypatch.setattr(_players, "best_move", best_move)
     timed = search.Limit(seconds=1)
     search.match(GAME, PERFECT, timed, games=1, seed=0)
     assert asked == {(PERFECT, 1), (timed, None)}
