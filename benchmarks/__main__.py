@@ -11,13 +11,14 @@ NAMES = [
     "matchups",
     "token_game",
     "games_of_chance",
+    "stochastic_games",
     "compiled_chains",
     "hidden_information",
     "ur",
     "explorer",
     "token_matches",
 ]
-FLAGS = {"hidden_information": ["--full"], "ur": ["--full"]}
+FLAGS = {"stochastic_games": ["--full"], "hidden_information": ["--full"], "ur": ["--full"]}
 
 if __name__ == "__main__":
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "numba"))

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from matrixgames._model.graph import Floats
+from matrixgames._model.graph import Floats, GameGraph
 from matrixgames.game import BOTH
 from matrixgames.stochastic._bounded import BoundedGame
 from matrixgames.stochastic._numbered import Answers
@@ -30,8 +30,9 @@ class FloatAnswers(Answers):
         moves = slice(*self.first_move[state : state + 2])
         return list(self.bounded.weights[moves, player].tolist())
 
-    def all_weights(self) -> Floats:
-        return played_weights(self.bounded)
+    def all_weights(self, graph: GameGraph) -> Floats | None:
+        is_same = np.array_equal(graph.first_move, self.first_move)
+        return played_weights(self.bounded) if is_same else None
 
 
 def played_weights(bounded: BoundedGame) -> Floats:

@@ -14,13 +14,14 @@ from matrixgames._runtime.files import PathLike, check_writable
 from matrixgames._runtime.machine import available_cores
 from matrixgames.game import Game
 from matrixgames.progress import ProgressCallback
+from matrixgames.stochastic._blocks import BlockAnswers
 from matrixgames.stochastic._listed import ListedSolver
 from matrixgames.stochastic._numbered import Answers, NumberedSolution
 from matrixgames.stochastic._solution import Solution
 from matrixgames.stochastic._tiers import ManyEdgesError, WatchedLister, solve_in_tiers
 
 _MOST_KEPT_EDGES = {"compiled": 2_000_000, "plain": 10_000_000}
-"""Past these, a game without cycles is expanded again instead, which costs plain rules more."""
+"""Past these, a game without cycles starts again without them, which costs plain rules more."""
 
 
 def solve_generic(
@@ -40,18 +41,24 @@ def solve_generic(
         check_size(game, max_states)
     if path is not None and not os.path.lexists(Path(path).expanduser()):
         check_writable(path)
-    lister = watched = game_lister(rules, max_states=max_states, threads=threads)
+
+    def new_lister() -> Lister[GameGraph]:
+        return game_lister(rules, max_states=max_states, threads=threads)
+
+    lister = new_lister()
     if not exact and path is None:
         most_edges = _MOST_KEPT_EDGES["plain" if isinstance(lister, GameLister) else "compiled"]
-        watched = cast(Lister[GameGraph], WatchedLister(lister, most_edges))
+        lister = cast(Lister[GameGraph], WatchedLister(lister, most_edges))
     try:
-        graph = list_states(watched, progress)
-    except ManyEdgesError:
-        graph = None
-    if graph is None:
-        if answers := solve_in_tiers(lister, rules, discount, tolerance, threads, progress):
-            return NumberedSolution(game, lister.states, lister.numbers, answers)
         graph = list_states(lister, progress)
+    except ManyEdgesError:
+        graph = None  # the handler would keep the listing alive
+    if graph is None:
+        answers = BlockAnswers(lister := new_lister(), rules, discount, tolerance, threads)
+        if solve_in_tiers(answers, progress):
+            return NumberedSolution(game, lister.states, lister.numbers, answers)
+        del answers, lister
+        graph = list_states(new_lister(), progress)
 
     def solved() -> Answers:
         solver = ListedSolver(graph, discount, rules.par, threads, progress)

@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from matrixgames._model.graph import Floats, GameGraph, Indices
 from matrixgames._model.rules import ChoiceTable, Rules
 from matrixgames._runtime.display import named
@@ -39,8 +37,8 @@ class Answers(ABC):
         lower, upper = self.bounds(state)
         return (lower + upper) / 2
 
-    def all_weights(self) -> Floats | None:
-        """`weights` for every move and both players, turns too; None where that is not cheap."""
+    def all_weights(self, graph: GameGraph) -> Floats | None:
+        """`weights` for every move of a listing of this game, turns too; None if not cheap."""
         return None
 
     def move_count(self, state: int) -> int:
@@ -122,8 +120,7 @@ class NumberedSolution(Solution[Any, Any]):
 
     def _move_weights(self, graph: GameGraph) -> Floats | None:
         """For a chain, which has listed the same game: this solution as a policy, all at once."""
-        is_same = np.array_equal(graph.first_move, self._answers.first_move)
-        return self._answers.all_weights() if is_same else None
+        return self._answers.all_weights(graph)
 
     def _mixture(self, state: Any, player: int) -> list[tuple[Any, Value]]:
         pairs = self._table(state).moves

@@ -1,43 +1,24 @@
-"""Large games without cycles, in memory for their states alone.
+"""Large games without cycles, in memory for their states alone: the order in which to solve them.
 
-The listing drops its edges. States are then expanded again, from the end of the game back, in
-blocks of which no state leads to another.
+States are solved from the end of the game back, in blocks of which no state leads to another, and
+a block's edges are dropped once it is solved.
 """
 
-import threading
-from collections.abc import Iterator
-from dataclasses import replace
-from fractions import Fraction
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from matrixgames._model.components import Components, components
-from matrixgames._model.graph import Floats, GameGraph, Indices, offsets
+from matrixgames._model.components import components
+from matrixgames._model.graph import GameGraph, Indices, offsets
 from matrixgames._model.listing import Lister, blocks
-from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.jit import kernel
-from matrixgames._runtime.numbers import Given
-from matrixgames._runtime.threads import run_jobs
-from matrixgames._runtime.ticks import ticker
-from matrixgames.game import BOTH
-from matrixgames.progress import ProgressCallback
-from matrixgames.stochastic._answers import (
-    bounds_of,
-    centre_on_zero,
-    error_bound,
-    mean_values,
-    played_weights,
-)
-from matrixgames.stochastic._bounded import STUCK, BoundedGame, Stakes, widest_gap
-from matrixgames.stochastic._listed import check_resolution
-from matrixgames.stochastic._matrices import refine_matrix, settle_singly, workspace
-from matrixgames.stochastic._numbered import Answers
-from matrixgames.stochastic._ties import choose_singly, leaders, tied_moves
+from matrixgames._runtime.ticks import Throttle, ticker
+from matrixgames.progress import Progress, ProgressCallback
+from matrixgames.stochastic._blocks import BlockAnswers
 
 _FEW_EDGES_A_STATE = 4
-_STATES_IN_A_JOB = 2048
+_FEW_EDGES_A_TIER = 5000
+_MOST_WAITING_EDGES = 20_000_000
 
 
 class ManyEdgesError(Exception):
@@ -45,7 +26,7 @@ class ManyEdgesError(Exception):
 
 
 class WatchedLister:
-    """Once a listing passes `most_edges`, raises if it has many for each state, and no cycle."""
+    """Once a listing passes `most_edges`, raises if the game so far is wide and has no cycle."""
 
     def __init__(self, lister: Lister[GameGraph], most_edges: int) -> None:
         self._lister, self._edges_left = lister, most_edges
@@ -63,100 +44,88 @@ class WatchedLister:
             counts, targets = map(np.concatenate, zip(*self._seen, strict=True))
             self._seen, size = [], len(self._lister.states)
             starts = offsets(np.pad(counts, (0, size - len(counts))))
-            is_bushy = len(targets) > _FEW_EDGES_A_STATE * len(counts)
-            if is_bushy and components(starts, targets).total == size:
+            parts = components(starts, targets)
+            if parts.total == size and len(targets) > max(
+                _FEW_EDGES_A_STATE * len(counts),
+                _FEW_EDGES_A_TIER * _longest_path(parts.order, starts, targets),
+            ):
                 raise ManyEdgesError
         return block
 
 
-def solve_in_tiers(
-    lister: Lister[GameGraph],
-    rules: ConstantSumRules,
-    discount: Fraction,
-    tolerance: float,
-    threads: int,
-    progress: ProgressCallback | None,
-) -> Answers | None:
-    """None if there is a cycle after all, or if the tolerance takes more than one pass."""
-    nearest, counts, players = [], [], []
-    done = 0
-    for block in blocks(lister, progress):
-        nearest.append(np.empty(len(block), np.int32))
-        _find_nearest(done, block.edge_starts(), block.targets, nearest[-1])
-        counts.append(np.diff(block.first_move).astype(np.int32))
-        players.append(block.players.copy())
-        done += len(block)
-    check_resolution(block, tolerance)
-    successors = np.concatenate(nearest)
-    del nearest
-    if (successors > np.arange(done, dtype=np.int32)).all():
-        batches = _runs_from_the_end(successors, lister.block_size)
-    elif (tiers := _tiers(lister, progress)) is not None:
-        batches = reversed(tiers)
-    else:
-        return None
+@kernel
+def _longest_path(order: Indices, edge_starts: Indices, targets: Indices) -> int:
+    lengths, longest = np.zeros(len(order), np.int64), 0
+    for state in order:
+        for target in targets[edge_starts[state] : edge_starts[state + 1]]:
+            lengths[state] = max(lengths[state], lengths[target] + (target != state))
+        longest = max(longest, lengths[state])
+    return longest
 
-    stakes, allowance = Stakes(block, discount), tolerance / (4 * done)
-    first_move = offsets(np.concatenate(counts))
-    del counts
-    answers = _TierAnswers(
-        lister, stakes, first_move, np.concatenate(players), allowance, tolerance
-    )
-    tick, solved = ticker(progress, "solving", done), 0
-    for batch in batches:
-        tick(solved)
-        if not answers.solve(batch, rules.par, threads):
-            return None
-        solved += len(batch)
-    tick(solved)
+
+def solve_in_tiers(answers: BlockAnswers, progress: ProgressCallback | None) -> bool:
+    """Takes a lister that has listed nothing yet. False if there is a cycle after all, or if the
+    tolerance is out of reach without the edges."""
+    if not _depth_first(answers, progress):
+        if not answers.meets_tolerance or (tiers := _tiers(answers, progress)) is None:
+            return False
+        tick = ticker(progress, "solving", len(answers.lister.states))
+        for tier in reversed(tiers):
+            numbers = tier.astype(np.int64)
+            if not answers.solve(numbers, answers.lister.expand(numbers)):
+                return False
+            tick(answers.solved)
     answers.finish()
-    return answers
+    return True
 
 
-@kernel
-def _find_nearest(first: int, edge_starts: Indices, targets: Indices, nearest: Indices) -> None:
-    """The lowest number among the other states that each leads to."""
-    for place in range(len(nearest)):
-        lowest = 2**31 - 1
-        for target in targets[edge_starts[place] : edge_starts[place + 1]]:
-            lowest = lowest if target == first + place else min(lowest, target)
-        nearest[place] = lowest
+def _depth_first(answers: BlockAnswers, progress: ProgressCallback | None) -> bool:
+    """Expand a block, solve the new states that it meets, and then solve it: all in one pass.
+
+    That works if every way to a state takes as many moves, and may fail otherwise.
+    """
+    lister, report = answers.lister, Throttle(at_once=True)
+    waiting: list[tuple[range, GameGraph | None]] = [(range(1), None)]
+    kept_edges = 0
+    while waiting:
+        states, block = waiting.pop()
+        numbers, known = np.arange(states.start, states.stop), len(lister.states)
+        if progress:
+            report(progress, Progress(message=f"solving: {known:,} states", done=answers.solved))
+        kept_edges -= 0 if block is None else len(block.targets)
+        block = lister.expand(numbers) if block is None else block
+        if not answers.notice(block):
+            return False
+        if new := range(known, len(lister.states)):
+            is_kept = kept_edges + len(block.targets) <= _MOST_WAITING_EDGES
+            kept_edges += is_kept * len(block.targets)
+            waiting.append((states, block if is_kept else None))
+            starts = reversed(range(0, len(new), lister.block_size))
+            waiting += [(new[start : start + lister.block_size], None) for start in starts]
+        elif not answers.solve(numbers, block):
+            return False
+    return True
 
 
-def _runs_from_the_end(nearest: Indices, longest: int) -> Iterator[Indices]:
-    """Where every move leads to a higher number, the numbers are an order already."""
-    end = len(nearest)
-    while end:
-        begin = _run_start(nearest, end, longest)
-        yield np.arange(begin, end)
-        end = begin
-
-
-@kernel
-def _run_start(nearest: Indices, end: int, longest: int) -> int:
-    begin = end
-    while begin > max(0, end - longest) and nearest[begin - 1] >= end:
-        begin -= 1
-    return begin
-
-
-def _tiers(lister: Lister[GameGraph], progress: ProgressCallback | None) -> list[Indices] | None:
-    """Blocks in the order of play, by Kahn's method, which takes two more passes."""
-    size, done = len(lister.states), 0
-    arrivals, order = np.zeros(size, np.int64), np.zeros(size, np.int32)
+def _tiers(answers: BlockAnswers, progress: ProgressCallback | None) -> list[Indices] | None:
+    """Blocks in the order of play, by Kahn's method, which takes two passes. None for a cycle."""
+    answers.start_again()
+    lister, done = answers.lister, 0
+    arrivals, order = np.zeros(0, np.int64), np.zeros(0, np.int32)
     for block in blocks(lister, progress):
+        answers.notice(block)
+        arrivals.resize(len(lister.states), refcheck=False)
         numbers = np.arange(done, done := done + len(block), dtype=np.int32)
         _count_arrivals(numbers, block.edge_starts(), block.targets, 1, arrivals, order, 0)
-    tick, tiers = ticker(progress, "ordering states", size), []
-    done, ready = 0, int(arrivals[0] == 0)
+    tick, tiers = ticker(progress, "ordering states", done), []
+    order, done, ready = np.zeros(done, np.int32), 0, int(arrivals[0] == 0)
     while done < ready:
         tick(done)
         tiers.append(numbers := order[done : min(ready, done + lister.block_size)])
         block, done = lister.expand(numbers.astype(np.int64)), done + len(numbers)
-        ready = _count_arrivals(
-            numbers, block.edge_starts(), block.targets, -1, arrivals, order, ready
-        )
-    return tiers if done == size else None
+        edges = block.edge_starts(), block.targets
+        ready = _count_arrivals(numbers, *edges, -1, arrivals, order, ready)
+    return tiers if done == len(order) else None
 
 
 @kernel
@@ -178,99 +147,3 @@ def _count_arrivals(
                     order[ready] = target
                     ready += 1
     return ready
-
-
-@kernel
-def _shift(
-    numbers: Indices, edge_starts: Indices, targets: Indices, offset: int, shifted: Indices
-) -> None:
-    for place, number in enumerate(numbers):
-        for edge in range(edge_starts[place], edge_starts[place + 1]):
-            shifted[edge] = place if targets[edge] == number else targets[edge] + offset
-
-
-class _TierAnswers(Answers):
-    """A block is solved in spare rows before those of all the states. Mixtures are not kept, but
-    found again in the same way."""
-
-    def __init__(
-        self,
-        lister: Lister[GameGraph],
-        stakes: Stakes,
-        first_move: Indices,
-        players: Indices,
-        allowance: float,
-        tolerance: float,
-    ) -> None:
-        self.first_move, self.players = first_move, players
-        self._lister, self._stakes, self._limits = lister, stakes, (allowance, tolerance)
-        self._spare, self._lock = lister.block_size, threading.Lock()
-        self._rows = np.empty((self._spare + len(players), 2))
-        self._ceilings, self._best = self._rows[self._spare :], np.zeros(len(players), np.int32)
-        has_turns = ((np.diff(first_move) > 1) & (players != BOTH)).any()
-        self._lengths = np.zeros(len(self._rows) if has_turns else 0)
-
-    def _solved_block(self, numbers: Indices, threads: int = 1) -> BoundedGame:
-        block = self._lister.expand(numbers)
-        targets = np.empty_like(block.targets)
-        _shift(numbers, block.edge_starts(), block.targets, self._spare, targets)
-        bounded = self._stakes.bounded(replace(block, targets=targets), self._rows)
-
-        places = np.arange(len(block), dtype=np.int32)
-        singles = Components(places, np.arange(len(block) + 1), places)
-
-        def job(queue: Indices) -> None:
-            room = workspace(block.first_move, block.columns)
-            while len(queue):
-                count, ending, goal = settle_singly(bounded, singles, queue, *self._limits, room)
-                if ending == STUCK:
-                    refine_matrix(bounded, int(queue[count - 1]), goal, room)
-                queue = queue[count:]
-
-        count = min(1 + len(block) // _STATES_IN_A_JOB, 4 * threads - 3)
-        run_jobs(
-            [partial(job, share) for share in np.array_split(places, count)],
-            threads,
-            lambda _: None,
-        )
-        return bounded
-
-    def solve(self, numbers: Indices, par: Given, threads: int) -> bool:
-        """Whether the tolerance is met."""
-        bounded, count = self._solved_block(numbers.astype(np.int64), threads), len(numbers)
-        centre_on_zero(ceilings := self._rows[:count], self._limits[1])
-        self._ceilings[numbers] = ceilings
-        if len(self._lengths):
-            tied = tied_moves(bounded, np.zeros(count, np.bool_))
-            choose_singly(bounded, tied, leaders(ceilings, par), self._lengths)
-            self._lengths[self._spare + numbers] = self._lengths[:count]
-            self._best[numbers] = bounded.choices - bounded.first_move[:-1]
-        return widest_gap(ceilings) <= self._limits[1]
-
-    def finish(self) -> None:
-        self.error_bound, self._lengths = error_bound(self._ceilings), np.zeros(0)
-
-    def bounds(self, state: int) -> tuple[float, float]:
-        return bounds_of(self._ceilings, state)
-
-    def best_place(self, state: int) -> int:
-        return int(self._best[state])
-
-    def move_values(self, state: int) -> list[float]:
-        with self._lock:
-            bounded = self._solved_block(np.array([state]))
-            return list(mean_values(bounded, 0, self.move_count(state)).tolist())
-
-    def weights(self, state: int, player: int) -> list[float]:
-        with self._lock:
-            return list(self._solved_block(np.array([state])).weights[:, player].tolist())
-
-    def all_weights(self) -> Floats:
-        weights, size = np.empty((self.first_move[-1], 2)), len(self.players)
-        for begin in range(0, size, self._spare):
-            end = min(size, begin + self._spare)
-            with self._lock:
-                bounded = self._solved_block(np.arange(begin, end))
-            bounded.choices[:] = bounded.first_move[:-1] + self._best[begin:end]
-            weights[self.first_move[begin] : self.first_move[end]] = played_weights(bounded)
-        return weights

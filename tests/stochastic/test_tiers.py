@@ -7,8 +7,10 @@ import pytest
 from examples.goofspiel import Goofspiel
 from examples.pig import Pig
 from matrixgames import BOTH, InputError, stochastic
+from matrixgames._model.listing import game_lister, list_states
 from matrixgames._model.plain_lister import PlainLister
-from matrixgames.stochastic import _generic, _intervals, _tiers
+from matrixgames._model.rules import ConstantSumRules
+from matrixgames.stochastic import _blocks, _generic, _intervals, _tiers
 from tests.stochastic.plain import PaidGame, assert_secured, matrix_state, random_paid_game
 
 
@@ -17,12 +19,14 @@ def without_edges(monkeypatch, game, **options):
         patch.setitem(_generic._MOST_KEPT_EDGES, "plain", 1)
         patch.setattr(PlainLister, "block_size", 7)
         patch.setattr(_tiers, "_FEW_EDGES_A_STATE", 0)
-        patch.setattr(_tiers, "_STATES_IN_A_JOB", 4)
+        patch.setattr(_tiers, "_FEW_EDGES_A_TIER", 0)
+        patch.setattr(_tiers, "_MOST_WAITING_EDGES", 60)
+        patch.setattr(_blocks, "_STATES_IN_A_JOB", 4)
         return stochastic.solve(game, threads=2, **options)
 
 
 def has_no_edges(solution):
-    return isinstance(solution._answers, _tiers._TierAnswers)
+    return isinstance(solution._answers, _blocks.BlockAnswers)
 
 
 @pytest.mark.parametrize("discount", [1, 0.9])
@@ -32,7 +36,8 @@ def test_the_answers_are_those_of_the_whole_graph(discount, monkeypatch):
         whole = stochastic.solve(game, discount=discount)
         lean = without_edges(monkeypatch, game, discount=discount)
         assert has_no_edges(lean) and not has_no_edges(whole)
-        assert lean._answers.all_weights() == pytest.approx(whole._answers.all_weights())
+        graph = list_states(game_lister(ConstantSumRules(game), max_states=99), None)
+        assert lean._move_weights(graph) == pytest.approx(whole._move_weights(graph))
         for state in game.table:
             assert lean.bounds(state) == pytest.approx(whole.bounds(state), abs=1e-13)
             assert lean.move_values(state) == pytest.approx(whole.move_values(state))
@@ -40,11 +45,20 @@ def test_the_answers_are_those_of_the_whole_graph(discount, monkeypatch):
                 assert lean.strategy(state, player) == pytest.approx(whole.strategy(state, player))
 
 
-def test_a_game_that_is_listed_in_order_needs_no_ordering(monkeypatch):
-    reports = []
-    solution = without_edges(monkeypatch, Goofspiel(3), progress=reports.append)
-    assert has_no_edges(solution) and solution.value() == 0
-    assert {report.message.split()[0] for report in reports} == {"listing", "solving"}
+def test_a_game_of_rounds_takes_one_pass(monkeypatch):
+    game, reports = Goofspiel(3), []
+    lean, whole = without_edges(monkeypatch, game, progress=reports.append), stochastic.solve(game)
+    assert has_no_edges(lean) and lean.state_count == whole.state_count
+    assert all(lean.bounds(state) == whole.bounds(state) for state in whole._states)
+    assert not any(report.message.startswith("ordering") for report in reports)
+
+
+def test_a_turn_that_shows_late_still_takes_the_quickest_end(monkeypatch):
+    table = {"start": (0, {"deal": (0, [(n, 1 / 9) for n in range(9)])})}
+    table |= {n: (0, {"on": (0, "long")}) for n in range(8)} | {"long": (0, {"on": (0, "end")})}
+    table[8] = 0, {"slow": (0, "long"), "quick": (0, "end")}
+    solution = without_edges(monkeypatch, PaidGame(table, {"end": 1}, "start"))
+    assert has_no_edges(solution) and solution.best_move(8) == "quick"
 
 
 def test_states_that_follow_themselves(monkeypatch):
