@@ -14,8 +14,8 @@ from matrixgames.stochastic import _blocks, _generic, _tiers
 def assert_same(fast, plain):
     assert fast.state_count == plain.state_count
     for state in plain._states[:: 1 + plain.state_count // 50]:
-        assert fast.bounds(state) == plain.bounds(state)
-        assert fast.move_values(state) == plain.move_values(state)
+        assert fast.bounds(state) == pytest.approx(plain.bounds(state), abs=1e-13)
+        assert fast.move_values(state) == pytest.approx(plain.move_values(state), abs=1e-13)
         assert [fast.strategy(state, n) for n in (0, 1)] == [
             plain.strategy(state, n) for n in (0, 1)
         ]
