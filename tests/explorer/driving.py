@@ -1,4 +1,10 @@
-"""Finding things on the page, and using them as a person would."""
+"""Running a server, finding things on its page, and using them as a person would."""
+
+import threading
+from contextlib import contextmanager
+
+from matrixgames.explorer._warm_up import start_warming_up
+from matrixgames.explorer.server import Explorer
 
 try:
     from playwright.sync_api import expect
@@ -7,6 +13,20 @@ except ImportError:  # the browser fixtures skip or fail
 
 PATIENCE = 180  # seconds: on a cold cache an answer waits for the compiler
 SMALL = "#tokens?rows=2&columns=2&one=4&two=3"
+
+
+@contextmanager
+def serving(port=0, game=None):
+    server = Explorer(port, game)
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        yield server
+    finally:
+        server.should_exit = True
+        thread.join(10)
+        start_warming_up().join()  # later tests fork, which a compiling thread would make unsafe
+    assert not thread.is_alive()
 
 
 def square(page, name):

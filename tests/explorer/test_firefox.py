@@ -6,7 +6,7 @@ import pytest
 
 from matrixgames._play.loading import LoadedGame
 from matrixgames.games import TokenGame
-from tests.explorer.driving import PATIENCE, SMALL
+from tests.explorer.driving import PATIENCE, SMALL, serving
 
 CSS = "css selector"
 # These keep it from calling home.
@@ -48,8 +48,9 @@ class Firefox:
 
 
 @pytest.fixture(scope="module")
-def own_game():
-    return LoadedGame(TokenGame(2, 2, 2), "TokenGame", "tokens.py")
+def explorer():
+    with serving(game=LoadedGame(TokenGame(2, 2, 2), "TokenGame", "tokens.py")) as server:
+        yield server
 
 
 @pytest.fixture(scope="module")

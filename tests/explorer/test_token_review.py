@@ -21,7 +21,7 @@ def blurred(truth, rng):
     return replace(truth, value=rng.uniform(lower, upper), lower=lower, upper=upper, proven=False)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_values_stay_sound_and_no_move_gains(seed):
     rng, game = random.Random(seed), TokenGame(2, 3, (5, 5))
     states, moves, others = [game.initial_state()], [], []

@@ -1,14 +1,12 @@
 """Playing, stepping and taking back, in Chromium: a gesture is one action, and no game is lost."""
 
 import re
-import threading
 
 import pytest
 
 from matrixgames import stochastic
 from matrixgames.errors import StorageError
 from matrixgames.explorer._token_findings import positions, rivals
-from matrixgames.explorer.server import Explorer
 from matrixgames.games import TokenGame, Ur
 from matrixgames.search import Evaluation
 from tests.explorer.driving import (
@@ -19,6 +17,7 @@ from tests.explorer.driving import (
     double_click,
     expect,
     place,
+    serving,
     square,
 )
 
@@ -120,41 +119,24 @@ def test_a_roll_is_kept_through_stepping_and_taking_back(page):
 
 
 def test_the_page_outlives_its_server(page, watched_tab, own_cache):
-    def serve(port):
-        server = Explorer(port)
-        thread = threading.Thread(target=server.run, daemon=True)
-        thread.start()
-
-        def stop():
-            server.should_exit = True
-            thread.join()
-
-        return server, stop
-
-    server, stop = serve(0)
-    try:
+    with serving() as server:
         page.goto(f"{server.url}#ur?pieces=6")
         button(page, "Build the table").click()
         expect(page.get_by_role("progressbar")).to_be_visible()
-        stop()
-        expect(page.get_by_text("The build stopped with the explorer")).to_be_visible()
-        page.goto(f"{server.url}{TWO_PEOPLE}&moves=A-I:1")
-        expect(page.locator("#offline")).to_be_visible()
-        server, stop = serve(server.port)
+    expect(page.get_by_text("The build stopped with the explorer")).to_be_visible()
+    page.goto(f"{server.url}{TWO_PEOPLE}&moves=A-I:1")
+    with serving(server.port):
         place(page, "B-I", 1)
         expect(page.locator("#offline")).to_be_hidden()
-        stop()
-        square(page, "B-II").click()
-        amount(page, 2).click()
-        expect(page.locator("#offline")).to_be_visible()
-        expect(page.locator(".square .token")).to_have_count(2)
-        server, stop = serve(server.port)
+    square(page, "B-II").click()
+    amount(page, 2).click()
+    expect(page.locator("#offline")).to_be_visible()
+    expect(page.locator(".square .token")).to_have_count(2)
+    with serving(server.port):
         expect(square(page, "B-II")).to_have_text("+2")
         page.goto("icon.svg")
-    finally:
-        stop()
     _, faults = watched_tab
-    faults[:] = [said for said in faults if not re.search(f"{server.url}|Failed to load", said)]
+    faults[:] = [said for said in faults if not said.startswith("Failed to load")]
 
 
 def test_a_table_that_failed_or_is_damaged_can_be_finished_elsewhere(

@@ -1,4 +1,4 @@
-"""The page in real Chromium."""
+"""Each view from beginning to end."""
 
 import re
 

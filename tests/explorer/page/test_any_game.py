@@ -5,34 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from matrixgames._play.loading import load_game
 from tests.explorer.driving import button, copied_python, double_click, expect, open_file
 
-NIM = '''
-class Nim:
-    """Take one or two. The last <b>match</b> wins."""
-
-    def __init__(self, heap=9):
-        self.heap = heap
-
-    def initial_state(self):
-        return self.heap, 0
-
-    def player(self, state):
-        return state[1]
-
-    def moves(self, state):
-        return [f"take {n}" for n in (1, 2) if n <= state[0]]
-
-    def outcomes(self, state, move):
-        return [((state[0] - int(move[-1]), 1 - state[1]), 1)]
-
-    def payoffs(self, state):
-        return (1, -1) if state[1] else (-1, 1)
-
-    def _repr_html_(self, state):
-        return f'<style>p {{ color: red }}</style><p>{"|" * state[0]}</p>'
-'''
 COIN = """EFG 2 R "Guess the coin" { "Hider" "Seeker" } ""
 p "" 1 1 "hiding" { "heads" "tails" } 0
 p "" 2 1 "guessing" { "H" "T" } 0
@@ -42,12 +16,6 @@ p "" 2 1 0
 t "" 2
 t "" 3 "" { -1, 1 }
 """
-
-
-@pytest.fixture(scope="module")
-def own_game(tmp_path_factory):
-    (path := tmp_path_factory.mktemp("rules") / "nim.py").write_text(NIM)
-    return load_game(str(path), {"heap": "4"})
 
 
 def option(page, name, player=""):
@@ -118,7 +86,7 @@ def test_in_kuhn_poker_a_player_sees_only_their_own_card(page):
 
 def test_a_tree_opens_in_the_page_and_a_python_file_does_not(page):
     page.goto("#game?game=kuhn_poker&you=both")
-    open_file(page, "nim.py", NIM)
+    open_file(page, "nim.py", "class Nim: ...")
     expect(page.get_by_role("alert")).to_contain_text("load only from the command line")
     open_file(page, "coin.efg", COIN)
     expect(page.get_by_role("heading", name="Guess the coin")).to_be_visible()

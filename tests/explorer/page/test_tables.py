@@ -80,7 +80,7 @@ def test_one_of_several_equilibria_is_the_commands(page, cli):
 
 
 def test_a_workbook_opens_with_the_explorers_extra(page):
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
     assert "matrixgames[excel]" in project["optional-dependencies"]["explorer"]
     book, saved = openpyxl.Workbook(), io.BytesIO()
     for row in ([3, -1], [-2, 1]):
