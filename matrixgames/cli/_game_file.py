@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,7 +10,7 @@ import typer
 
 from matrixgames._play.loading import LoadedGame, load_game, names_a_game
 from matrixgames._play.parameters import split_parameters
-from matrixgames._runtime.display import Table, cell_text
+from matrixgames._runtime.display import Table, cell_text, named
 from matrixgames._runtime.number_text import chance_label, number_cells
 from matrixgames.cli._common import note, setting
 from matrixgames.errors import InputError
@@ -50,10 +50,10 @@ def opened(words: Sequence[str]) -> Iterator[LoadedGame]:
 
 
 def read_discount(text: str) -> Fraction:
-    try:
-        return Fraction(text)
-    except (ValueError, ZeroDivisionError):
-        raise InputError(f"--discount must be a number such as 0.9 or 9/10, not {text}") from None
+    with suppress(ValueError, ZeroDivisionError):
+        if len(text) < 100 and "e" not in text.lower() and 0 <= (discount := Fraction(text)) <= 1:
+            return discount
+    raise InputError(f"--discount must be from 0 to 1, such as 0.9 or 9/10, not {named(text)}")
 
 
 def remark(text: str) -> None:
