@@ -66,8 +66,7 @@ class _Attempts:
                 solver = "stochastic"
         if settings.discount != 1 and solver != "stochastic":
             raise InputError(f"only the stochastic solver takes a discount, and this is {solver}")
-        is_timed_search = solver == "search" and settings.seconds and not survey.is_complete
-        if settings.compile or (is_timed_search and settings.compile is None):
+        if settings.compile:
             self._compile()
         if settings.solver != "auto" and solver != "stochastic":
             return self._run(solver, settings)
@@ -122,7 +121,7 @@ class _Attempts:
             except CompileError as error:  # such as a number that outgrows 64 bits
                 self._stay_in_python(error)
                 continue
-            advisor.is_compiled, advisor.progress = self._game is not self._plain, self._progress
+            advisor.progress = self._progress
             return advisor
 
     def _watcher(self, solver: str, seconds: float | None) -> ProgressCallback:
@@ -135,8 +134,9 @@ class _Attempts:
                 self._progress(report)
             if seconds and now - began > seconds:
                 raise _OutOfTimeError(f"the game is not solved after {seconds:g} seconds")
+            patience = min(SECONDS_BEFORE_COMPILING, (self._settings.seconds or math.inf) / 4)
             runs_rules = solver == "search" or report.message.startswith("listing")
-            if runs_rules and now - began > SECONDS_BEFORE_COMPILING and self._compile():
+            if runs_rules and now - began > patience and self._compile():
                 raise _RestartError
 
         return watch

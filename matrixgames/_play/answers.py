@@ -7,6 +7,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from matrixgames import extensive, lp, markov, search, stochastic
+from matrixgames._model.compiled import is_compiled, plain
+from matrixgames._model.faults import CompileError
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames._play.turns import choices
@@ -52,11 +54,14 @@ class Advisor(ABC):
 
     solver: str
     result: Any
-    is_compiled = False
 
     def __init__(self, game: Any, settings: Settings, progress: ProgressCallback | None) -> None:
         self.game, self.settings, self.progress = game, settings, progress
         self.result = self._solve()
+
+    @property
+    def is_compiled(self) -> bool:
+        return is_compiled(self.game)
 
     @abstractmethod
     def _solve(self) -> Any: ...
@@ -95,14 +100,20 @@ class SearchAdvisor(Advisor):
 
     def _search(self, method: Any, state: Any) -> Any:
         seconds, evaluate = self.settings.seconds, getattr(self.game, "evaluate", None)
-        return method(
-            self.game,
-            state,
-            search.Limit(seconds=seconds),
-            evaluate=evaluate if seconds and callable(evaluate) else None,
-            threads=self.settings.threads,
-            progress=self.progress,
-        )
+        try:
+            return method(
+                self.game,
+                state,
+                search.Limit(seconds=seconds),
+                evaluate=evaluate if seconds and callable(evaluate) else None,
+                threads=self.settings.threads,
+                progress=self.progress,
+            )
+        except CompileError:
+            if not self._found or not self.is_compiled:
+                raise
+        self.game = plain(self.game)  # a game in progress must go on
+        return self._search(method, state)
 
     def _best(self, state: Any) -> search.Evaluation:
         if state not in self._found:

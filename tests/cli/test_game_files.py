@@ -120,6 +120,12 @@ class Surprising(Stones):
     assert picked == told
 
 
+def test_a_time_limit_gives_an_estimate_that_says_so(cli, saved):
+    text = STONES.replace("1 - state[1]), 1)", "1 - state[1]), 0.5), ((state[0] - 1, 0), 0.5)")
+    run = cli("solve", saved(text), f"stones={10**12}", "--seconds=0.2", "--no-compile", "--json")
+    assert "too large" in run.err and (run.json["solver"], run.json["proven"]) == ("search", False)
+
+
 def test_a_slow_solve_starts_again_as_machine_code(cli, saved, monkeypatch):
     monkeypatch.setattr(advisor, "SECONDS_BEFORE_COMPILING", -1)
     arguments = "--json", "--solver", "stochastic"
