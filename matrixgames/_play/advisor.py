@@ -40,7 +40,11 @@ def advise(
     """`note` is told what cannot be compiled, and when a search stands in for a solution."""
     if settings.solver not in ("auto", *ADVISORS):
         raise InputError(f"the solvers are {', '.join(ADVISORS)}, not {named(settings.solver)}")
-    return _Attempts(game, settings, progress, note).advisor()
+    advisor = _Attempts(game, settings, progress, note).advisor()
+    can_judge = hasattr(game, "evaluate") or specialist(game, "searcher")
+    if advisor.solver == "search" and not advisor.result.proven and not can_judge:
+        note("the search cannot judge unfinished play: give the class a method evaluate(state)")
+    return advisor
 
 
 class _Attempts:

@@ -135,7 +135,11 @@ def _check_methods(name: str, thing: object) -> None:
 
 def _only_game(path: str, names: dict[str, Any], has_parameters: bool) -> str:
     """The file's own class, else a game that it makes, else a class that it imports."""
-    games = {name: thing for name, thing in names.items() if not _lacking(thing)}
+    games = {
+        name: thing
+        for name, thing in names.items()
+        if not (_lacking(thing) or inspect.isabstract(thing))
+    }
     made = [name for name, thing in games.items() if not isinstance(thing, type)]
     classes = [name for name in games if name not in made and name != "Game"]
     own = [name for name in classes if games[name].__module__ == names["__name__"]]

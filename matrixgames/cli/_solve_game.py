@@ -130,7 +130,7 @@ def _solved(game: Any, settings: Settings) -> Advisor:
             f"{error}\nTry smaller parameters, --max-states or --seconds."
         ) from None
     except KeyboardInterrupt:
-        if so_far:
+        if so_far and min(abs(so_far.lower), abs(so_far.upper)) < math.inf:
             note(f"Stopped. The value is proven to lie from {_range_text(so_far)}.")
         raise
 

@@ -124,6 +124,10 @@ def test_a_time_limit_gives_an_estimate_that_says_so(cli, saved):
     text = STONES.replace("1 - state[1]), 1)", "1 - state[1]), 0.5), ((state[0] - 1, 0), 0.5)")
     run = cli("solve", saved(text), f"stones={10**12}", "--seconds=0.2", "--no-compile", "--json")
     assert "too large" in run.err and (run.json["solver"], run.json["proven"]) == ("search", False)
+    assert "evaluate(state)" in run.err
+    text += "    def evaluate(self, state):\n        return 0.25"
+    run = cli("solve", saved(text), f"stones={10**12}", "--seconds=0.2", "--no-compile", "--json")
+    assert run.json["value"] == pytest.approx(0.25) and "evaluate" not in run.err
 
 
 def test_a_slow_solve_starts_again_as_machine_code(cli, saved, monkeypatch):
@@ -161,6 +165,14 @@ def test_a_parameter_has_the_kind_of_its_default():
 def test_a_file_as_windows_saves_it(cli, saved, encoding):
     file = saved(f"# café{STONES}".replace("\n", "\r\n"), "my game.PY", encoding)
     assert cli("solve", file, "--json").json["value"] == 1
+
+
+def test_the_one_game_of_a_file_is_found(cli, saved):
+    base = STONES.replace("class Stones:", "import abc\nclass Base(abc.ABC):")
+    base += "    @abc.abstractmethod\n    def name(self): ...\nclass Real(Base):\n    name = 1"
+    made = STONES.replace("stones=10", "stones") + "seven = Stones(7)"
+    names = [cli("solve", saved(text), "--json").json["game"] for text in (base, made)]
+    assert names == ["Real", "seven"]
 
 
 def test_a_python_file_of_numbers_is_still_a_payoff_table(cli, saved):
