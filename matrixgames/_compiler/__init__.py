@@ -4,5 +4,5 @@ Numba wants one static type for each variable, and so refuses most rules as peop
 Here every value carries its type at run time (`values`), each bytecode becomes a few LLVM
 instructions with a fast path for whole numbers (`bytecode`, `operators`), and the built-in types
 are written in Python and compiled along (`library`). Whatever would not give Python's result is a
-*fault*: the code stops, and leaves a trail of source lines. `program.Program` is the way in.
+*fault*: the code stops, and says where and why. `program.Program` is the way in.
 """

@@ -10,23 +10,8 @@ Word: TypeAlias = str | int
 """A register, or a number that is known while compiling."""
 Flag: TypeAlias = str | bool
 
-SHARED_TEXT = f"""
-define internal void @note(ptr %context, i64 %site) noinline cold nounwind {{
-  %count = getelementptr i64, ptr %context, i64 {values.TRAIL_LENGTH}
-  %length = load i64, ptr %count
-  %fits = icmp ult i64 %length, {values.LONGEST_TRAIL}
-  br i1 %fits, label %add, label %done
-add:
-  %longer = add i64 %length, 1
-  store i64 %longer, ptr %count
-  %end = getelementptr i64, ptr %count, i64 %longer
-  store i64 %site, ptr %end
-  br label %done
-done:
-  ret void
-}}
-!0 = !{{!"branch_weights", i32 2000, i32 1}}
-"""
+SHARED_TEXT = '!0 = !{!"branch_weights", i32 2000, i32 1}'
+LINE_SHIFT = 32
 
 
 class Value(NamedTuple):
@@ -40,13 +25,6 @@ class Place(NamedTuple):
     line: int
 
 
-class Site(NamedTuple):
-    """A step of a fault's trail. Only the first has a reason, and only users' code a place."""
-
-    reason: str | None
-    place: Place | None
-
-
 class UnsupportedError(Exception):
     """This code has no machine form. That is a fault only if play reaches it."""
 
@@ -54,8 +32,9 @@ class UnsupportedError(Exception):
 class Emitter:
     """Every function takes the context, the depth of calls, a closure's address, and values."""
 
-    def __init__(self, name: str, count: int, sites: dict[Site, int]) -> None:
-        self.name, self._sites = name, sites
+    def __init__(self, name: str, count: int, sites: dict[str | Place, int]) -> None:
+        """`sites` numbers the reasons and the places of faults, from 1."""
+        self.name, self._sites, self.is_inlined = name, sites, False
         self.parameters = [Value(f"%tag{n}", f"%payload{n}") for n in range(count)]
         self.place: Place | None = None
         self.label = "start"
@@ -69,7 +48,8 @@ class Emitter:
         words = "".join(f", i64 {word}" for value in self.parameters for word in value)
         lines = [
             f"define internal {{i64, i64}} @{self.name}"
-            f"(ptr noalias %context, i64 %depth, i64 %closure{words}) nounwind {{",
+            f"(ptr noalias %context, i64 %depth, i64 %closure{words}) nounwind "
+            f"{'alwaysinline' * self.is_inlined} {{",
             *self._prologue,
             "br label %start",
             *self._lines,
@@ -78,8 +58,8 @@ class Emitter:
         if self._faults:
             lines += [
                 f"fault: %site = phi i64 {', '.join(self._faults)}",
-                "call void @note(ptr %context, i64 %site)",
-                f"ret {{i64, i64}} {{i64 {FAULT}, i64 0}}",
+                f"%failure = insertvalue {{i64, i64}} {{i64 {FAULT}, i64 0}}, i64 %site, 1",
+                "ret {i64, i64} %failure",
             ]
         return "\n".join([*lines, "}"])
 
@@ -152,13 +132,18 @@ class Emitter:
         pair = self.compute(f"insertvalue {{i64, i64}} {half}, i64 {value.payload}, 1")
         self._end(f"ret {{i64, i64}} {pair}")
 
-    def require(self, flag: Flag, reason: str | None) -> None:
+    def _number(self, site: str | Place | None) -> int:
+        return self._sites.setdefault(site, len(self._sites) + 1) if site else 0
+
+    def _fail_unless(self, flag: Flag, payload: Word) -> None:
+        self._faults.append(f"[{payload}, %{self.label}]")
+        passed = self.new_label()
+        self.branch(flag, passed, "fault", likely=True)
+        self.begin(passed)
+
+    def require(self, flag: Flag, reason: str) -> None:
         if flag is not True:
-            site = self._sites.setdefault(Site(reason, self.place), len(self._sites))
-            self._faults.append(f"[{site}, %{self.label}]")
-            passed = self.new_label()
-            self.branch(flag, passed, "fault", likely=True)
-            self.begin(passed)
+            self._fail_unless(flag, self._number(reason) | (self._number(self.place) << LINE_SHIFT))
 
     def fault(self, reason: str) -> Value:
         self.require(False, reason)
@@ -215,7 +200,11 @@ class Emitter:
         tag, payload = (
             self.compute(f"extractvalue {{i64, i64}} {pair}, {half}") for half in (0, 1)
         )
-        self.require(self.test("ne", tag, FAULT), None)
+        failure: Word = payload
+        if self.place:
+            placed = self.word("or", payload, self._number(self.place) << LINE_SHIFT)
+            failure = self.select(self.test("ult", payload, 1 << LINE_SHIFT), placed, payload)
+        self._fail_unless(self.test("ne", tag, FAULT), failure)
         return Value(tag, payload)
 
     # Memory.

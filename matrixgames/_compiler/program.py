@@ -11,11 +11,19 @@ import numpy as np
 
 from matrixgames._compiler import values
 from matrixgames._compiler.dispatch import Dispatch
-from matrixgames._compiler.emitter import SHARED_TEXT, Emitter, Site, UnsupportedError, Value
+from matrixgames._compiler.emitter import (
+    LINE_SHIFT,
+    SHARED_TEXT,
+    Emitter,
+    Place,
+    UnsupportedError,
+    Value,
+)
 from matrixgames._compiler.expressions import Translator
 from matrixgames._compiler.flow import parameter_count
 from matrixgames._compiler.heap import Heap
 from matrixgames._compiler.library.mappings import index_constants
+from matrixgames._compiler.library.registry import INLINED
 from matrixgames._compiler.operands import Routine, Worklist
 
 _MOST_LOOPS = 2**31
@@ -34,7 +42,7 @@ class Program:
         self._work = work = Worklist()
         self.symbols = work.symbols
         Heap(self.symbols, 0).encode(tuple(examples))
-        self._sites: dict[Site, int] = {}
+        self._sites: dict[str | Place, int] = {}
         entries = [self._entry(n, f) for n, f in enumerate([*functions, index_constants])]
         self._engine = _machine_code(self._module(entries))
         self.addresses = [self._engine.get_function_address(each.name) for each in entries]
@@ -88,6 +96,7 @@ class Program:
 
     def _translate(self, routine: Routine) -> list[Emitter]:
         emit = Emitter(routine.name, parameter_count(routine), self._sites)
+        emit.is_inlined = routine.code in INLINED
         translator = Translator(self._work, emit, routine)
         translator.translate()
         if not translator.is_generator:
@@ -132,16 +141,15 @@ class Program:
         words[values.CONSTANTS] = self._table
         return words
 
-    def explain(self, context: Any) -> tuple[str | None, str]:
-        """Of a fault: where in the user's code it happened, and why."""
-        sites = list(self._sites)
-        trail = [sites[n] for n in context[values.TRAIL :][: context[values.TRAIL_LENGTH]]]
-        place = next((site.place for site in trail if site.place), None)
+    def explain(self, fault: int) -> tuple[str | None, str]:
+        """From a fault's payload: where in the user's code it happened, and why."""
+        sites: list[Any] = [None, *self._sites]
+        place, reason = (sites[number] for number in divmod(fault, 1 << LINE_SHIFT))
         if place is None:
-            return None, str(trail[0].reason)
+            return None, reason
         source = linecache.getline(place.file, place.line).strip()
         where = f"{place.function}, line {place.line} of {Path(place.file).name}"
-        return f"{where} (`{source}`)" if source else where, str(trail[0].reason)
+        return f"{where} (`{source}`)" if source else where, reason
 
 
 _ENTRY_TEXT = """

@@ -20,7 +20,8 @@ RANGE, GENERATOR, OBJECT, FUNCTION = 7, 8, 9, 10
 OPAQUE = 11
 """An unset variable, or a constant that has no machine form. Any use of it is a fault."""
 EXHAUSTED, FAULT = 12, 13
-"""What a finished generator and a failed function return."""
+"""What a finished generator and a failed function return. A fault's payload numbers its reason,
+and from bit 32 on the innermost line of the user's code that it has passed."""
 
 KIND_MASK, KEY_MASK = 0xF, 0xFFFF
 CLASS_SHIFT, STEP_SHIFT, LENGTH_SHIFT = 4, 16, 32
@@ -31,6 +32,4 @@ NONE, EMPTY_TEXT = 0, 1
 CELL_BYTES = 16
 
 # A thread's context is a row of words. Values are made in its workspace, from the bottom up.
-TOP, BOTTOM, CEILING, CONSTANTS, LOOPS_LEFT, MATRIX_SOLVER, TRAIL_LENGTH, TRAIL = range(8)
-LONGEST_TRAIL = 32
-CONTEXT_WORDS = TRAIL + LONGEST_TRAIL
+TOP, BOTTOM, CEILING, CONSTANTS, LOOPS_LEFT, MATRIX_SOLVER, CONTEXT_WORDS = range(7)

@@ -33,7 +33,9 @@ from matrixgames._runtime.jit import kernel
 from matrixgames._runtime.raw import free, load, resize, store, word_kernel
 
 # A catalogue's words. The slots hold one more than a code; a code's cells end at `ENDS[code]`.
-_COUNT, _SLOT_COUNT, _WORD_ROOM, _SLOTS, _ENDS, _WORDS = range(6)
+_COUNT, _SLOT_COUNT, _WORD_ROOM, _SLOTS, _ENDS, _WORDS, _RECENT = range(7)
+# From `_RECENT` on are rows for the numbers met of late: two words of each, and its code plus one.
+_RECENT_ROWS = 64
 _MIXER = 0x2545F4914F6CDD1D
 
 
@@ -41,7 +43,10 @@ class ValueCatalogue:
     """For one thread."""
 
     def __init__(self, machine: Machine) -> None:
-        self._symbols, self._header = machine.symbols, np.zeros(6, np.int64)
+        self._symbols, self._header = (
+            machine.symbols,
+            np.zeros(_RECENT + 3 * _RECENT_ROWS, np.int64),
+        )
         self.address = self._header.ctypes.data
         weakref.finalize(self, _discard, self._header).atexit = False
 
@@ -159,8 +164,7 @@ def _double_slots(catalogue: int) -> bool:
 
 
 @word_kernel
-def code_of(catalogue: int, ctx: int, value: Value) -> int:
-    """Codes count up from 0, in the order in which values first come."""
+def _look_up(catalogue: int, ctx: int, value: Value) -> int:
     flat, known = native.mark(ctx), load(catalogue, _COUNT)
     count = (_flatten(value, flat, load(ctx, values.CEILING)) - flat) // 8
     if count < 0 or (2 * known == load(catalogue, _SLOT_COUNT) and not _double_slots(catalogue)):
@@ -179,3 +183,21 @@ def code_of(catalogue: int, ctx: int, value: Value) -> int:
     store(load(catalogue, _SLOTS), slot, known + 1)
     store(catalogue, _COUNT, known + 1)
     return known
+
+
+@word_kernel
+def code_of(catalogue: int, ctx: int, value: Value) -> int:
+    """Codes count up from 0, in the order in which values first come."""
+    first, second = value
+    if first == FRACTION:
+        first, second = -native.item(value, 1)[1], native.item(value, 0)[1]
+    elif first > ATOM:
+        return _look_up(catalogue, ctx, value)
+    row = catalogue + 8 * (
+        _RECENT + 3 * ((((first * 31 + second) * _MIXER) >> 58) & (_RECENT_ROWS - 1))
+    )
+    if load(row, 2) == 0 or load(row, 0) != first or load(row, 1) != second:
+        store(row, 0, first)
+        store(row, 1, second)
+        store(row, 2, _look_up(catalogue, ctx, value) + 1)
+    return load(row, 2) - 1

@@ -251,7 +251,6 @@ def _expand_moves(
 ) -> int:
     """Gives the count of edges after these, or -1 if they do not fit."""
     width, bottom = out.edges.shape[1], native.mark(ctx)
-    last_chance, code = (-1, 0), 0
     for place in range(native.length(moves)):
         native.release(ctx, bottom)
         move = native.item(moves, place)
@@ -261,10 +260,8 @@ def _expand_moves(
         for index in range(native.length(outcomes)):
             packed = np.int64(out.edges.ctypes.data) + 8 * width * edge
             native.pack_at(ctx, native.following(outcomes, index), packed, width)
-            chance = native.chance(outcomes, index)
-            if index == 0 or chance != last_chance:
-                last_chance, code = chance, code_of(catalogues[1], ctx, chance)
-            out.targets[edge], out.codes[edge] = NEW, code
+            out.targets[edge] = NEW
+            out.codes[edge] = code_of(catalogues[1], ctx, native.chance(outcomes, index))
             edge += 1
         out.moves[row + place, _EDGE_COUNT] = native.length(outcomes)
         if native.has_move_payoff(ctx):

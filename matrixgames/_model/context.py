@@ -13,7 +13,9 @@ FAILED = LAYOUT + 1
 """One more than the job that failed first, or 0."""
 FAILED_WITH = FAILED + 1
 """Two cells: its state, and its move or player."""
-ARGUMENTS = FAILED_WITH + 4
+FAULT = FAILED_WITH + 4
+"""The payload of the fault, if the machine code failed rather than a check of its result."""
+ARGUMENTS = FAULT + 1
 WORDS = ARGUMENTS + 4
 
 # A node of a layout is a row of words. Its children are consecutive nodes.

@@ -53,15 +53,15 @@ def game_lister(rules: Rules, *, max_states: int, threads: int | None = None) ->
 def blocks(lister: Lister[Block], progress: ProgressCallback | None) -> Iterator[Block]:
     """Expand every state once, in the order of their numbers."""
     check_progress(progress)
-    done = free = 0
+    done = free = checked = 0
     while done < len(lister.states):
         yield (block := lister.explore(done))
         done += len(block)
         if progress:
             progress(Progress(message=f"listing states: {len(lister.states):,}", done=done))
-        if done < len(lister.states):
+        if done < len(lister.states) and done - checked >= lister.block_size:
             # Leave room to solve, and for another block: states that hold a history grow fast.
-            free, earlier = available_memory(), free
+            free, earlier, checked = available_memory(), free, done
             if max(_BYTES_TO_SOLVE_A_STATE * len(lister.states), 2 * (earlier - free)) > free:
                 raise _out_of_memory(lister)
 

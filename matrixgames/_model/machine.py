@@ -162,6 +162,7 @@ class Context:
         own[words.ARGUMENTS : words.WORDS] = cells
         _ENTRY(self._code.addresses[job])(self.address, self.address + 8 * words.ARGUMENTS)
         if own[words.ARGUMENTS] == values.FAULT:
+            own[words.FAULT] = own[words.ARGUMENTS + 1]
             raise self._refusal(job, state)
         return self.decode(own[words.ARGUMENTS :][:2])
 
@@ -180,16 +181,16 @@ class Context:
             )
         if job == words.TABLE:
             rules.table(state, rules.moves(state))
-        elif job == words.PLAYER and not self._words[values.TRAIL_LENGTH]:
+        elif job == words.PLAYER and not self._words[words.FAULT]:
             ConstantSumRules(rules.game).player(state)
-        elif not self._words[values.TRAIL_LENGTH] or self._words[values.LOOPS_LEFT] > 0:
+        elif not self._words[words.FAULT] or self._words[values.LOOPS_LEFT] > 0:
             self._code.in_python(job, state, other)
         raise self._refusal(job, state)
 
     def _refusal(self, job: int, state: Any) -> CompileError:
         where, reason = None, "its result is not of a kind that compiled code takes"
-        if self._words[values.TRAIL_LENGTH]:
-            where, reason = self._code.program.explain(self._words)
+        if self._words[words.FAULT]:
+            where, reason = self._code.program.explain(int(self._words[words.FAULT]))
         method = (
             _METHODS[job] if job < words.APPLY else "moves" if job > words.APPLY else "the function"
         )

@@ -142,8 +142,10 @@ def _call(ctx: int, method: int, state: Value, other: Value) -> Value:
     _put(cells, 0, state)
     _put(cells, 1, other)
     call(load(ctx, ENTRIES + method), ctx, cells)
-    result = load(cells, 0), load(cells, 1)
-    return fail(ctx, method, state, other) if result[0] == values.FAULT else result
+    if load(cells, 0) == values.FAULT:
+        store(ctx, context.FAULT, load(cells, 1))
+        return fail(ctx, method, state, other)
+    return load(cells, 0), load(cells, 1)
 
 
 @word_kernel

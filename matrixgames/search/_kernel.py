@@ -10,7 +10,7 @@ import math
 from matrixgames._compiler.values import ATOM
 from matrixgames._model import native
 from matrixgames._model.native import Value
-from matrixgames._runtime.atomics import atomic_load, atomic_store
+from matrixgames._runtime.atomics import atomic_add, atomic_load, atomic_store
 from matrixgames._runtime.raw import load, word_kernel
 from matrixgames.search import _records as records
 from matrixgames.search._leaves import (
@@ -24,6 +24,7 @@ from matrixgames.search._leaves import (
 from matrixgames.search._records import (
     BUSY,
     BUSY_SIZE,
+    HISTORY,
     HISTORY_SIZE,
     NODE_BYTES,
     Node,
@@ -33,6 +34,8 @@ from matrixgames.search._records import (
 from matrixgames.search._table import NO_PLACE, PROVEN, hash_of, look_up, prefetch_entry, remember
 from matrixgames.search._terms import ESTIMATED, LOST, MOST_PLIES, TO_THE_END, UNPROVEN, WON
 
+_LEAST_COST_IN_HISTORY = 32
+"""Threads share the history, so that they order moves alike, and write to it seldom."""
 _PUT_OFF, _TRIED = 2**40, 2**50
 """Added to a child's rank."""
 
@@ -63,8 +66,9 @@ def test(worker: Worker, key: int, threshold: float, depth: int) -> None:
             worker.score, worker.height = node.score, node.height
             return
         at = node.parent
-        if _hear(worker, node_at(at), node):
-            worker.history[_history_place(node_at(at), node)] += worker.nodes - node.first_node
+        cost = worker.nodes - node.first_node
+        if _hear(worker, node_at(at), node) and cost >= _LEAST_COST_IN_HISTORY:
+            atomic_add(worker.shared, _history_place(node_at(at), node), cost)
 
 
 @word_kernel
@@ -158,7 +162,7 @@ def _expand(worker: Worker, at: int) -> None:
         if not child.is_settled:
             child.parent, child.ply, child.anchor = at, node.ply + 1, node.anchor
             child.rank = 0 if place == earlier_best else native.length((child.moves_tag, 0))
-            child.merit = worker.history[_history_place(node, child)]
+            child.merit = atomic_load(worker.shared, _history_place(node, child))
             node.child_count += 1
         elif _hear(worker, node, child):
             if child.height == 0:
@@ -220,7 +224,7 @@ def _move_hash(move: Value) -> int:
 @word_kernel
 def _history_place(node: Node, child: Node) -> int:
     """Searches to the end keep their own history, which estimates would unsettle."""
-    return (node.player + 2 * (node.depth == TO_THE_END)) * HISTORY_SIZE + child.move_hash  # type: ignore[no-any-return]
+    return HISTORY + (node.player + 2 * (node.depth == TO_THE_END)) * HISTORY_SIZE + child.move_hash  # type: ignore[no-any-return]
 
 
 @word_kernel

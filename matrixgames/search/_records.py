@@ -22,7 +22,8 @@ def _record(whole: str, real: str, *arrays: tuple[str, int]) -> np.dtype[Any]:
 
 
 # The words that threads share. From `BUSY` on they hold the hashes of nodes being searched.
-STOP, NODES, NODE_CEILING, ENTRIES, BUSY = range(5)
+STOP, NODES, NODE_CEILING, ENTRIES, HISTORY = 0, 8, 9, 10, 16
+BUSY = HISTORY + 4 * HISTORY_SIZE
 
 WORKER = _record(
     "ctx width shared table buckets most_entries is_shared has_evaluate "
@@ -31,7 +32,6 @@ WORKER = _record(
     "culprit_tag culprit_payload culprit_move",
     "scale total par score culprit_number",
     ("finishers", 2),
-    ("history", 4 * HISTORY_SIZE),
 )
 """One thread. With move payoffs, scores count in whole units of `1 / scale`; otherwise it is 0.
 The `culprit` is the state, the move's place or the number that stopped the kernel."""

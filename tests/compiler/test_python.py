@@ -301,7 +301,7 @@ def run(program, number, a, b):
     entry = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)(program.addresses[number])
     entry(context.ctypes.data, cells.ctypes.data)
     if cells[0] == values.FAULT:
-        raise RuntimeError(*program.explain(context))
+        raise RuntimeError(*program.explain(int(cells[1])))
     return program.symbols.decode(*cells[:2].tolist())
 
 

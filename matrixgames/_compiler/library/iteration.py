@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from matrixgames._compiler.library.registry import stands_for
+from matrixgames._compiler.library.registry import inlined, stands_for
 from matrixgames._compiler.library.sequences import List, cells_of
 from matrixgames._compiler.primitives import blank_tuple, kind_of, put
 from matrixgames._compiler.values import FLOAT, GENERATOR, OBJECT
@@ -17,6 +17,7 @@ _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 _WHOLE_NUMBERS_TOO = sys.version_info >= (3, 14)
 
 
+@inlined
 def in_any_order(items: Any) -> Any:
     """For a result that does not depend on the order, which a set does not have."""
     is_set = kind_of(items) == OBJECT and isinstance(items, set)
@@ -24,6 +25,7 @@ def in_any_order(items: Any) -> Any:
 
 
 @stands_for(any)
+@inlined
 def _any(items: Any) -> bool:
     for item in in_any_order(items):  # noqa: SIM110
         if item:
@@ -32,6 +34,7 @@ def _any(items: Any) -> bool:
 
 
 @stands_for(all)
+@inlined
 def _all(items: Any) -> bool:
     for item in in_any_order(items):  # noqa: SIM110
         if not item:
@@ -40,6 +43,7 @@ def _all(items: Any) -> bool:
 
 
 @stands_for(sum)
+@inlined
 def _sum(items: Any, start: Any = 0) -> Any:
     """Newer Pythons add floats with Neumaier's compensation."""
     total, lost = start, 0.0

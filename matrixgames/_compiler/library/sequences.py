@@ -5,7 +5,7 @@ from types import GeneratorType
 from typing import Any
 
 from matrixgames._compiler.library.numbers import whole
-from matrixgames._compiler.library.registry import stands_for
+from matrixgames._compiler.library.registry import inlined, stands_for
 from matrixgames._compiler.primitives import (
     blank_tuple,
     kind_of,
@@ -22,12 +22,17 @@ from matrixgames._compiler.primitives import (
 from matrixgames._compiler.values import EMPTY_TEXT, LIST, RANGE, TUPLE
 
 
+@inlined
 def cells_of(items: Any) -> Any:
     """Any iterable as a plain tuple, which may share a list's cells."""
     if kind_of(items) == TUPLE:
         return window(items, 0, length_of(items))
     if kind_of(items) == LIST:
         return items.cells
+    return _collected(items)
+
+
+def _collected(items: Any) -> Any:
     return [item for item in items].cells  # type: ignore[attr-defined]  # noqa: C416
 
 
@@ -212,16 +217,20 @@ class List(Searchable):
     def __setitem__(self, index: Any, item: Any) -> None:
         put(self.cells, self._place(index), item)
 
+    @inlined
     def append(self, item: Any) -> None:
-        cells = self.cells
-        length = length_of(cells)
-        if length == payload(self.capacity):
-            self.capacity = 2 * length + 8
-            cells = blank_tuple(self.capacity)
-            for place in range(length):
-                put(cells, place, self.cells[place])
+        length = length_of(self.cells)
+        cells = self._grown() if length == payload(self.capacity) else self.cells
         self.cells = window(cells, 0, length + 1)
         put(cells, length, item)
+
+    def _grown(self) -> Any:
+        old = window(self.cells, 0, length_of(self.cells))
+        self.capacity = 2 * length_of(old) + 8
+        cells = blank_tuple(self.capacity)
+        for place in range(length_of(old)):
+            put(cells, place, old[place])
+        return cells
 
     def extend(self, items: Any) -> None:
         for item in items.cells if kind_of(items) == LIST else items:
@@ -257,6 +266,7 @@ class List(Searchable):
         """By insertion, which is stable, and quickest for the short lists of a game's rules."""
         cells = will_change(self).cells
         keys = cells if key is None else cells_of([key(item) for item in cells])
+        cells, keys = window(cells, 0, length_of(cells)), window(keys, 0, length_of(cells))
         for end in range(1, length_of(cells)):
             item, own, place = cells[end], keys[end], end
             while place and (keys[place - 1] < own if reverse else own < keys[place - 1]):
@@ -302,10 +312,11 @@ class Atom:
 
 
 @stands_for(range)
+@inlined
 def _range(start: Any, stop: Any = None, step: Any = 1) -> Any:
     first, end = (0, whole(start)) if stop is None else (whole(start), whole(stop))
     length = end - first if whole(step) == 1 else -((first - end) // payload(step))
-    return new_range(first, max(length, 0), step)
+    return new_range(first, length if length > 0 else 0, step)
 
 
 @stands_for(tuple)
