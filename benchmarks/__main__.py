@@ -10,6 +10,7 @@ NAMES = [
     "matrix_games",
     "matchups",
     "token_game",
+    "own_game",
     "games_of_chance",
     "stochastic_games",
     "compiled_chains",
@@ -18,7 +19,12 @@ NAMES = [
     "explorer",
     "token_matches",
 ]
-FLAGS = {"stochastic_games": ["--full"], "hidden_information": ["--full"], "ur": ["--full"]}
+FLAGS = {
+    "own_game": ["--full"],
+    "stochastic_games": ["--full"],
+    "hidden_information": ["--full"],
+    "ur": ["--full"],
+}
 
 if __name__ == "__main__":
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "numba"))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from matrixgames._runtime.imports import lazy_exports
 from matrixgames.errors import (
+    CompileError,
     IllegalMoveError,
     InputError,
     MalformedMoveError,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "BOTH",
+    "CompileError",
     "Game",
     "IllegalMoveError",
     "InputError",

@@ -1,6 +1,7 @@
 """The exceptions. Those about input are `ValueError`s too."""
 
 __all__ = [
+    "CompileError",
     "IllegalMoveError",
     "InputError",
     "MalformedMoveError",
@@ -30,6 +31,10 @@ class IllegalMoveError(InputError):
 
 class TooLargeError(InputError):
     """The input is past a stated limit, or the job would not fit this machine."""
+
+
+class CompileError(InputError):
+    """Rules that work in Python cannot run as machine code; the message names the line."""
 
 
 class StorageError(MatrixGamesError):

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from matrixgames._model.faults import CompileError, OutgrownError
+from matrixgames._model.limits import OutgrownError
 from matrixgames._model.registry import specialist
 from matrixgames._model.rules import Rules
+from matrixgames.errors import CompileError
 from matrixgames.game import Game
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def compiled(game: AnyGame) -> AnyGame:
     """The same game, with the same states and moves. Every solver runs its rules as machine code.
 
     The code is checked against the Python on sampled play. What cannot be compiled, and a number
-    that outgrows 64 bits, raises `InputError` with the line: here, or when a solver reaches it.
+    that outgrows 64 bits, raises `CompileError` with the line: here, or when a solver reaches it.
     """
     if is_compiled(game) or specialist(game, "searcher") or specialist(game, "solve"):
         return game

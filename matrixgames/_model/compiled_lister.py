@@ -9,9 +9,8 @@ import numpy as np
 from matrixgames._model import native
 from matrixgames._model.catalogue import ValueCatalogue, code_of
 from matrixgames._model.compiled import run_compiled, widen
-from matrixgames._model.faults import OutgrownError
 from matrixgames._model.graph import GameGraph, Indices, offsets
-from matrixgames._model.limits import MOST_NUMBERED_STATES
+from matrixgames._model.limits import MOST_NUMBERED_STATES, OutgrownError
 from matrixgames._model.machine import Machine
 from matrixgames._model.numbers import float_chance
 from matrixgames._model.plain_lister import Catalogue, too_many_states

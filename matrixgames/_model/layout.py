@@ -16,9 +16,10 @@ from matrixgames._compiler.classes import is_atom, is_named_tuple, is_record
 from matrixgames._compiler.heap import Symbols
 from matrixgames._compiler.values import ATOM, BOOL, INT
 from matrixgames._model.context import FIXED, LEAF, UNION, VARIED
-from matrixgames._model.faults import CompileError, OutgrownError
 from matrixgames._model.graph import Indices
+from matrixgames._model.limits import OutgrownError
 from matrixgames._runtime.display import named
+from matrixgames.errors import CompileError
 
 _LEAST_BITS = 6
 _MOST_UNLIKE_CELLS = 8

@@ -12,12 +12,12 @@ from matrixgames._compiler.library.arrays import matrix_value
 from matrixgames._compiler.program import Program
 from matrixgames._model import context as words
 from matrixgames._model.entries import Entries
-from matrixgames._model.faults import CompileError, OutgrownError
 from matrixgames._model.graph import Indices
 from matrixgames._model.layout import Layout
+from matrixgames._model.limits import OutgrownError
 from matrixgames._model.rules import ConstantSumRules, Rules, hashable_state, place_of
 from matrixgames._runtime.display import named
-from matrixgames.errors import TooLargeError
+from matrixgames.errors import CompileError, TooLargeError
 from matrixgames.game import BOTH
 
 _METHODS = ("moves", "player", "outcomes", "payoffs", "move_payoff", "information_set", "function")

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from matrixgames._model import native
-from matrixgames._model.faults import OutgrownError
 from matrixgames._model.graph import Indices
+from matrixgames._model.limits import OutgrownError
 from matrixgames._model.machine import Machine
 from matrixgames._runtime.intrinsics import prefetch
 from matrixgames._runtime.jit import kernel

@@ -7,13 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from matrixgames._model.compiled import compiled
-from matrixgames._model.faults import CompileError
 from matrixgames._model.registry import specialist
 from matrixgames._model.rules import Rules
 from matrixgames._play.answers import ADVISORS, Advisor, Settings
 from matrixgames._play.survey import Survey
 from matrixgames._runtime.display import named
-from matrixgames.errors import InputError, SolverError, TooLargeError
+from matrixgames.errors import CompileError, InputError, SolverError, TooLargeError
 from matrixgames.progress import Progress, ProgressCallback
 
 __all__ = ["Advisor", "Settings", "advise"]

@@ -10,13 +10,13 @@ from matrixgames._compiler.heap import Heap
 from matrixgames._model import native
 from matrixgames._model.catalogue import ValueCatalogue, code_of
 from matrixgames._model.compiled import machine_of
-from matrixgames._model.faults import CompileError
 from matrixgames._model.rules import ConstantSumRules, as_pair
 from matrixgames._runtime.display import named
 from matrixgames._trees import walk
 from matrixgames._trees.listing import FIRST_DEPTH_CHECKED, Lister
 from matrixgames._trees.tree import CHANCE, NodeTick, Sets, Tree, Whole, check_line_of_play
 from matrixgames._trees.walk import ACTIONS, CHECKED_DEPTH, NODES, SETS, WAITING, Tables
+from matrixgames.errors import CompileError
 
 _FIRST_ROOM, _USUAL_ROOM = 2**10, 2**19
 
