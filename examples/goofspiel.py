@@ -68,12 +68,11 @@ class Goofspiel:
 
 
 if __name__ == "__main__":
-    import matrixgames
-    from matrixgames import markov, stochastic
+    from matrixgames import compiled, markov, stochastic
 
-    cards = int(sys.argv[1]) if len(sys.argv) > 1 else 5
+    cards = int(sys.argv[1]) if len(sys.argv) > 1 else 4
     game = Goofspiel(cards)
-    rules = matrixgames.compiled(game) if cards > 6 else game
+    rules = compiled(game) if cards > 6 else game
     solution = stochastic.solve(rules, max_states=10**9)
     print(f"Goofspiel with {cards} cards\n{solution}\n\nOpening bids")
     for state, _ in game.outcomes(game.initial_state(), "turn up"):

@@ -29,7 +29,8 @@ class WatchedLister:
     """Once a listing passes `most_edges`, raises if the game so far is wide and has no cycle."""
 
     def __init__(self, lister: Lister[GameGraph], most_edges: int) -> None:
-        self._lister, self._edges_left = lister, most_edges
+        self._lister, self._edges = lister, 0
+        self._checks = [most_edges, most_edges // 32]  # most cycles show early
         self._seen: list[tuple[Indices, Indices]] = []
 
     def __getattr__(self, name: str) -> Any:
@@ -37,20 +38,26 @@ class WatchedLister:
 
     def explore(self, first: int) -> GameGraph:
         block = self._lister.explore(first)
-        if self._edges_left > 0:
+        if self._checks:
             self._seen.append((np.diff(block.edge_starts()), block.targets.copy()))
-            self._edges_left -= len(block.targets)
-        if self._edges_left <= 0 and self._seen:
-            counts, targets = map(np.concatenate, zip(*self._seen, strict=True))
-            self._seen, size = [], len(self._lister.states)
-            starts = offsets(np.pad(counts, (0, size - len(counts))))
-            parts = components(starts, targets)
-            if parts.total == size and len(targets) > max(
-                _FEW_EDGES_A_STATE * len(counts),
-                _FEW_EDGES_A_TIER * _longest_path(parts.order, starts, targets),
-            ):
-                raise ManyEdgesError
+            self._edges += len(block.targets)
+        while self._checks and self._edges >= self._checks[-1]:
+            self._checks.pop()
+            self._check()
         return block
+
+    def _check(self) -> None:
+        counts, targets = map(np.concatenate, zip(*self._seen, strict=True))
+        starts = offsets(np.pad(counts, (0, len(self._lister.states) - len(counts))))
+        parts = components(starts, targets)
+        if parts.total < len(parts.order):
+            self._checks = []
+        elif not self._checks and len(targets) > max(
+            _FEW_EDGES_A_STATE * len(counts),
+            _FEW_EDGES_A_TIER * _longest_path(parts.order, starts, targets),
+        ):
+            raise ManyEdgesError
+        self._seen = self._seen if self._checks else []
 
 
 @kernel

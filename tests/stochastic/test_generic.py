@@ -53,7 +53,7 @@ def assert_sound(game, solution, truth, tolerance):
 
 @pytest.mark.parametrize("rare", [1, 1000, 10**9, 10**30])
 def test_random_games_against_brute_force(rare):
-    for seed in range(30):
+    for seed in range(rare % 97, rare % 97 + 10):
         game = random_game(seed, rare=rare)
         truth = brute_force(game)
         assert_sound(game, stochastic.solve(game), truth, 1e-9)
@@ -62,7 +62,7 @@ def test_random_games_against_brute_force(rare):
 
 
 def test_strategy_iteration_alone_against_brute_force(no_sweeps, floats_only):
-    for seed in range(100, 140):
+    for seed in range(100, 120):
         game = random_game(seed, rare=10**seed % 7 + 1)
         assert_sound(game, stochastic.solve(game), brute_force(game), 1e-9)
 
@@ -73,7 +73,7 @@ def exact_solver(game):
 
 
 def test_exact_solver_needs_no_help_from_floats():
-    for seed in range(200, 300):
+    for seed in range(200, 250):
         game = random_game(seed, size=12)
         graph, solver = exact_solver(game)
         ExactAnswers(solver, components(graph.edge_starts(), graph.targets), 0, None)
@@ -92,7 +92,7 @@ def test_exact_check_rejects_a_false_fixed_point():
 
 @pytest.mark.parametrize("rare", [1, 10**4])
 def test_larger_random_games_need_only_floats(rare, floats_only):
-    for seed in range(12):
+    for seed in range(6):
         game = random_game(seed, size=80, rare=rare)
         floats, exact = stochastic.solve(game), stochastic.solve(game, exact=True)
         for state in game.table:

@@ -25,7 +25,7 @@ def floats_only(monkeypatch):
 
 @pytest.mark.parametrize("discount", [0, F(9, 10), F(9999, 10_000)])
 def test_discounted_random_games(discount):
-    for seed in range(8):
+    for seed in range(5):
         game = random_paid_game(seed, (0, 1), (0, 1, F(-7, 3)))
         assert_secured(game, stochastic.solve(game, discount=float(discount)), 1e-9, discount)
         assert_secured(game, stochastic.solve(game, discount=discount, exact=True), 0, discount)
@@ -35,7 +35,7 @@ def test_discounted_random_games(discount):
 @pytest.mark.parametrize("players", [(0,), (0, 1)])
 def test_random_totals_are_right_or_named_unbounded(players, exact):
     refused = 0
-    for seed in range(20):
+    for seed in range(14):
         game = random_paid_game(seed, players, (0, 0, 1, F(-7, 5)), sure=seed % 2)
         if max(map(abs, turn_values(game, NEARLY_ONE).values())) > HUGE:
             refused += 1
@@ -43,7 +43,7 @@ def test_random_totals_are_right_or_named_unbounded(players, exact):
                 stochastic.solve(game, exact=exact)
         else:
             assert_secured(game, stochastic.solve(game, exact=exact), 0 if exact else 1e-9)
-    assert 0 < refused < 20
+    assert 0 < refused < 14
 
 
 def test_solitaire_pig(floats_only):

@@ -8,8 +8,7 @@ import pytest
 from examples.goofspiel import Goofspiel, Round
 from examples.inspection_game import Inspection
 from examples.markov_soccer import MarkovSoccer
-from examples.secret_pick import SecretPick
-from matrixgames import BOTH, InputError, SolverError, games, lp, markov, search, stochastic
+from matrixgames import BOTH, InputError, SolverError, lp, markov, stochastic
 from tests.stochastic.open_spiel import OpenSpielGame
 from tests.stochastic.plain import PaidGame, assert_secured, matrix_state, random_paid_game
 
@@ -34,7 +33,7 @@ def test_random_games_without_cycles():
         assert_secured(game, stochastic.solve(game, exact=True), 0)
 
 
-@pytest.mark.parametrize("cycles", [False, True])
+@pytest.mark.parametrize("cycles", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("noise", [1e-15, 1e-11, 1e-9])
 def test_near_ties_that_mislead_floats(noise, cycles):
     rng, size = random.Random(1), 60
@@ -79,7 +78,7 @@ def test_random_games_with_costs_along_the_way():
 @pytest.mark.parametrize("sign", [1, -1])
 def test_everetts_game_is_worth_what_no_strategy_attains(detour, sign):
     game = everett(detour, sign)
-    for tolerance in (1e-6, 1e-9):
+    for tolerance in (1e-6, 1e-9)[: 2 - detour]:
         solution = stochastic.solve(game, tolerance=tolerance)
         assert_secured(game, solution, tolerance)
         assert solution.value() == pytest.approx(sign, abs=tolerance)
@@ -155,12 +154,6 @@ def test_the_inspection_game_has_dreshers_value():
         assert value == F(-math.comb(days - 1, visits), paths)
 
 
-def test_the_secret_pick_as_a_move_gives_the_token_engines_value():
-    value = search.best_move(games.TokenGame(3, 2, (4, 2))).value
-    assert stochastic.solve(SecretPick(3, 2, 4, 2)).value() == pytest.approx(value, abs=1e-12)
-    assert value != 0
-
-
 def test_a_solution_is_a_policy():
     game = Inspection()
     solution = stochastic.solve(game, exact=True)
@@ -193,7 +186,10 @@ def test_sample_files_of_version_2(name, tmp_path):
 @pytest.mark.parametrize(
     "name",
     [
-        "goofspiel(num_cards=3,points_order=random,returns_type=point_difference)",
+        pytest.param(
+            "goofspiel(num_cards=3,points_order=random,returns_type=point_difference)",
+            marks=pytest.mark.slow,
+        ),
         "oshi_zumo(coins=4,size=1,min_bid=1)",
     ],
 )

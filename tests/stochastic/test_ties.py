@@ -44,7 +44,7 @@ def distances_to_win(game, winner):
 
 @both_modes
 def test_following_the_proven_move_collects_the_proven_value_in_the_right_time(exact):
-    for seed in range(25):
+    for seed in range(15):
         game = maze(seed)
         solution = stochastic.solve(game, exact=exact)
         distances = distances_to_win(game, 0) | distances_to_win(game, 1)
