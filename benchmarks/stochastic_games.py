@@ -120,7 +120,9 @@ def goofspiel(is_full):
 
 
 if __name__ == "__main__":
+    for warm_up in ((Pig, 5, 50), (Goofspiel, 3, 7)):  # large enough to compile every kernel
+        in_fresh_process(measured, *warm_up, True, 1)
     pig("--full" in sys.argv)
     if find_spec("pyspiel") and find_spec("ecos"):
-        against_open_spiel()
+        in_fresh_process(against_open_spiel)
     goofspiel("--full" in sys.argv)

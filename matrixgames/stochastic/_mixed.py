@@ -35,16 +35,16 @@ def tighten_mixed(
         return np.append(inside, (part.ceilings[part.size :] @ [0.5, -0.5]))
 
     with np.errstate(all="ignore"):
-        patient = bold = within_bounds(np.zeros(part.nodes))
+        shapley = newton = within_bounds(np.zeros(part.nodes))
         idle, narrowest = 0, np.inf
         for _ in range(_MOST_ROUNDS):
             for _ in range(_STEPS_IN_A_ROUND):
                 tick()
-                patient = within_bounds(part.shapley_step(patient))
-            bold = within_bounds(part.newton_step(patient if idle % 4 == 1 else bold))
+                shapley = within_bounds(part.shapley_step(shapley))
+            newton = within_bounds(part.newton_step(shapley if idle % 4 == 1 else newton))
             part.is_careful = idle >= _IDLE_ROUNDS // 2
             for defender, sign in zip(sides, (1, -1), strict=True):
-                defender.improve(sign * bold, sign * patient)
+                defender.improve(sign * newton, sign * shapley)
             gaps = sides[0].ceilings + sides[1].ceilings
             total = gaps[: part.size].sum()
             idle, narrowest = (0, total) if total < 0.98 * narrowest else (idle + 1, narrowest)

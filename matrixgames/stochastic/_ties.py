@@ -116,7 +116,7 @@ def _choose(bounded: BoundedGame, state: int, tied: Flags, lead: int, lengths: F
             weight = bounded.weights[move, 0] * bounded.weights[move, 1]
             onward, chance = _onward(bounded, state, move, lengths)
             total, leaving = total + weight * onward, leaving + weight * chance
-        return min(total / leaving, ENDLESS)
+        return min(total / leaving, ENDLESS) if leaving else ENDLESS
     haste = -lead if bounded.owners[state] else lead
     best = _length(bounded, state, bounded.choices[state], lengths)
     for move in moves:
@@ -131,7 +131,7 @@ def _choose(bounded: BoundedGame, state: int, tied: Flags, lead: int, lengths: F
 def _length(bounded: BoundedGame, state: int, move: int, lengths: Floats) -> float:
     """Of play after a move that is repeated until it leaves the state."""
     onward, leaving = _onward(bounded, state, move, lengths)
-    return min((1 + onward) / leaving, ENDLESS)
+    return min((1 + onward) / leaving, ENDLESS) if leaving else ENDLESS
 
 
 @inlined_kernel
