@@ -132,17 +132,22 @@ def exactly():
 
 
 def large_game():
-    began, reports = time.process_time(), []
+    began = time.process_time()
     game = matrixgames.compiled(LiarsDice(2, 1))
-    solution = extensive.solve(
-        game, tolerance=1e-3, progress=lambda report: reports.append(report.done)
-    )
+    solution = extensive.solve(game, tolerance=1e-3)
     seconds, gigabytes = time.process_time() - began, peak_megabytes() / 1000
     bounds = f"{solution.lower:.5f} to {solution.upper:.5f}"
     print_table(
         "Liar's dice with two dice against one, to a gap of 1e-3",
         ["nodes", "value", "time, compiling the rules included", "peak memory"],
-        [[f"{max(reports) / 1e6:.0f} million", bounds, duration(seconds), f"{gigabytes:.1f} GB"]],
+        [
+            [
+                f"{len(solution._tree) / 1e6:.0f} million",
+                bounds,
+                duration(seconds),
+                f"{gigabytes:.1f} GB",
+            ]
+        ],
     )
 
 

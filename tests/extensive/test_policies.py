@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from examples.kuhn_poker import KuhnPoker
-from matrixgames import InputError, extensive, markov
+from matrixgames import InputError, extensive, markov, search
 from tests.extensive.twins import Secrets, choices, expected, plain_bounds
 
 
@@ -55,3 +55,9 @@ def test_a_solution_is_a_policy():
     assert (
         markov.Chain.from_game(game, solution).absorption(exact=True).payoffs[0] == solution.value
     )
+
+
+def test_a_solution_plays_in_matches():
+    game = KuhnPoker()
+    match = search.match(game, "random", extensive.solve(game), games=1000, seed=1)
+    assert sum(match.payoffs) / 1000 == pytest.approx(-1 / 6, abs=0.12)
