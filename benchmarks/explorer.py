@@ -11,9 +11,9 @@ from benchmarks.harness import best_time, duration, print_table
 from matrixgames import search
 from matrixgames.games import TokenGame
 
-TARGET = 0.2  # seconds from a move to its first values
 MOVES = ["B-III:2", "A-I:3", "C-II:1", "B-II:2", "D-IV:3", "A-III:1"]
 ROUNDS = 3
+FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 GAMES = [TokenGame(4, 4, 16), TokenGame(5, 5, 25), TokenGame(6, 6, 64)]
 
 # Makes a move, times the first frame that shows values for the new position, and then watches
@@ -65,7 +65,7 @@ def main() -> None:
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     path, rows = next(filter(None, found), None), []
     with running_explorer() as url, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]).new_page()
+        page = playwright.chromium.launch(executable_path=path, args=FLAGS).new_page()
         for game, baseline in zip(GAMES, baselines, strict=True):
             sizes = "rows={}&columns={}&one={}&two={}".format(game.rows, game.columns, *game.tokens)
             timings = []
@@ -77,9 +77,9 @@ def main() -> None:
             waits, frames = zip(*timings, strict=True)
             usual = statistics.median(waits)
             times = map(duration, (baseline, usual, max(waits), max(frames)))
-            rows.append([game, *times, f"{usual / TARGET:.2f}"])
+            rows.append([game, *times])
     header = ["game", "library alone", "page, median", "page, slowest", "longest frame"]
-    print_table("From a move to its first values", [*header, "median / 200 ms"], rows)
+    print_table("From a move to its first values", header, rows)
 
 
 if __name__ == "__main__":

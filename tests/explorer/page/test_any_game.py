@@ -56,8 +56,11 @@ def test_goofspiel_shows_its_matrix_and_both_mixtures(page):
     expect(page.locator(".table-top")).to_contain_text("gain so far: +3")
     button(page, "First").click()
     expect(page.locator(".move")).to_have_count(3)  # the next prize is turned up
-    option(page, "1", ".side-0").click()
-    expect(page.locator(".move").nth(3)).to_contain_text("1 against")
+    expect(page.locator(".choices.side-1 b")).to_have_text(["2", "3", "4"])
+    button(page, "Second").click()
+    expect(page.get_by_text("Second player (you)")).to_be_visible()
+    page.keyboard.press("2")
+    expect(page.locator(".move").nth(3)).to_contain_text("against 2")
     page.goto("#game?game=goofspiel&moves=turn up>3")
     page.get_by_role("link", name="Work it step by step").click()
     expect(page.locator("#matrix #value")).to_have_text("0")

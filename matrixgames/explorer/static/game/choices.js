@@ -4,7 +4,7 @@ import { packList, packTable } from "../shared/address.js";
 import { h } from "../shared/dom.js";
 import { fraction, percent, withSign } from "../shared/numbers.js";
 import { button, card, problem } from "../shared/widgets.js";
-import { SEATS, askedOf, isOthersTurn, pick, play, session, tasks } from "./session.js";
+import { SEATS, askedOf, isOthersTurn, keysOf, pick, play, session, tasks } from "./session.js";
 
 const LONGEST_FRACTION = 11;
 const NOISE = 1e-12; // what rounding leaves of a zero
@@ -36,10 +36,11 @@ function option(name, onclick, { key, chance, found, ...props }) {
 function choiceList(position, advice, player) {
   const asked = askedOf(position);
   const [next] = asked.filter((each) => !(SEATS[each] in session.chosen));
+  const keys = keysOf(position.choices[player]);
   const choice = (name, index) => {
     const found = advice?.options[player]?.[index];
     return option(name, () => pick(player, index), {
-      key: player === next && index < 9 && index + 1,
+      key: player === next && keys[index] !== name && keys[index],
       chance: found?.probability,
       found,
       class: { played: found?.probability.value > 0 },

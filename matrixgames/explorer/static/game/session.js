@@ -49,6 +49,10 @@ export function askedOf(position) {
   return playsBoth(position) || (!own.length && !session.game.isLive) ? choosers : own;
 }
 
+/** The key of each choice: its own digit where all are digits, and otherwise its place. */
+export const keysOf = (names) =>
+  names.every((name) => /^\d$/.test(name)) ? names : names.slice(0, 9).map((_, n) => String(n + 1));
+
 /** Whether the next move is not the person's, but the solution's or chance's. */
 export const isOthersTurn = (position) =>
   !position.payoffs &&

@@ -36,13 +36,13 @@ const TERMS = {
 
 export function key(event) {
   const position = tasks.position.current;
-  const index = /^[1-9]$/.test(event.key) && position ? event.key - 1 : null;
   if (event.key.toLowerCase() === "h") game.change({ hints: game.showsHints() ? "off" : "on" });
-  else if (index === null) stepByKey(event, session.game, visit);
-  else if (position.forced) index || game.play({});
+  else if (!position || !/^\d$/.test(event.key)) stepByKey(event, session.game, visit);
+  else if (position.forced && event.key === "1") game.play({});
   else {
     const player = game.askedOf(position).find((each) => !(SEATS[each] in session.chosen));
-    if (index in (position.choices[player] ?? [])) game.pick(player, index);
+    const index = game.keysOf(position.choices[player] ?? []).indexOf(event.key);
+    if (index >= 0) game.pick(player, index);
   }
 }
 
