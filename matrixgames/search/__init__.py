@@ -1,4 +1,4 @@
-"""Alpha-beta for two-player games without chance, and the compiled token-game engine."""
+"""Alpha-beta for games of turns in which both players see everything."""
 
 from matrixgames._runtime.budget import Limit
 from matrixgames._search.results import Analysis, Evaluation, ReviewedMove

@@ -1,4 +1,4 @@
-"""`best_move` and `analyze`: check the call, and pick the compiled engine or the generic search."""
+"""`best_move` and `analyze`: check the call, and pick a shipped game's engine or the general search."""
 
 import reprlib
 from concurrent.futures import Executor
@@ -31,10 +31,10 @@ def best_move(
 ) -> Evaluation:
     """The best move in `state` (the start by default) and its value. With no limit: proven.
 
-    `evaluate(state)` estimates the first player's value where a limit cuts play short. Without it
-    a shipped game that has an engine runs on it, and takes the other options: `book` uses the
-    opening book, `memory` caps the table in bytes, `seed` varies the move order, `path` keeps a
-    checkpoint and resumes from it, and `executor` spreads the proof over its workers.
+    `evaluate(state)` estimates the first player's value where a limit cuts play short. `memory`
+    caps the table in bytes, and a compiled game uses `threads`. A shipped game that has an engine
+    takes the other options: `book` uses the opening book, `seed` varies the move order, `path`
+    keeps a checkpoint and resumes from it, and `executor` spreads the proof over its workers.
     """
     options = {
         "threads": threads,
