@@ -18,6 +18,7 @@ from matrixgames._compiler.classes import (
     stored_names,
 )
 from matrixgames._compiler.emitter import Emitter, UnsupportedError, Value
+from matrixgames._compiler.library import sequences
 from matrixgames._compiler.library.registry import CLASSES, FUNCTIONS
 from matrixgames._compiler.operands import (
     Closure,
@@ -77,7 +78,7 @@ class Calls:
         self.emit.require(
             self.emit.test("ne", value.tag, values.OPAQUE),
             f"{name} has no machine form; use numbers within 64 bits, tuples, lists, dicts, sets, "
-            "arrays of int or float, or your own classes",
+            "your own classes, or arrays whose dtype is int64 or float64",
         )
         return value
 
@@ -86,6 +87,10 @@ class Calls:
         callee = self.substitute(callee, 0 if names else len(arguments))
         if isinstance(callee, Primitive):
             return callee.write(self.emit, *arguments)
+        if isinstance(callee, enum.EnumType) and len(arguments) == 1:
+            members: list[Any] = list(callee)
+            by_value = self.work.enum_tables.setdefault(callee, {m.value: m for m in members})
+            return self.known(sequences.item_at, [self.constant(by_value), *arguments])
         if isinstance(callee, MethodType):
             return self.known(callee.__func__, [self.constant(callee.__self__), *arguments], names)
         if isinstance(callee, FunctionType) and not is_foreign(callee):
@@ -136,6 +141,13 @@ class Calls:
             fields = [bound[name] for name in own.fields]
             cells = [each if isinstance(each, Value) else self.constant(each) for each in fields]
             return self.emit.cells(cells, own.key)
+        if issubclass(kind, tuple) or getattr(
+            getattr(kind, "__dataclass_params__", None), "frozen", False
+        ):
+            raise UnsupportedError(
+                f"making a {kind.__name__} cannot be compiled; use a plain named tuple, or a "
+                "frozen dataclass without __post_init__"
+            )
         if not is_library(kind):
             own.fields += [name for name in stored_names(own) if name not in own.fields]
 

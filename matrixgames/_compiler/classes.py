@@ -52,12 +52,23 @@ def is_record(kind: type) -> bool:
 
 
 def is_named_tuple(kind: type) -> bool:
-    return issubclass(kind, tuple) and hasattr(kind, "_fields")
+    if not (issubclass(kind, tuple) and hasattr(kind, "_fields")):
+        return False
+    return all(getattr(kind, name) is getattr(tuple, name) for name in ("__getitem__", "__iter__"))
 
 
 def is_atom(thing: object) -> bool:
-    is_flag_or_number = isinstance(thing, enum.Flag | int | float)
-    return thing is None or (isinstance(thing, str | bytes | enum.Enum) and not is_flag_or_number)
+    if isinstance(thing, enum.Enum):
+        has_own = any("__bool__" in vars(base) for base in type(thing).__mro__)
+        return not (has_own or isinstance(thing, int | float))
+    return thing is None or isinstance(thing, str)
+
+
+def compared_fields(kind: type) -> list[str] | None:
+    """Of a dataclass that compares by its fields."""
+    if not dataclasses.is_dataclass(kind) or not kind.__dataclass_params__.eq:  # type: ignore[attr-defined]
+        return None
+    return [each.name for each in dataclasses.fields(kind) if each.compare]
 
 
 @dataclass
@@ -87,7 +98,7 @@ def _is_generated(member: Any) -> bool:
     is_dataclass_method = code.co_qualname.startswith("__create_fn__")
     return (
         is_foreign(member)
-        or (is_dataclass_method and code.co_name in ("__eq__", "__hash__"))
+        or (is_dataclass_method and code.co_name != "__init__")
         or code.co_qualname.startswith("namedtuple.")
     )
 

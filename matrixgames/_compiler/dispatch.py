@@ -4,6 +4,7 @@ Each becomes a *dispatcher*: a function that switches on the value's key, with a
 class in the program. Where the class is plain from the caller, LLVM removes the switch.
 """
 
+import enum
 import functools
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -12,13 +13,14 @@ from typing import Any
 
 from matrixgames._compiler import values
 from matrixgames._compiler.calls import Calls, unwrapped
-from matrixgames._compiler.classes import MISSING, Class
+from matrixgames._compiler.classes import MISSING, Class, compared_fields
 from matrixgames._compiler.emitter import Emitter, UnsupportedError, Value
 from matrixgames._compiler.heap import Bound
 from matrixgames._compiler.operands import Routine
 
 Path = Callable[[], Value]
 _SIZED = (values.TUPLE, values.RECORD, values.RANGE)
+_MIRRORED = {"__gt__": "__lt__", "__ge__": "__le__"}
 _OPERATIONS = {
     "__getitem__": "indexing",
     "sliced": "slicing",
@@ -42,13 +44,14 @@ class Dispatch(Calls):
 
         def body(emit: Emitter) -> Value:
             inner, (receiver, *others) = Dispatch(self.work, emit), emit.parameters
-            paths = {}
+            paths: dict[int, Path] = {}
             for own in list(self.work.symbols.classes.by_key.values()):
                 is_sized = own.key & values.KIND_MASK in _SIZED
                 is_plain = not is_sized and own.key != values.GENERATOR
                 typed = Value(own.key, receiver.payload) if is_plain else receiver
                 if path := case(inner, own, [typed, *others]):
                     paths[own.key] = path
+            paths.setdefault(values.ATOM, partial(emit.fault, _refusal(name, is_atom=True)))
             is_generator = emit.is_kind(receiver, values.GENERATOR)
             switched = emit.select(is_generator, values.GENERATOR, emit.key(receiver))
             return emit.cases(switched, paths, lambda: emit.fault(_refusal(name)))
@@ -67,6 +70,8 @@ class Dispatch(Calls):
         self, own: Class, name: str, receiver: Value, after: type | None
     ) -> Path | None:
         emit = self.emit
+        if own.key == values.ATOM:
+            return self._of_enum_members(receiver, name, self.constant)
         if name in own.fields:
             cell = partial(emit.cell, receiver.payload, own.fields.index(name))
             is_object = own.key & values.KIND_MASK == values.OBJECT
@@ -121,6 +126,8 @@ class Dispatch(Calls):
         self, own: Class, name: str, given: list[Value], names: tuple[str, ...], after: type | None
     ) -> Path | None:
         emit, member = self.emit, self._member(own, name, after)
+        if own.key == values.ATOM and not name.startswith("__"):
+            return self._of_enum_members(given[0], name, lambda f: self.known(f, given[1:], names))
         if name == "_replace" and own.key & values.KIND_MASK in (values.TUPLE, values.RECORD):
             return lambda: self._replaced(own, given[0], dict(zip(names, given[1:], strict=False)))
         if name in own.fields or isinstance(member, property | functools.cached_property):
@@ -133,6 +140,10 @@ class Dispatch(Calls):
         if member is not MISSING and member is not None:
             return lambda: self.known(member, given[1:], names)
         # What Python does for a class without the method.
+        if name in _MIRRORED:
+            return lambda: self.send(_MIRRORED[name], given[1], given[0])
+        if name == "__eq__" and compared_fields(own.python) is not None:
+            return lambda: self._fields_equal(own, *given)
         if name == "__eq__":
             return lambda: emit.boolean(emit.identical(given[0], self.usable(given[1], "this")))
         if name == "__bool__":
@@ -142,6 +153,31 @@ class Dispatch(Calls):
         if name.startswith("__i") and name not in ("__iter__", "__int__", "__invert__", "__init__"):
             return self._method_of(own, name.replace("i", "", 1), given, names, None)
         return None
+
+    def _fields_equal(self, own: Class, one: Value, other: Value) -> Value:
+        emit, names = self.emit, compared_fields(own.python) or ()
+
+        def compare() -> Value:
+            rows = [
+                emit.cells([self.attribute(name, each) for name in names]) for each in (one, other)
+            ]
+            return self.send("__eq__", *rows)
+
+        return emit.either(
+            emit.test("eq", one.tag, other.tag), compare, lambda: emit.boolean(False)
+        )
+
+    def _of_enum_members(
+        self, receiver: Value, name: str, use: Callable[[Any], Value]
+    ) -> Path | None:
+        """A case for each member that has the attribute."""
+        paths: dict[int, Path] = {
+            number: partial(lambda member: use(getattr(member, name)), member)
+            for member, number in list(self.work.symbols.atoms.items())
+            if isinstance(member, enum.Enum) and not name.startswith("__") and hasattr(member, name)
+        }
+        refuse = partial(self.emit.fault, _refusal(name, is_atom=True))
+        return partial(self.emit.cases, receiver.payload, paths, refuse) if paths else None
 
     def _replaced(self, own: Class, record: Value, changes: dict[str, Value]) -> Value:
         if not changes.keys() <= set(own.fields):
@@ -186,13 +222,12 @@ class Dispatch(Calls):
         return self.emit.call(self.work.dispatcher("resume", 1, body), [generator])
 
 
-def _refusal(name: str) -> str:
+def _refusal(name: str, *, is_atom: bool = False) -> str:
     if name.startswith("set "):
         return f"this changes the game's `{name[4:]}`; keep what changes in the state"
     operation = _OPERATIONS.get(name) or (
         f"this operation ({name.strip('_')})" if name.startswith("__") else f"`.{name}`"
     )
-    return (
-        f"{operation} cannot be compiled for this kind of value; text and enums can only be "
-        "compared, so use whole numbers, tuples and lists"
-    )
+    if is_atom:
+        return f"{operation} cannot be compiled for text or None; use whole numbers and tuples"
+    return f"{operation} cannot be compiled for such a value; write it with loops over lists"

@@ -125,6 +125,9 @@ class Translator(Flow):
     def UNARY_INVERT(self, _: Instruction) -> None:
         self._push(self.operators.unary("invert", self.pop()))
 
+    def TO_BOOL(self, _: Instruction) -> None:
+        self._push_flag(self.operators.truth(self.pop()))
+
     def UNARY_NOT(self, _: Instruction) -> None:
         self._push_flag(self.operators.truth(self.pop()), negated=True)
 
@@ -145,6 +148,9 @@ class Translator(Flow):
     def CONTAINS_OP(self, step: Instruction) -> None:
         emit, container, wanted = self.emit, self.stack.pop(), self.pop()
         items = container.thing if isinstance(container, Known) else None
+        if type(items) is str and len(items) <= _MOST_UNROLLED:
+            ends = range(len(items) + 1)
+            container = Known(items := tuple({items[a:b]: None for a in ends for b in ends}))
         if type(items) in (tuple, frozenset) and len(items) <= _MOST_UNROLLED:  # type: ignore[arg-type]
             absent: Any = True
             for item in items:  # type: ignore[union-attr]
@@ -162,7 +168,10 @@ class Translator(Flow):
         self._push(Slice([*self.pop_values(step.number), self.calls.constant(None)][:3]))
 
     def BINARY_SUBSCR(self, _: Instruction) -> None:
-        index, container = self.stack.pop(), self.pop()
+        index, owner = self.stack.pop(), self.stack.pop()
+        if isinstance(owner, Known) and type(owner.thing) is str and not isinstance(index, Slice):
+            owner = Known(tuple(owner.thing))
+        container = self.calls.value(owner)
         if isinstance(index, Slice):
             self._push(self.calls.send("sliced", container, *index.bounds))
         else:
@@ -298,7 +307,7 @@ class Translator(Flow):
         """`f(*items)`, with a case for each length."""
         if (step.number & 1 or sys.version_info >= (3, 14)) and self.stack.pop() is not NULL:
             raise UnsupportedError("* beside named arguments cannot be compiled; list them all")
-        cells = self._cells(self.pop())
+        cells = self._library(tuple, self.pop())
         callee = next(each for each in self.pop_operands(2) if each is not NULL)
         function = self.calls.substitute(callee.thing, 0) if isinstance(callee, Known) else None
         code = function.__code__ if isinstance(function, FunctionType) else None

@@ -15,6 +15,7 @@ _DEEPEST_CALL = 3000
 _NONE = Value(values.ATOM, values.NONE)
 _UNSET = Value(values.OPAQUE, 0)
 _TEXT = "text cannot be built in compiled rules; use whole numbers or tuples"
+_TOO_MANY_CALLS = "there are too many calls, as machine code has no cache; fill a table in __init__"
 _ADVICE = {
     **dict.fromkeys(["FORMAT_VALUE", "FORMAT_SIMPLE", "FORMAT_WITH_SPEC", "CONVERT_VALUE"], _TEXT),
     "STORE_GLOBAL": "compiled rules change no global; keep what changes in the state",
@@ -40,7 +41,8 @@ class Flow:
         self.stack: list[Operand] = []
         code = routine.code
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
-        self._is_users = not str(routine.namespace.get("__name__")).startswith("matrixgames._")
+        is_ours = str(routine.namespace.get("__name__")).startswith("matrixgames._")
+        self._is_users = not (is_ours or code.co_qualname.startswith("__create_fn__"))
         self._steps = instructions(code)
         self._targets = {step.meaning for step in self._steps if step.is_jump}
         self._arrivals: dict[int, list[tuple[str, list[Operand]]]] = {}
@@ -64,6 +66,7 @@ class Flow:
         self._locate(self._steps[0])
         if self._is_users:
             emit.require(emit.test("ule", "%depth", _DEEPEST_CALL), "the recursion is too deep")
+            self._count_step(_TOO_MANY_CALLS)
         emit.jump(entry if self.is_generator else body)
         emit.begin(body)
         count = parameter_count(self.routine)
@@ -83,6 +86,13 @@ class Flow:
             )
             emit.begin(finished)
             emit.finish(Value(values.EXHAUSTED, 0))
+
+    def _count_step(self, reason: str) -> None:
+        """Calls and rounds of `while` are rationed, so that Ctrl-C is always heard."""
+        emit = self.emit
+        left = emit.word("sub", emit.read_context(values.LOOPS_LEFT), 1)
+        emit.do(f"store i64 {left}, ptr {emit.context(values.LOOPS_LEFT)}")
+        emit.require(emit.test("sgt", left, 0), reason)
 
     def _locate(self, step: Instruction) -> None:
         code = self.routine.code
@@ -119,9 +129,7 @@ class Flow:
             if any(a is not b for a, b in zip(stack, self.stack, strict=True)):
                 raise UnsupportedError("this loop cannot be compiled; write it more plainly")
             if self._is_users and self._steps[place].name != "FOR_ITER":
-                left = emit.word("sub", emit.read_context(values.LOOPS_LEFT), 1)
-                emit.do(f"store i64 {left}, ptr {emit.context(values.LOOPS_LEFT)}")
-                emit.require(emit.test("sgt", left, 0), "this loop does not end")
+                self._count_step("this loop does not end")
         emit.jump(label)
 
     def _start_block(self, place: int) -> None:

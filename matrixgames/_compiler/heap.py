@@ -1,6 +1,7 @@
 """Python values to cells, and back."""
 
 import ctypes
+import enum
 import functools
 import inspect
 import numbers
@@ -59,10 +60,14 @@ class Symbols:
         if isinstance(thing, float):
             return values.FLOAT, struct.unpack("q", struct.pack("d", thing))[0]
         if is_atom(thing):
+            for member in type(thing) if isinstance(thing, enum.Enum) else ():
+                self.atoms.setdefault(member, len(self.atoms))
             return ATOM, self.atoms.setdefault(thing, len(self.atoms))
         if isinstance(thing, range) and abs(thing.step) < 2**15 and not thing[2**31 - 1 :]:
             step = (thing.step & 0xFFFF) << values.STEP_SHIFT
             return values.RANGE | step | (len(thing) << LENGTH_SHIFT), thing.start
+        if isinstance(thing, enum.EnumType):
+            return None
         is_routine = inspect.isroutine(thing) and not isinstance(thing, MethodType)
         if is_routine or isinstance(thing, type) or thing is lp.value:
             return self.function_key(thing), 0
@@ -119,7 +124,7 @@ class Heap:
         start = len(self.words)
         cell = key | ((len(parts) * is_sized) << LENGTH_SHIFT), self._base + 8 * start
         self._laid_out[id(thing)] = thing, cell
-        self.words += [0] * (2 * len(parts))
+        self.words += [0] * (2 * len(parts) or 2)  # an address tells objects apart
         self.words[start : start + 2 * len(parts)] = [w for p in parts for w in self.encode(p)]
         if isinstance(thing, _TABLES):
             self.tables.append(cell)
@@ -135,6 +140,8 @@ class Heap:
         kind, class_of = type(thing), self._symbols.classes.of
         if kind is tuple or is_named_tuple(kind):
             return class_of(kind).key, thing
+        if isinstance(thing, enum.EnumType):
+            return values.TUPLE, list(thing)
         if kind is list:
             return values.LIST, (tuple(thing), len(thing))
         if kind is Fraction:
@@ -145,13 +152,20 @@ class Heap:
             is_set = kind in (set, frozenset)
             entries = [None] * len(thing) if is_set else list(thing.values())
             slots = (-1,) * slot_count(len(thing))
-            parts = (list(thing), slots, entries, getattr(thing, "default_factory", None))
+            parts = (
+                list(thing),
+                slots,
+                entries,
+                True if is_set else getattr(thing, "default_factory", None),
+            )
             return class_of(dict if kind is MappingProxyType else kind).key, parts
         if kind is np.ndarray and thing.ndim and thing.dtype in (np.int64, np.float64):
             strides = tuple(int(np.prod(thing.shape[axis + 1 :])) for axis in range(thing.ndim))
             items = tuple(thing.ravel().tolist())
             return class_of(kind).key, (items, 0, thing.shape, strides, thing.dtype == np.float64)
-        is_container = isinstance(thing, tuple | list | dict | set | frozenset | numbers.Number)
+        is_container = isinstance(
+            thing, tuple | list | dict | set | frozenset | numbers.Number | enum.Enum
+        )
         if is_foreign(kind) or is_container or isinstance(thing, ModuleType):
             return OPAQUE, ()
         own = class_of(kind)

@@ -7,7 +7,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 _IDLE = {
-    *("NOP", "RESUME", "PRECALL", "EXTENDED_ARG", "NOT_TAKEN", "TO_BOOL", "CACHE"),
+    *("NOP", "RESUME", "PRECALL", "EXTENDED_ARG", "NOT_TAKEN", "CACHE"),
     *("DELETE_FAST", "DELETE_DEREF"),
 }
 _RENAMED = {

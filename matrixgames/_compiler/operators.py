@@ -27,6 +27,10 @@ _METHODS = {
     **{"**": "pow", "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor"},
     "@": "matmul",
 }
+_COMPARISONS = {
+    **{"==": ("eq", "eq"), "<": ("lt", "slt"), "<=": ("le", "sle")},
+    **{">": ("gt", "sgt"), ">=": ("ge", "sge")},
+}
 _ONE_LONGER = 1 << LENGTH_SHIFT
 
 
@@ -85,6 +89,10 @@ class Operators:
     def unary(self, name: str, value: Value) -> Value:
         """`neg`, `pos` or `invert`."""
         symbol, number = {"neg": ("*", -1), "pos": ("*", 1), "invert": ("^", -1)}[name]
+        if name == "invert":  # it negates a NumPy bool, which here is one of Python's
+            self._emit.require(
+                self._emit.test("ne", value.tag, BOOL), "for a bool, write `not`, not `~`"
+            )
         return self._emit.either(
             self._emit.is_whole(value),
             lambda: self.binary(symbol, Value(INT, value.payload), Value(INT, number)),
@@ -95,11 +103,9 @@ class Operators:
         emit = self._emit
         if symbol == "!=":
             return emit.negation(self.compare("==", left, right))
-        if symbol in (">", ">="):
-            return self.compare(symbol.replace(">", "<"), right, left)
         if symbol == "==" and ATOM in (left.tag, right.tag):
             return emit.identical(left, right)
-        name, relation = {"==": ("eq", "eq"), "<": ("lt", "slt"), "<=": ("le", "sle")}[symbol]
+        name, relation = _COMPARISONS[symbol]
         holds = emit.either(
             emit.both(emit.is_whole(left), emit.is_whole(right)),
             lambda: emit.boolean(emit.test(relation, left.payload, right.payload)),

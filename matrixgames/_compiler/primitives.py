@@ -144,6 +144,7 @@ float_product, float_quotient = _on_floats("fmul"), _on_floats("fdiv")
 float_equal, float_less = _on_floats("fcmp oeq"), _on_floats("fcmp olt")
 float_floor, float_nearest = _float_function("floor"), _float_function("rint")
 float_size, float_root = _float_function("fabs"), _float_function("sqrt")
+float_tanh = _float_function("tanh")
 float_power, float_exp, float_log = (_float_function(name) for name in ("pow", "exp", "log"))
 
 

@@ -26,7 +26,7 @@ from matrixgames._compiler.library.mappings import index_constants
 from matrixgames._compiler.library.registry import INLINED
 from matrixgames._compiler.operands import Routine, Worklist
 
-_MOST_LOOPS = 2**31
+_MOST_LOOPS = 2**26
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
 
 
@@ -89,6 +89,7 @@ class Program:
         growing: tuple[Sized, ...] = (
             work.routines,
             work.constants,
+            symbols.atoms,
             symbols.functions,
             symbols.attributes,
         )

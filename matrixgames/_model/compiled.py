@@ -1,6 +1,7 @@
 """`matrixgames.compiled`: the same game, which the solvers run as machine code."""
 
 from collections.abc import Callable, Iterable
+from types import MethodType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from matrixgames._model.limits import OutgrownError
@@ -107,17 +108,23 @@ def machine_of(game: Any, function: Callable[[Any], Any] | None = None) -> "Mach
     if not COMPILING:
         raise CompileError("cannot compile the rules: NUMBA_DISABLE_JIT is set")
     machines: dict[Any, Machine] = vars(game)["__machines__"]
-    if function not in machines or not machines[function].code.program.is_current():
+    key = _key(function)
+    if key not in machines or not machines[key].code.program.is_current():
         rules = Rules(game.__wrapped__)
         examples = sample_play(rules, rules.start())
         machine = Machine(Code(rules, function, examples), examples)
         machine.check_against_python(examples)
         if len(machines) >= _MOST_KEPT_FUNCTIONS:
             machines.clear()
-        machines[function] = machine
-    return machines[function]
+        machines[key] = machine
+    return machines[key]
+
+
+def _key(function: object) -> object:
+    """A machine keeps its function alive. Bound methods are made anew each time, but are equal."""
+    return function if isinstance(function, MethodType) else id(function)
 
 
 def widen(game: Any, machine: "Machine", state: Any) -> "Machine":
-    wider = vars(game)["__machines__"][machine.code.function] = machine.widened(state)
+    wider = vars(game)["__machines__"][_key(machine.code.function)] = machine.widened(state)
     return wider

@@ -1,7 +1,7 @@
 """How a game's states are packed into a fixed number of words, judged from examples.
 
-Equal states get equal words. A state that does not fit is never cut short: it becomes one more
-example, and the job starts again. `packing` does the same in kernels.
+Equal states of one class get equal words. A state that does not fit is never cut short: it becomes
+one more example for a wider layout. `packing` does the same in kernels.
 """
 
 import dataclasses
@@ -48,16 +48,16 @@ class _Node:
             ]
         )
 
-    def accepts(self, value: Any) -> bool:
+    def accepts(self, value: Any, exactly: bool) -> bool:
         if self.form == LEAF:
             return (
                 is_atom(value)
                 if self.tag == ATOM
                 else isinstance(value, int | np.integer | np.bool_)
             )
-        if not issubclass(self.kind, tuple):
-            return type(value) is self.kind
-        return isinstance(value, tuple) and (self.form == VARIED or len(value) == self.count)
+        is_alike = not exactly and isinstance(value, tuple) and issubclass(self.kind, tuple)
+        has_room = (type(value) is self.kind or is_alike) and len(_parts(value)) <= self.count
+        return has_room and (self.form == VARIED or len(_parts(value)) == self.count)
 
 
 def _parts(value: Any) -> Sequence[Any]:
@@ -82,14 +82,9 @@ class Layout:
 
     def _fit(self, examples: Sequence[Any]) -> _Node:
         groups: dict[Any, list[Any]] = {}
-        named_tuples = {len(each): type(each) for each in examples if is_named_tuple(type(each))}
         for each in examples:
-            kind = named_tuples.get(len(each), tuple) if isinstance(each, tuple) else _kind_of(each)
-            groups.setdefault(kind, []).append(each)
-        # Named tuples come before the plain ones, which take any length.
-        nodes = [
-            self._fit_kind(kind, groups[kind]) for kind in sorted(groups, key=lambda k: k is tuple)
-        ]
+            groups.setdefault(_kind_of(each), []).append(each)
+        nodes = [self._fit_kind(kind, group) for kind, group in groups.items()]
         if len(nodes) == 1:
             return nodes[0]
         return _Node(UNION, 0, len(nodes).bit_length(), len(nodes), nodes)
@@ -120,20 +115,29 @@ class Layout:
         atoms = self._symbols.atoms
         return atoms.setdefault(leaf, len(atoms)) if is_atom(leaf) else int(leaf)
 
-    def pack(self, state: Any) -> Indices:
+    def pack(self, state: Any, *, exactly: bool = True) -> Indices:
+        """Unless `exactly`, any tuple may stand for a named tuple that equals it."""
         packed = place = 0
-        for number, bits in self._fields(self._root, state, state):
+        for number, bits in self._fields(self._root, state, state, exactly):
             if not -(1 << bits) <= 2 * number < (1 << bits):
                 raise OutgrownError(state)
             packed, place = packed | ((number % (1 << bits)) << place), place + bits
         return np.frombuffer(packed.to_bytes(8 * self.width, "little"), "<i8").astype(np.int64)
 
-    def _fields(self, node: _Node, value: Any, state: Any) -> Iterator[tuple[int, int]]:
+    def _fields(
+        self, node: _Node, value: Any, state: Any, exactly: bool
+    ) -> Iterator[tuple[int, int]]:
         if node.form == UNION:
-            place = next((n for n, child in enumerate(node.children) if child.accepts(value)), 0)
+            fitting = (
+                n
+                for strict in (True, exactly)
+                for n, child in enumerate(node.children)
+                if child.accepts(value, strict)
+            )
+            place = next(fitting, 0)
             yield _signed(place, node.bits), node.bits
             node = node.children[place]
-        if not node.accepts(value) or (
+        if not node.accepts(value, exactly) or (
             node.form == LEAF and node.tag == BOOL and value not in (0, 1)
         ):
             raise OutgrownError(state)
@@ -141,12 +145,12 @@ class Layout:
             yield self._number(value), node.bits
             return
         parts = _parts(value)
-        if len(parts) > node.count:
-            raise OutgrownError(state)
         if node.form == VARIED:
             yield len(parts), node.bits
         for place, part in enumerate(parts):
-            yield from self._fields(node.children[place if node.form == FIXED else 0], part, state)
+            yield from self._fields(
+                node.children[place if node.form == FIXED else 0], part, state, exactly
+            )
 
     def unpack(self, words: Indices) -> Any:
         packed = int.from_bytes(words.astype("<i8").tobytes(), "little")
@@ -182,7 +186,7 @@ def _signed(number: int, bits: int) -> int:
 def _is_small(node: _Node) -> bool:
     if node.form == UNION:
         return all(map(_is_small, node.children))
-    return node.form == LEAF and node.tag != BOOL and node.bits <= 8
+    return node.form == LEAF and node.kind is int and node.bits <= 8
 
 
 def _kind_of(value: Any) -> Any:
@@ -195,7 +199,7 @@ def _kind_of(value: Any) -> Any:
         return int
     if is_atom(value):
         return str
-    if is_record(type(value)):
+    if type(value) is tuple or is_named_tuple(type(value)) or is_record(type(value)):
         return type(value)
     raise CompileError(
         f"a state holds {named(value)}, a {type(value).__name__}, which cannot be compiled: states "

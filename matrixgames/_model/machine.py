@@ -17,6 +17,7 @@ from matrixgames._model.layout import Layout
 from matrixgames._model.limits import OutgrownError
 from matrixgames._model.rules import ConstantSumRules, Rules, hashable_state, place_of
 from matrixgames._runtime.display import named
+from matrixgames._runtime.numbers import plain_number
 from matrixgames.errors import CompileError, TooLargeError
 from matrixgames.game import BOTH
 
@@ -118,6 +119,7 @@ class Machine:
     def check_against_python(self, states: Sequence[Any]) -> None:
         context, code = self.context(), self.code
         for state in states:
+            self._check_function(context, state)
             for job, other in code.jobs(state):
                 expected, found = code.in_python(job, state, other), context.call(job, state, other)
                 if job == words.OUTCOMES:
@@ -125,11 +127,28 @@ class Machine:
                 if job in (words.MOVES, words.PAYOFFS):
                     expected, found = list(expected), list(found)
                 if expected != found:
-                    raise CompileError(
-                        f"compiling would change the game: in state {named(state)}, "
-                        f"{_METHODS[job]} gives {named(expected)} in Python and {named(found)} as "
-                        "machine code. Rules must depend on their arguments and on constants alone"
-                    )
+                    raise _difference(job, state, expected, found)
+
+    def _check_function(self, context: "Context", state: Any) -> None:
+        """Where it gives a number: it need not be meant for every state."""
+        if self.code.function is None or not self.code.rules.moves(state):
+            return
+        try:
+            expected = self.code.function(state)
+        except Exception:
+            return
+        if plain_number(expected) is not None and expected != (
+            found := context.call(words.APPLY, state, 0)
+        ):
+            raise _difference(words.APPLY, state, expected, found)
+
+
+def _difference(job: int, state: Any, expected: Any, found: Any) -> CompileError:
+    return CompileError(
+        f"compiling would change the game: in state {named(state)}, {_METHODS[job]} gives "
+        f"{named(expected)} in Python and {named(found)} as machine code; write it more plainly, "
+        "from its arguments and constants alone"
+    )
 
 
 class Context:

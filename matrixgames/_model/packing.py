@@ -5,9 +5,7 @@ from matrixgames._compiler.values import (
     BOOL,
     CELL_BYTES,
     KEY_MASK,
-    KIND_MASK,
     LENGTH_SHIFT,
-    TUPLE,
 )
 from matrixgames._model.context import (
     BITS,
@@ -60,10 +58,8 @@ def _accepts(node: int, tag: int) -> bool:
     own = load(node, TAG)
     if load(node, FORM) == LEAF:
         return tag == ATOM if own == ATOM else tag <= BOOL
-    if own & KIND_MASK != TUPLE:
-        return tag & KEY_MASK == own
     has_length = load(node, FORM) == VARIED or tag >> LENGTH_SHIFT == load(node, COUNT)
-    return tag & KIND_MASK == TUPLE and has_length
+    return tag & KEY_MASK == own and has_length
 
 
 @word_kernel

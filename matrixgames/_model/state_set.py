@@ -44,7 +44,7 @@ class StateSet(Sequence[Any]):
     def find(self, state: Any) -> int:
         number = np.full(1, NEW, np.int32)
         try:
-            find_all(self.words, self.slots, self._machine.pack(state)[None], number)
+            find_all(self.words, self.slots, self._machine.pack(state, exactly=False)[None], number)
         except OutgrownError:
             return NEW
         return int(number[0])

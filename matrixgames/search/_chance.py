@@ -21,6 +21,7 @@ class ChanceSearch:
         self._mover = rules.mover(state) if len(self._moves) > 1 else 0
         self._outcomes = [rules.outcomes(state, move) for move in self._moves]
         self._children = [child for outcomes in self._outcomes for child, _ in outcomes]
+        self._is_rounded = False
         self._keep([unsearched(rules, child) for child in self._children])
 
     def _keep(self, found: list[Prospect]) -> None:
@@ -34,8 +35,10 @@ class ChanceSearch:
         """A kernel's bounds are rounded outward. Once they all but meet, fractions take over."""
         for depth in depths:
             self._keep((compiled or self._exact).prospects(self._children, depth - 1))
+            self._is_rounded = compiled is not None
             if compiled and self._is_settled(every_move, _CLOSED):
                 self._keep(self._exact.prospects(self._children, depth - 1))
+                self._is_rounded = False
             if self._is_settled(every_move, 0):
                 return
 
@@ -67,4 +70,6 @@ class ChanceSearch:
 
     def _evaluation(self, place: int, lower: Any, upper: Any) -> Evaluation:
         estimate, line = self._options[place].estimate, [self._moves[place]]
+        if self._is_rounded and lower != upper:
+            lower, upper = math.nextafter(lower, -math.inf), math.nextafter(upper, math.inf)
         return self._rules.evaluation(estimate, lower, upper, line, self._budget.nodes)

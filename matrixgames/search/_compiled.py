@@ -110,6 +110,8 @@ class CompiledSearch:
         if self._scale:
             self._rules.has_floats |= bool(kinds & records.MET_FLOAT)
             exact = Fraction(score) / self._scale
+        elif kinds & records.MET_FLOAT and kinds & records.MET_FRACTION:
+            raise InexactError
         elif kinds & records.MET_FLOAT or not kinds:
             return score
         else:

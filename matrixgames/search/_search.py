@@ -1,4 +1,4 @@
-"""`best_move` and `analyze`: check the call, and pick a shipped game's engine or the general search."""
+"""`best_move` and `analyze`: check the call, and pick an engine or the general search."""
 
 import reprlib
 from concurrent.futures import Executor

@@ -78,9 +78,12 @@ class SearchRules(ConstantSumRules):
         proven = lower == upper
         if self.has_floats:
             lower, upper = float(lower), float(upper)
+        value = lower if proven else float(min(max(estimate, lower), upper))
+        if not lower <= value <= upper:
+            value = math.nextafter(value, math.inf if value < lower else -math.inf)
         return Evaluation(
             move=line[0] if line else None,
-            value=lower if proven else float(min(max(estimate, lower), upper)),
+            value=value,
             lower=lower,
             upper=upper,
             proven=proven,

@@ -245,9 +245,41 @@ def arrays(a, b):
     return table.tolist(), (-turned).tolist(), turned.shape, GRID[a % 3, b % 4], list(GRID[a % 3])
 
 
+class Direction(enum.Enum):
+    UP, DOWN = (0, 1), (0, -1)
+
+    @property
+    def rise(self):
+        return self.value[1]
+
+    def times(self, n):
+        return self.rise * n
+
+
+@dataclass
+class Card:
+    rank: int
+
+    def __gt__(self, other):
+        return self.rank < other.rank
+
+
+Size = enum.IntEnum("Size", "SMALL LARGE")
+KING, PAWN, DECK, PRIMES = Base(), Base(), [Card(0), Card(1)], {13, 2, 97, 5}
+
+
+def objects(a, b):
+    chosen, items = list(Direction)[a % 2], [a, b]
+    kept = (lambda *given: given)(*items)
+    items[0] = 9
+    enums = (chosen.value, chosen.rise, chosen.times(b), Direction((0, 1)), Size(1 + a % 2).value)
+    alike = (KING is PAWN, [KING, PAWN][a % 2] == KING, Card(a) in DECK, Card(a) > Card(b))
+    return enums, alike, kept, "XO"[a % 2], "XO-"[b % 3] in "XO", list(PRIMES), math.tanh(a)
+
+
 AGREEING = [
     *(arithmetic, comparisons, numbers, fractions, tuples, lists, iterables, combinatorics),
-    *(tables, sets, records, functions, statements, arrays),
+    *(tables, sets, records, functions, statements, arrays, objects),
 ]
 
 
@@ -285,13 +317,16 @@ FAULTY = [
     (writes_attribute, "changes the game or a constant"),
     (lambda a, b: list({a, 90}), "no fixed order"),
     (lambda a, b: f"{a}", "text cannot be built"),
-    (lambda a, b: "ab"[b], "text and enums can only be compared"),
+    (lambda a, b: "ab"[b] + "c", "cannot be compiled for text"),
+    (lambda a, b: LADDERS.keys() == {a}, "make a set of them"),
+    (lambda a, b: ~(GRID[0, 1] > a), "write `not`"),
+    (lambda a, b: fibonacci(90), "too many calls"),
     (lambda a, b: random.randint(a, b), "list each outcome"),
     (lambda a, b: np.linalg.det(GRID), "use lists and loops"),
     (lambda a, b: fibonacci(10**6), "too deep"),
     (lambda a, b: [0] * 10**8, "too much memory"),
     (catches, "`try` and `with` cannot be compiled"),
-    pytest.param(forever, "does not end", marks=pytest.mark.slow),
+    (forever, "does not end"),
 ]
 
 
@@ -321,7 +356,7 @@ def test_machine_code_agrees_with_python():
 
 @pytest.fixture(scope="module")
 def faulty():
-    functions = [getattr(case, "values", case)[0] for case in FAULTY]
+    functions = [function for function, _ in FAULTY]
     return Program(functions), functions
 
 

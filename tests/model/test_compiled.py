@@ -1,7 +1,9 @@
+import enum
 import pickle
 import random
 import subprocess
 import sys
+from collections import namedtuple
 
 import numpy as np
 import pytest
@@ -43,6 +45,27 @@ def test_kernels_list_the_graph_that_python_lists(game, monkeypatch):
 def test_states_come_back_as_the_users_own():
     last = graph_of(compiled(Bids())).states[-1]
     assert type(last).__name__ == "Hands" and type(last.leader) is Side
+
+
+def test_tuples_of_one_length_and_enums_on_a_board_keep_their_classes():
+    Bidding, Playing = namedtuple("Bidding", "turn cells"), namedtuple("Playing", "turn cells")
+    Piece = enum.IntEnum("Piece", "EMPTY X", start=0)
+
+    class Phases(Streak):
+        def initial_state(self):
+            return Bidding(0, (*[Piece.EMPTY] * 9, Side.LEFT, 1))
+
+        def moves(self, state):
+            return range(state.turn < 3)
+
+        def outcomes(self, state, move):
+            kind = Playing if isinstance(state, Bidding) else Bidding
+            return [(kind(state.turn + 1, state.cells), 1)]
+
+        def payoffs(self, state):
+            return (0,)
+
+    assert repr(list(graph_of(compiled(Phases())).states)) == repr(graph_of(Phases()).states)
 
 
 def test_it_is_the_same_game_and_follows_its_attributes():

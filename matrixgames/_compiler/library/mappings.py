@@ -75,6 +75,25 @@ class HashTable:
         return len(self.members)
 
 
+class View:
+    __slots__ = ("viewed",)
+
+    def __init__(self, viewed: Any) -> None:
+        self.viewed = viewed
+
+    def __iter__(self) -> Any:
+        return self.viewed
+
+    def __len__(self) -> int:
+        return len(self.viewed)
+
+    def __contains__(self, item: Any) -> bool:
+        return item in self.viewed
+
+    def __eq__(self, other: Any) -> Any:
+        raise TypeError("comparing a dict's keys or items cannot be compiled; make a set of them")
+
+
 @stands_for(dict, defaultdict)
 class Dict(HashTable):
     __slots__ = ()
@@ -99,13 +118,13 @@ class Dict(HashTable):
         return self.members
 
     def keys(self) -> Any:
-        return tuple(self.members)
+        return View(self.members)
 
     def values(self) -> Any:
-        return tuple(self.entries)
+        return View(self.entries)
 
     def items(self) -> Any:
-        return [(self.members[place], self.entries[place]) for place in range(len(self))]
+        return View([(self.members[place], self.entries[place]) for place in range(len(self))])
 
     def update(self, other: Any) -> None:
         for key, entry in other.items() if isinstance(other, dict) else other:
@@ -143,6 +162,9 @@ class Tally(Dict):
 
 @stands_for(set, frozenset)
 class Set(HashTable):
+    """In place of a factory it holds whether `members` is in Python's order: True for a constant,
+    False once something has been removed, and otherwise None."""
+
     __slots__ = ()
 
     def add(self, member: Any) -> None:
@@ -154,14 +176,18 @@ class Set(HashTable):
 
     def discard(self, member: Any) -> None:
         self.take(member, None)
+        self.factory = False
 
     def remove(self, member: Any) -> None:
         self.take(member)
+        self.factory = False
 
     def __iter__(self) -> Any:
         """Python's order follows its hash table, where 0 to 7 are the only keys that never move."""
+        if self.factory or len(self) < 2:
+            return self.members
         for member in self.members:
-            if len(self) > 1 and not (isinstance(member, int) and 0 <= member < 8):
+            if self.factory is False or not (isinstance(member, int) and 0 <= member < 8):
                 raise TypeError("a set has no fixed order; loop over sorted(...) of it")
         return sorted(self.members)
 
@@ -194,6 +220,8 @@ class Set(HashTable):
     issubset = __le__
 
     def __eq__(self, other: Any) -> Any:
+        if isinstance(other, View):
+            return other == self
         return isinstance(other, set) and len(self) == len(other) and self <= other
 
 

@@ -93,6 +93,8 @@ class Real:
     def numerator(self) -> Any:
         return whole(self)
 
+    value = numerator  # of an IntEnum
+
     @property
     def denominator(self) -> Any:
         whole(self)
@@ -274,6 +276,11 @@ def _root(number: Any) -> Any:
 @stands_for(math.exp)
 def _exp(number: Any) -> Any:
     return _finite(machine.float_exp(float(number)))
+
+
+@stands_for(math.tanh)
+def _tanh(number: Any) -> Any:
+    return machine.float_tanh(float(number))
 
 
 @stands_for(math.log)

@@ -302,7 +302,7 @@ class Generator:
     __contains__ = Searchable.__contains__
 
 
-@stands_for(str, bytes, type(None))
+@stands_for(str, type(None))
 class Atom:
     def __bool__(self) -> Any:
         return payload(self) > EMPTY_TEXT
@@ -353,3 +353,7 @@ def starred(items: Any, before: int, after: int) -> Any:
 
 def is_sequence(value: Any) -> Any:
     return kind_of(value) in (TUPLE, LIST, RANGE)
+
+
+def item_at(table: Any, key: Any) -> Any:
+    return table[key]
