@@ -27,7 +27,8 @@ book: .venv/.has-plot
 	$(BIN)/python -m tools.build_book
 
 weights: .venv/.has-plot
-	$(BIN)/python -m tools.training
+	$(BIN)/python -m tools.training ordering
+	$(BIN)/python -m tools.training evaluation
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

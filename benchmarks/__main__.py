@@ -18,6 +18,7 @@ NAMES = [
     "ur",
     "explorer",
     "token_matches",
+    "token_large",
 ]
 FLAGS = {
     "own_game": ["--full"],

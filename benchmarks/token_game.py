@@ -8,12 +8,16 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from benchmarks import token_baseline
 from benchmarks.harness import best_time, duration, print_table
 from matrixgames import search
+from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
+from matrixgames._tokens.bounds import Bounds
+from matrixgames._tokens.engine.engine import Engine
 from matrixgames.games import TokenGame
 
 KNOWN = Path(__file__).parents[1] / "tests" / "data" / "token-values.json"
@@ -71,6 +75,20 @@ def larger_grid():
     print_table("Whole 5×5 games, one thread", ["tokens", "value", "nodes", "time"], rows)
 
 
+def variants():
+    rows, plain = [], None
+    rules = {"max_pile": 3}, {"min_pile": 2}, {"min_pile": 0}, {"passing": True}, {"first": 1}
+    for options in [{}, *rules, {"preset": "A-I:+2 B-II:0"}]:
+        game, budget = TokenGame(tokens=(16, 14), **options), Budget(Limit(nodes=500_000))
+        start = time.perf_counter()
+        with suppress(OutOfBudgetError):
+            Bounds(game.initial_state()).prove(Engine(game), budget)
+        cost = (time.perf_counter() - start) / budget.nodes
+        plain = plain or cost
+        rows.append([game, duration(cost), f"{cost / plain:.2f}×"])
+    print_table("The cost of a node in a variant", ["game", "time", "against the first"], rows)
+
+
 def splitting():
     game = TokenGame(tokens=14)
     solve = partial(search.best_move, game, book=False)
@@ -110,6 +128,7 @@ def main():
     endgames()
     whole_games()
     larger_grid()
+    variants()
     splitting()
     start_up()
 

@@ -14,6 +14,7 @@ from matrixgames._tokens.positions import Positions
 from matrixgames.games import TokenGame
 
 _FIRST_TRY = 200  # nodes
+_SHARE_IF_LARGE = 0.5  # nodes for proofs, for each one spent on estimates
 _NODES_TO_HOLD_THE_VALUE = 20 * LIVE_NODES
 
 
@@ -48,7 +49,8 @@ def deepen(positions: Positions, roots: Sequence[Bounds], mover: int, *, choosin
     When `choosing` a move, the estimates' favourite is preferred once it holds the proven bound.
     """
     budget, nodes = positions.budget, _FIRST_TRY
-    for beam in itertools.chain(widening_beams(roots[0].state), itertools.repeat(None)):
+    is_learned = any(map(positions.is_learned, roots))
+    for beam in itertools.chain(widening_beams(roots[0].state, is_learned), itertools.repeat(None)):
         unproven = [known for known in roots if not known.proven]
         if not unproven:
             return
@@ -56,8 +58,10 @@ def deepen(positions: Positions, roots: Sequence[Bounds], mover: int, *, choosin
         start = budget.nodes
         if beam:
             for known in unproven:
-                positions.improve_estimate(known, beam)
-        nodes = max(2 * nodes, 2 * (budget.nodes - start) // len(unproven))
+                if not positions.is_alone(known.state):
+                    positions.improve_estimate(known, beam)
+        share = _SHARE_IF_LARGE if is_learned else 2
+        nodes = max(2 * nodes, int(share * (budget.nodes - start)) // len(unproven))
         for known in unproven:
             with budget.at_most(nodes):
                 _try_proof(positions, known, choosing=choosing)

@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from matrixgames._runtime.budget import Budget
+from matrixgames._token_board.limits import MAX_TOKENS
 from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
 from matrixgames._tokens.bounds import Bounds, simplest_score
-from matrixgames._tokens.engine.scores import FULL_WIDTH, at_least, holding
+from matrixgames._tokens.engine.scores import FULL_WIDTH, LEARNED_FROM, at_least, holding
+from matrixgames.games import TokenGame
 
 if TYPE_CHECKING:
     from matrixgames._tokens.engine.engine import Engine
 
 _WIDTHS = (1, 2, 3, 4, 6, 9, 14, 22, 35)
-_PLAYED_OUT = 16  # with more empty squares, searches deepen as they widen
+_SMALL_GRID = 16  # with more empty squares, searches deepen as they widen
+_LEARNED_ABOVE = 8  # empty squares
 _FIRST_STEP = 0.03
 _NARROW_PRECISION = 0.012
 _FULL_PRECISION = 1e-6
@@ -34,9 +37,19 @@ class Estimate(NamedTuple):
 ONE_PLY = Beam(1, 1)
 
 
-def widening_beams(state: TokenState) -> Iterator[Beam]:
+def is_large(game: TokenGame, state: TokenState) -> bool:
+    """Whether the learned estimate serves: the end is far, and the piles are as in its training."""
+    is_usual = game.min_pile == 1 and (game.max_pile or MAX_TOKENS) >= max(state.hands)
+    is_far = game.rows * game.columns > _SMALL_GRID and empty_squares(state) > _LEARNED_ABOVE
+    return is_usual and is_far and all(state.hands)
+
+
+def widening_beams(state: TokenState, is_learned: bool) -> Iterator[Beam]:
     empties = empty_squares(state)
-    if empties <= _PLAYED_OUT:
+    if is_learned:
+        depths = (min(1 + step, empties - LEARNED_FROM) for step in itertools.count())
+        return (Beam(16 + 2 * step, depth) for step, depth in enumerate(depths))
+    if empties <= _SMALL_GRID:
         return (Beam(width, empties) for width in _WIDTHS)
     return (Beam(2 + step // 2, 6 + step + step % 2) for step in itertools.count())
 

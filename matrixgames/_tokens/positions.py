@@ -1,6 +1,7 @@
 """What is proven and what is estimated of each position met, and the engines that learn more."""
 
 from concurrent.futures import Executor
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +10,9 @@ from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.machine import available_cores
 from matrixgames._token_board.state import TokenState, is_finished
 from matrixgames._tokens.book import Book, shipped_book
-from matrixgames._tokens.bounds import Bounds, Prover
+from matrixgames._tokens.bounds import Bounds, Claim, Prover, Verdict
 from matrixgames._tokens.engine.scores import DEFAULT_MEMORY
-from matrixgames._tokens.estimates import ONE_PLY, Beam, Estimate, beam_search
+from matrixgames._tokens.estimates import ONE_PLY, Beam, Estimate, beam_search, is_large
 from matrixgames._tokens.splitting import Splitter
 from matrixgames.games import TokenGame
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _LEAST_MEMORY = 1 << 20
 _MOST_THREADS = 256
+_FAR = 0.1
 
 
 class Positions:
@@ -46,6 +48,8 @@ class Positions:
         self.book = book if isinstance(book, Book) else shipped_book(game) if book else Book(game)
         self.known: dict[TokenState, Bounds] = {}
         self._estimates: dict[Bounds, Estimate] = {}
+        self._plans: dict[Bounds, Claim] = {}
+        self._may_learn = not limit.depth  # a depth has its own, stated estimate
         self._splitter = None
         if executor is not None:
             self._splitter = Splitter(game, executor, self.bounds, self._options)
@@ -60,6 +64,15 @@ class Positions:
     def _spare_engine(self) -> "Engine":
         """For the first look at a position, which a report may need while `engine` is busy."""
         return self._new_engine(memory=_LEAST_MEMORY)
+
+    @cached_property
+    def _learned_engine(self) -> "Engine":
+        options = self._options | {"memory": max(_LEAST_MEMORY, self._options["memory"] // 16)}
+        return self._new_engine(threads=self._threads, evaluates=True, **options)
+
+    @cached_property
+    def _spare_learned_engine(self) -> "Engine":
+        return self._new_engine(memory=_LEAST_MEMORY, evaluates=True)
 
     def _new_engine(self, **options: Any) -> "Engine":
         with self.budget.clock_stopped():
@@ -79,15 +92,51 @@ class Positions:
                 known.accept(claim)
         return known
 
+    def is_alone(self, state: TokenState) -> bool:
+        return min(state.hands) < max(1, self.game.min_pile)
+
+    def is_learned(self, known: Bounds) -> bool:
+        return self._may_learn and is_large(self.game, known.state)
+
+    def plans(self, known: Bounds) -> Claim:
+        if known not in self._plans:
+            self._plans[known] = self._spare_engine.plans(known.state)
+        return self._plans[known]
+
     def estimate(self, known: Bounds) -> Estimate:
+        """Never worse for either side than what is proven, or than a simple plan secures."""
         if known not in self._estimates:
-            self._estimates[known] = beam_search(self._spare_engine, known, 0.0, ONE_PLY, Budget())
+            engine = self._spare_learned_engine if self.is_learned(known) else self._spare_engine
+            self._estimates[known] = beam_search(engine, known, 0.0, ONE_PLY, Budget())
         value, move = self._estimates[known]
+        if not is_finished(known.state):
+            lower, upper, planned = self.plans(known)
+            if value >= upper if known.state.turn else value <= lower:
+                move = planned
+            value = min(max(value, lower), upper)
         return Estimate(min(max(value, known.lower), known.upper), move)
 
     def improve_estimate(self, known: Bounds, beam: Beam) -> None:
         if is_finished(known.state):
             known.prove(self.engine, self.budget)
         elif not known.proven:
+            engine = self._learned_engine if self.is_learned(known) else self.engine
             near = self.estimate(known).value
-            self._estimates[known] = beam_search(self.engine, known, near, beam, self.budget)
+            self._estimates[known] = beam_search(engine, known, near, beam, self.budget)
+
+    def reported(self, known: Bounds) -> Bounds:
+        """The bounds with what simple plans add, and the move to play, which holds the mover's.
+
+        A bound far from the estimate is no reason to prefer the move that happened to prove it.
+        """
+        if known.proven or is_finished(known.state):
+            return known
+        (value, favourite), (lower, upper, planned) = self.estimate(known), self.plans(known)
+        mover, shown = known.state.turn, copy(known)
+        if self.is_learned(known) and known.move != favourite and abs(value - known.secured) > _FAR:
+            shown = Bounds(known.state)
+            shown.learn(Verdict(1 - mover, known.lower if mover else known.upper, None))
+        shown.learn(Verdict(1 - mover, lower if mover else upper, None))
+        if planned and planned == favourite:
+            shown.learn(Verdict(mover, upper if mover else lower, planned))
+        return shown

@@ -50,7 +50,7 @@ class Searcher(Positions):
             return Progress(message=message, partial=found)
 
         with self._running(report):
-            if depth := self._binding_depth(state):
+            if (depth := self._binding_depth(state)) and not self.is_alone(state):
                 look_ahead(self, [root], depth)
             elif self._limit.seconds or self._limit.nodes:
                 if (value := self.book.value) is not None:
@@ -150,15 +150,16 @@ class Searcher(Positions):
         """Of a position, or of the move `after` which it stands."""
         if is_finished(known.state) and not known.proven:
             known.prove(self._spare_engine, Budget())
-        line = (after, *self._line(known)) if after else tuple(self._line(known))
+        shown = self.reported(known)
+        line = (after, *self._line(shown)) if after else tuple(self._line(shown))
         if not line and not is_finished(known.state):
-            line = (known.move or self.estimate(known).move or self.game.moves(known.state)[0],)
+            line = (shown.move or self.estimate(known).move or self.game.moves(known.state)[0],)
         return Evaluation(
             move=line[0] if line else None,
-            value=fraction(known.lower) if known.proven else self.estimate(known).value,
-            lower=fraction(known.lower),
-            upper=fraction(known.upper),
-            proven=known.proven,
+            value=fraction(shown.lower) if shown.proven else self.estimate(known).value,
+            lower=fraction(shown.lower),
+            upper=fraction(shown.upper),
+            proven=shown.proven,
             line=line,
             nodes=self.budget.nodes,
         )

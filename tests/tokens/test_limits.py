@@ -142,3 +142,35 @@ def test_a_sweep_reports_the_bounds_of_the_game_in_hand():
 @pytest.mark.parametrize("nodes", [777, 54_321])
 def test_unfinished_work_is_counted(find, nodes):
     assert find(TokenGame(5, 5, 20), None, Limit(nodes=nodes)).nodes == nodes
+
+
+ALONE = "C-II:52 C-III:1 C-IV:9 B-IV:1 C-VI:3 D-I:1"
+
+
+@pytest.mark.parametrize("limit", [None, Limit(depth=1), Limit(nodes=1), Limit(nodes=20_000)])
+def test_a_player_who_is_alone_fills_a_row(limit):
+    game = TokenGame(6, 6, 64)
+    found = search.best_move(game, game.position(ALONE), limit)
+    assert found.value == found.upper == -10 and found.nodes < 20_000
+    assert found.proven or limit.nodes == 1
+    assert search.best_move(game, game.position(f"{ALONE} {found.move}")).value == -10
+
+
+def test_a_review_finds_no_fault_with_filling_that_row():
+    moves = ALONE + "".join(f" e{column}:10" for column in range(1, 7))
+    steps = search.review(TokenGame(6, 6, 64), moves, Limit(nodes=5000)).moves
+    assert [step.loss for step in steps[6:]] == [0] * 6
+
+
+def test_an_estimate_is_no_worse_than_a_plan_against_a_last_token():
+    game = TokenGame(6, 6, (60, 1))
+    for limit in (Limit(nodes=1), Limit(depth=1), Limit(nodes=3000)):
+        found = search.best_move(game, None, limit)
+        assert found.value >= 4 and found.lower <= found.value <= found.upper
+
+
+def test_the_learned_estimate_beats_the_plain_one():
+    """The check of the shipped weights: a few nodes with them against one move ahead without."""
+    game, players = TokenGame(5, 5, 25), {"learned": Limit(nodes=300), "plain": "greedy"}
+    standing = search.tournament(game, players, games=2, seed=0).standings["learned"]
+    assert standing.mean > 0.2

@@ -59,6 +59,7 @@ def test_a_broken_executor_is_an_error_and_no_answer():
         search.best_move(GAME, executor=pool)
 
 
+@pytest.mark.slow
 def test_dask_with_a_worker_killed_mid_run(cli):
     distributed = pytest.importorskip("distributed")
     settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 60}

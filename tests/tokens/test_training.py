@@ -21,10 +21,13 @@ def test_the_gradient_matches_differences():
     assert (up - down) / 2 == pytest.approx(np.sum(steepest * step), rel=0.05)
 
 
-def test_training_writes_weights(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "sizes"), [("ordering", {"episodes": 10, "steps": 50}), ("evaluation", {"kinds": 2})]
+)
+def test_training_writes_weights(name, sizes, tmp_path):
     from matrixgames._tokens.engine.storage import shipped_weights
-    from tools.training.__main__ import train
+    from tools.training import __main__ as training
 
-    train(2, tmp_path / "weights.npy", episodes=10, steps=50)
+    getattr(training, f"train_{name}")(2, tmp_path / "weights.npy", **sizes)
     weights = np.load(tmp_path / "weights.npy")
     assert weights.shape == shipped_weights().shape and np.isfinite(weights).all()

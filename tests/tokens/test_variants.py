@@ -26,6 +26,7 @@ MIXED = TokenGame(3, 3, (7, 6), min_pile=0, max_pile=3, passing=True, first=1, p
         ((3, 3, (6, 3)), {"min_pile": 2}, "4/7"),
         ((3, 3, (6, 3)), {"passing": True}, "1/3"),
         ((3, 3, (6, 3)), {"first": 1}, "3/5"),
+        ((4, 4, 16), {"passing": True}, "0"),
     ],
 )
 def test_known_variants(size, options, value):

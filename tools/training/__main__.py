@@ -1,8 +1,10 @@
-"""Train the move-ordering network from nothing, and write the weights that the package ships.
+"""Train the network, and write the weights that the package ships.
 
-Each round searches with the current weights, and learns to predict the moves that won. Later
-rounds prefer, among winning moves, the one with the cheapest proof. After each round the nodes
-that prove the 10-token game are printed: the check that the weights are good.
+"ordering" starts from nothing. Each round searches with the current weights, and learns to predict
+the moves that won. Later rounds prefer, among winning moves, the one with the cheapest proof. After
+each round the nodes that prove the 10-token game are printed: the check that the weights are good.
+
+"evaluation" starts from those weights, and learns by self-play. `benchmarks.token_large` checks it.
 """
 
 import argparse
@@ -19,11 +21,12 @@ from matrixgames._runtime.files import atomic_write
 from matrixgames._tokens.bounds import Bounds
 from matrixgames._tokens.engine import network
 from matrixgames._tokens.engine.engine import Engine
-from matrixgames._tokens.engine.storage import WEIGHTS_FILE, new_worker
+from matrixgames._tokens.engine.storage import new_worker, shipped_weights, weights_file
 from matrixgames._tokens.engine.worker import UNITS, WEIGHT_ROWS
 from matrixgames.games import TokenGame
 from tools.training.episodes import play_episode
 from tools.training.gradient import SLOPES, accumulate_slopes
+from tools.training.self_play import play_games
 
 _BATCH = 256
 _EPISODES = 300
@@ -36,11 +39,11 @@ _PLAIN_SHARE = 0.15  # of the rounds: those that take any winning move as the la
 class Learner:
     """Weights, and Adam's running moments."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
-        self.weights = rng.normal(0, 0.12, (WEIGHT_ROWS, UNITS)).astype(np.float32)
-        self.weights[network.HAND_TO_AMOUNT :] = 0
+    def __init__(self, weights: NDArray[np.float32], *, evaluates: bool = False) -> None:
+        self.weights = weights
         self._mean, self._square = np.zeros_like(self.weights), np.ones_like(self.weights) * 1e-3
-        self._worker, self._slopes = new_worker(self.weights), np.zeros(1, SLOPES)
+        self._worker, self._slopes = new_worker(weights), np.zeros(1, SLOPES)
+        self._worker["evaluates"] = evaluates
 
     def step(self, batch: NDArray[Any], rate: float) -> float:
         self._worker["weights"], self._slopes["weights"] = self.weights, 0
@@ -59,9 +62,12 @@ def _nodes_to_prove(weights: NDArray[np.float32]) -> int:
     return budget.nodes
 
 
-def train(rounds: int, path: Path, *, episodes: int = _EPISODES, steps: int = _STEPS) -> None:
+def train_ordering(
+    rounds: int, path: Path, *, episodes: int = _EPISODES, steps: int = _STEPS
+) -> None:
     rng, draws = random.Random(0), np.random.default_rng(0)
-    learner = Learner(draws)
+    learner = Learner(draws.normal(0, 0.12, (WEIGHT_ROWS, UNITS)).astype(np.float32))
+    learner.weights[network.HAND_TO_AMOUNT :] = 0
     recent: deque[NDArray[Any]] = deque(maxlen=_ROUNDS_REMEMBERED)
     for number in range(rounds):
         share = number / rounds
@@ -88,9 +94,35 @@ def train(rounds: int, path: Path, *, episodes: int = _EPISODES, steps: int = _S
         )
 
 
+def train_evaluation(rounds: int, path: Path, *, kinds: int = 100) -> None:
+    rng, draws = random.Random(0), np.random.default_rng(0)
+    learner = Learner(shipped_weights().copy(), evaluates=True)
+    learner.weights[network.SQUARE_TO_AMOUNT :, network.VALUE_OUTPUT] = 0
+    recent: deque[NDArray[Any]] = deque(maxlen=4)
+    for number in range(rounds):
+        recent.append(fresh := play_games(learner.weights, kinds, rng))
+        samples, rate = np.concatenate(recent), 0.6 * _RATE * min(1, 1.5 * (1 - number / rounds))
+        losses = [
+            learner.step(samples[draws.integers(len(samples), size=_BATCH)], rate)
+            for _ in range(2 * len(fresh) // _BATCH)
+        ]
+        with atomic_write(path) as file:
+            np.save(file, learner.weights.astype(np.float16))
+        error = np.median(abs(fresh["value"] - fresh["threshold"]))
+        print(
+            f"round {number + 1}: loss {np.mean(losses):.3f}, median correction {error:.3f}",
+            flush=True,
+        )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=60)
-    parser.add_argument("--output", type=Path, default=WEIGHTS_FILE)
+    parser.add_argument("purpose", choices=["ordering", "evaluation"])
+    parser.add_argument("--rounds", type=int)
+    parser.add_argument("--output", type=Path)
     options = parser.parse_args()
-    train(options.rounds, options.output)
+    path = options.output or weights_file(options.purpose)
+    if options.purpose == "ordering":
+        train_ordering(options.rounds or 60, path)
+    else:
+        train_evaluation(options.rounds or 120, path)

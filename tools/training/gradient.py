@@ -14,9 +14,15 @@ from matrixgames._runtime.vectors import (
 )
 from matrixgames._token_board.limits import MAX_SIDE
 from matrixgames._tokens.engine import network
+from matrixgames._tokens.engine.evaluation import VALUE_UNIT, learned_value
 from matrixgames._tokens.engine.guarantee import estimate
-from matrixgames._tokens.engine.network import POOL, amount_output, counts_row, gate_row
-from matrixgames._tokens.engine.position import set_position
+from matrixgames._tokens.engine.network import (
+    POOL,
+    amount_output,
+    counts_row,
+    gate_row,
+)
+from matrixgames._tokens.engine.position import pile_of, set_position
 from matrixgames._tokens.engine.worker import (
     CONTEXT_FEATURES,
     LANES,
@@ -29,6 +35,8 @@ from matrixgames._tokens.engine.worker import (
     int64,
 )
 
+_VALUE_WEIGHT = 12.0  # of its Huber loss, against the softmax
+
 # A position, a test of it, and a move that won the test for the mover.
 SAMPLE = np.dtype(
     [
@@ -38,6 +46,7 @@ SAMPLE = np.dtype(
         ("mover", "i1"),
         ("move", "i2"),
         ("threshold", "f8"),
+        ("value", "f8"),  # for the weights that evaluate
     ],
     align=True,
 )
@@ -69,11 +78,14 @@ def _dense_backwards(
 
 
 @inner
-def _squares_backwards(worker: Worker, slopes: Any, mover: int, move: int) -> float:
-    """From the softmax over all moves back to `slopes.line_to_square`. Returns the loss."""
+def _squares_backwards(worker: Worker, slopes: Any, mover: int, move: int, error: float) -> float:
+    """From the softmax over all moves, and from the value, back to `slopes.line_to_square`.
+
+    `error` is the loss's slope along the mean value output. Returns the softmax's loss.
+    """
     last_output, target = (
         amount_output(worker, worker.hands[mover]),
-        amount_output(worker, move >> 6),
+        amount_output(worker, pile_of(move)),
     )
     squares = range(8 * worker.choices[1])
     reference, mass = worker.logits[move & 63, target], 0.0
@@ -85,6 +97,7 @@ def _squares_backwards(worker: Worker, slopes: Any, mover: int, move: int) -> fl
     worker.logits[move & 63, target] -= mass
     for square in squares:
         if (worker.vacancies >> square) & 1:
+            worker.logits[square, network.VALUE_OUTPUT] = error * mass / worker.empties
             slope = load(worker.logits, square) * (1 / mass)
             _add(slopes.weights, network.HAND_TO_AMOUNT + last_output, slope)
             block = int64(network.SQUARE_TO_AMOUNT)
@@ -149,11 +162,18 @@ def accumulate_slopes(workers: Any, all_slopes: Any, samples: Any) -> float:
         cells = sample.cells[: sample.shape[0], : sample.shape[1]]
         set_position(worker, cells, sample.tokens[0], sample.tokens[1], int64(0))
         worker.goal[0], worker.goal[1] = sample.threshold, -sample.threshold
-        network.rate_moves(worker, mover, estimate(worker))
+        error = 0.0
+        if worker.evaluates:
+            error = (1 - 2 * mover) * (
+                learned_value(worker, mover, estimate(worker)) - sample.value
+            )
+            error = _VALUE_WEIGHT * min(max(error * worker.token_scale / VALUE_UNIT, -1.0), 1.0)
+        else:
+            network.rate_moves(worker, mover, estimate(worker))
         nothing = zeros_like(load(slopes.scratch))
         for slot in range(2 * LANES):
             store(slopes.line_to_square, nothing, slot)
             store(slopes.first_layer, nothing, slot)
-        loss += _squares_backwards(worker, slopes, mover, int64(sample.move))
+        loss += _squares_backwards(worker, slopes, mover, int64(sample.move), error)
         _lines_backwards(worker, slopes, mover)
     return loss

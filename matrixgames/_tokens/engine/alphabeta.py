@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._runtime.atomics import atomic_load, atomic_store
+from matrixgames._runtime.atomics import atomic_store
 from matrixgames._runtime.intrinsics import lowest_bit
 from matrixgames._runtime.vectors import load, store
 from matrixgames._tokens.engine.cutoffs import cut_off, enhanced_transposition_cutoff
+from matrixgames._tokens.engine.evaluation import evaluate
 from matrixgames._tokens.engine.guarantee import estimate, score_leaf
 from matrixgames._tokens.engine.ordering import ALONE, list_moves
-from matrixgames._tokens.engine.picker import STOP, finish_move, next_move
+from matrixgames._tokens.engine.picker import STOP, count_node, finish_move, next_move
 from matrixgames._tokens.engine.position import (
     NO_MOVE,
     PILE,
@@ -31,12 +32,10 @@ def search(worker: Worker, mover: int) -> float:
     """A score that reaches the goal is a lower bound; one that does not is an upper bound.
 
     That holds at full width with no horizon; otherwise scores are estimates, which the table keeps
-    apart. Once `worker.stopped` is set, scores mean nothing and none is stored. The root is always
-    expanded, so that it has a move.
+    apart. Once `worker.stopped` is set, scores mean nothing and none is stored. If the root's mover
+    wins, its frame has the move.
     """
-    worker.nodes += 1
-    if worker.nodes > worker.node_limit or atomic_load(worker.signals, STOP):
-        worker.stopped = True
+    if not count_node(worker):
         return 0.0
     if not in_hand(worker, mover):
         mover = 1 - mover
@@ -73,7 +72,10 @@ def _leaf_score(worker: Worker, mover: int) -> float:
     """The score where placing is over, at the horizon, or with one square left to fill."""
     if is_over(worker):
         return score_leaf(worker)
-    if worker.empties <= worker.horizon:
+    at_horizon = worker.empties <= worker.horizon
+    if worker.evaluates and (at_horizon or not in_hand(worker, 1 - mover)):
+        return evaluate(worker, mover)
+    if at_horizon:
         return estimate(worker)
     if worker.empties > 1 or worker.level == worker.root:
         return UNDECIDED

@@ -40,7 +40,7 @@ def _test(worker: Worker, mover: int, threshold: float) -> float:
 
 
 @inner
-def _value(worker: Worker, mover: int) -> float:
+def exact_score(worker: Worker, mover: int) -> float:
     """Stride away from 0, then bisect; once close, suspect the latest bound at every other test."""
     lower, upper, threshold, tests = -UNBOUNDED, UNBOUNDED, at_least(0.0), 0
     while lower < upper and not worker.stopped:
@@ -72,7 +72,7 @@ def run_endgame(
     set_position(worker, cells, tokens[0], tokens[1], passes)
     worker.width, worker.horizon = FULL_WIDTH, 0
     worker.nodes, worker.node_limit, worker.stopped = 0, node_limit, False
-    score = _value(worker, mover)
+    score = exact_score(worker, mover)
     while not is_over(worker) and not worker.stopped:
         if not in_hand(worker, mover):
             mover = 1 - mover

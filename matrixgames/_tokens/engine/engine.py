@@ -18,12 +18,13 @@ from matrixgames._token_board.state import (
     is_finished,
 )
 from matrixgames._token_board.variant import variant_of
-from matrixgames._tokens.bounds import Verdict
+from matrixgames._tokens.bounds import Claim, Verdict
 from matrixgames._tokens.engine.alphabeta import run_test
 from matrixgames._tokens.engine.endgame import GAVE_UP, run_endgame
 from matrixgames._tokens.engine.picker import SIGNAL_WORDS, STOP
+from matrixgames._tokens.engine.plans import run_plans
 from matrixgames._tokens.engine.position import CLOSED, CLOSING, PASSING, PILE
-from matrixgames._tokens.engine.scores import DEFAULT_MEMORY, FULL_WIDTH
+from matrixgames._tokens.engine.scores import DEFAULT_MEMORY, FULL_WIDTH, UNBOUNDED
 from matrixgames._tokens.engine.storage import Entries, Table, new_worker, shipped_weights
 from matrixgames._tokens.engine.table import import_entries
 from matrixgames._tokens.engine.worker import CONTRADICTION, SQUARES, UNSOLVED_LEAF
@@ -62,11 +63,14 @@ class Engine:
         threads: int = 1,
         memory: int = DEFAULT_MEMORY,
         seed: int | None = None,
+        evaluates: bool = False,
         noise: float = _SHUFFLE,
         weights: NDArray[np.float32] | None = None,
     ) -> None:
         self.game, self._threads = game, threads
-        self._weights = shipped_weights() if weights is None else weights
+        purpose = "evaluation" if evaluates else "ordering"
+        self._evaluates = evaluates
+        self._weights = shipped_weights(purpose) if weights is None else weights
         self._seed, self._noise, self._rules = seed, noise, variant_of(game)
         piles = self._rules.piles().values()
         self.tokens = (
@@ -82,6 +86,7 @@ class Engine:
 
     def _add_worker(self) -> None:
         worker = new_worker(self._weights, self._rules)
+        worker["evaluates"] = self._evaluates
         worker["signals"] = self._signals.ctypes.data
         if self._seed is not None:
             worker["noise"] = self._noise
@@ -118,7 +123,9 @@ class Engine:
             if not spent:
                 allowance = min(allowance, _NODES_BEFORE_THREADS)
             elif self.table.can_grow:
-                allowance = min(allowance, max(self._nodes_to_next_size, spent // 4))
+                # A lone player's boxes are not in the table, so few and long runs suit them.
+                share = spent // 4 if self._rules.is_in(min(state.hands)) else spent * 16
+                allowance = min(allowance, max(self._nodes_to_next_size, share))
             self._signals[STOP] = 0
             before = budget.nodes
             if allowance <= _NODES_BEFORE_THREADS:
@@ -148,6 +155,13 @@ class Engine:
             return None
         return score + 0.0, tuple(map(_unpack, line[:length].tolist()))
 
+    def plans(self, state: TokenState) -> Claim:
+        """What simple plans secure for each side, in a position where placing is not over."""
+        lower, upper, move = run_plans(self.workers[0], *self._position(state))
+        if not move:
+            lower, upper = (lower, UNBOUNDED) if state.turn else (-UNBOUNDED, upper)
+        return Claim(lower + 0.0, upper + 0.0, _unpack(move) if move else None)
+
     def ranked_moves(self, state: TokenState, threshold: float) -> list[TokenMove]:
         """The moves that a test must try, likeliest first. Needs `RATED_FROM` empty squares."""
         empties = empty_squares(state)
@@ -168,14 +182,22 @@ class Engine:
             budget.check()
 
         tests = [partial(run_test, one, *question, share) for one in self.workers[: self._threads]]
-        stop = partial(self._signals.put, STOP, 1)
         try:
-            runs: list[_Run] = run_threads(tests, tick, stop, seconds_left=budget.seconds_left)
+            runs: list[_Run] = run_threads(tests, tick, self.stop, seconds_left=budget.seconds_left)
         finally:
             budget.nodes = before + min(self._sum("nodes"), allowance)
             self.workers[0]["parallel"] = False
         self._threads = len(runs)
         return max(runs, key=lambda run: run[0])
+
+    def stop(self) -> None:
+        self._signals[STOP] = 1
+
+    def ready_to_advise(self, budget: Budget) -> None:
+        """Let the first worker go on with the last test's goal, without limit and with room."""
+        self._make_room(budget, self._sum("filled"))
+        self._signals[STOP] = 0
+        self.workers[0]["node_limit"], self.workers[0]["stopped"] = budget.nodes_left(), False
 
     def _check_faults(self) -> None:
         for worker in self.workers:
@@ -219,4 +241,5 @@ def warm_up() -> None:
     game = TokenGame(1, 1, 1)
     engine = Engine(game, memory=1 << 20)
     engine.test(game.initial_state(), 1.0, Budget())
+    engine.plans(game.initial_state())
     engine.restore(np.zeros((0, engine.table.entry_words), np.int64))

@@ -23,13 +23,14 @@ from matrixgames._runtime.vectors import (
     zeros_like,
 )
 from matrixgames._tokens.engine.position import in_hand
+from matrixgames._tokens.engine.scores import UNDECIDED
 from matrixgames._tokens.engine.simplex import solve_grid
 from matrixgames._tokens.engine.worker import UNSOLVED_LEAF, Doubles, Worker, fail, inner, int64
 
 NO_BOUND = -1000.0
 MIX_TOTAL = 5040.0  # divisible by every small denominator, so simple mixes survive rounding
 _UNAFFORDABLE = 1000.0
-_NOT_A_LINE = 1e15
+NOT_A_LINE = 1e15
 
 
 @inner
@@ -46,7 +47,7 @@ def guarantee(worker: Worker, side: int, mover: int, mixes: Doubles) -> float:
     """
     other = 1 - side
     hand, threat = in_hand(worker, side), in_hand(worker, other)
-    sums = (1.0 - load(worker.is_choice, other)) * _NOT_A_LINE
+    sums = (1.0 - load(worker.is_choice, other)) * NOT_A_LINE
     heaviest = second = all_on_offer = zeros_like(sums)
     mass = 0.0
     for choice in range(worker.choices[side]):
@@ -88,6 +89,38 @@ def guarantee(worker: Worker, side: int, mover: int, mixes: Doubles) -> float:
 
 
 @inner
+def by_mixes(worker: Worker, mover: int, mixes: Doubles) -> float:
+    """The bound by which one side's mix decides the test, if either does."""
+    for side in range(2):
+        bound = guarantee(worker, side, mover, mixes)
+        if bound >= worker.goal[side]:
+            store(worker.killer_mix, load(mixes, side), side)
+            return -bound if side else bound
+    return UNDECIDED
+
+
+@inner
+def by_copying(worker: Worker, side: int) -> float:
+    """A lower bound for the side that is not to move, if it can answer every move in kind.
+
+    It mixes evenly over two choices whose empty squares face each other, and copies each move on
+    one of them to the other, so that no line's sum changes. It answers a move elsewhere with a pass
+    or, as those squares are even in number, with the same pile on another of them.
+    """
+    other, best = 1 - side, NO_BOUND
+    if worker.hands[side] < worker.hands[other] or (worker.empties & 1 and not worker.passing):
+        return best
+    outside = (1.0 - load(worker.is_choice, other)) * NOT_A_LINE
+    for one in range(worker.choices[side]):
+        for two in range(one):
+            unmatched = load(worker.vacant, other, one) - load(worker.vacant, other, two)
+            if total(unmatched * unmatched) == 0:
+                sums = outside - load(worker.board, other, one) - load(worker.board, other, two)
+                best = max(best, least(sums) / 2)
+    return best
+
+
+@inner
 def _most_taken(worker: Worker, threat: int, heaviest: Vector, all_on_offer: Vector) -> Vector:
     """From each line: the whole hand on its heaviest square, or a largest pile on every one."""
     return smaller(heaviest * threat, all_on_offer * worker.max_pile)
@@ -105,7 +138,7 @@ def _legal_piles(worker: Worker, shortfall: Vector, weight: Vector) -> Vector:
 def score_leaf(worker: Worker) -> float:
     """A finished grid's score, or a bound on it that decides the test."""
     for side in range(2):
-        sums = (1.0 - load(worker.is_choice, 1 - side)) * _NOT_A_LINE
+        sums = (1.0 - load(worker.is_choice, 1 - side)) * NOT_A_LINE
         mass = 0.0
         for choice in range(worker.choices[side]):
             weight = worker.killer_mix[side, choice]

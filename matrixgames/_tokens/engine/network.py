@@ -2,7 +2,8 @@
 
 Rows and columns are described by their tokens and their part in the estimated equilibrium. Each
 then hears from the lines that cross it, and a square is rated from its row and its column, with
-one output for each amount. The weights serve every grid size; `tools/training` makes them.
+one output for each amount. The weights serve every grid size; `tools/training` makes them, and a
+second set for `evaluation.py`.
 """
 
 import numpy as np
@@ -29,6 +30,7 @@ from matrixgames._tokens.engine.worker import (
     int64,
 )
 
+VALUE_OUTPUT = UNITS - 2  # piles use only the first 20
 POOL = 2 * LANES  # in each layer, after the lines: the mean line of each kind
 
 # Where each block starts among the rows of `worker.weights`. Most blocks come twice: for the
@@ -75,7 +77,7 @@ def _describe(worker: Worker, mover: int, value: float) -> None:
     """Fill in the network's inputs, from the mover's point of view."""
     scale = worker.token_scale
     hand, threat = worker.hands[mover] * scale, worker.hands[1 - mover] * scale
-    goal = worker.goal[mover] * scale
+    goal = 0.0 if worker.evaluates else worker.goal[mover] * scale
     margin = (-value if mover else value) * scale - goal
     context = worker.context
     context[0], context[1] = hand / 6, threat / 6

@@ -3,6 +3,7 @@
 import numpy as np
 
 from matrixgames._runtime.intrinsics import lowest_bit
+from matrixgames._tokens.engine.guarantee import by_copying
 from matrixgames._tokens.engine.network import amount_output, rate_moves
 from matrixgames._tokens.engine.position import (
     PASSING,
@@ -23,7 +24,7 @@ _ROW = 0xFF
 _COLUMN = 0x010101010101
 _FIRST = 1e9
 # The network rates neither: these are set against a pile of one, and against the best pile.
-_CLOSING_PENALTY = 1.0
+_CLOSING_PENALTY = 2.0
 _PASSING_PENALTY = 1.0
 
 
@@ -78,11 +79,12 @@ def list_rated_moves(worker: Worker, frame: Frame, mover: int) -> int:
             frame.moves[count], frame.ratings[count] = move, rating
             count += 1
     if _may_pass(worker, mover):
+        wins = frame.best == PASSING or by_copying(worker, mover) >= worker.goal[mover]
         best = -_FIRST
         for index in range(count):
             best = max(best, frame.ratings[index]) if frame.moves[index] != frame.best else best
         frame.moves[count] = PASSING
-        frame.ratings[count] = _FIRST if frame.best == PASSING else best - _PASSING_PENALTY
+        frame.ratings[count] = 2 * _FIRST if wins else best - _PASSING_PENALTY
         count += 1
     if worker.noise:
         # Gumbel noise, so that sorting draws the moves from the network's own distribution.
@@ -135,17 +137,23 @@ def _list_lone_piles(worker: Worker, frame: Frame, mover: int) -> int:
 
     The rules may force more piles on them afterwards, but those never hurt.
     """
-    most, squares = largest_pile(worker, mover), worker.vacancies
-    chosen, heaviest = 0, -1.0
-    while squares:
-        square = lowest_bit(squares)
-        squares &= squares - 1
-        weight = (worker.mix[0, square & 7] + 1) * (worker.mix[1, square >> 3] + 1)
-        if weight > heaviest:
-            chosen, heaviest = square, weight
+    most, chosen = largest_pile(worker, mover), weightiest_square(worker)
     amount = min(max((worker.hands[mover] + 2) // 3, worker.least), most)
     count = most + 2 - worker.least
     for index in range(count):
         frame.moves[index] = placing(chosen, amount)
         amount = max(amount + 1, worker.least) if amount < most else 0
     return count
+
+
+@inner
+def weightiest_square(worker: Worker) -> int:
+    """The empty square that counts most in the latest equilibrium."""
+    squares, chosen, heaviest = worker.vacancies, 0, -1.0
+    while squares:
+        square = lowest_bit(squares)
+        squares &= squares - 1
+        weight = (worker.mix[0, square & 7] + 1) * (worker.mix[1, square >> 3] + 1)
+        if weight > heaviest:
+            chosen, heaviest = square, weight
+    return chosen

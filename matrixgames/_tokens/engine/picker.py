@@ -20,6 +20,15 @@ _MOVES_SORTED = 40
 
 
 @inner
+def count_node(worker: Worker) -> bool:
+    """Whether the search may go on."""
+    worker.nodes += 1
+    if worker.nodes > worker.node_limit or atomic_load(worker.signals, STOP):
+        worker.stopped = True
+    return not worker.stopped
+
+
+@inner
 def _is_shared(worker: Worker, frame: Frame) -> bool:
     return worker.parallel != 0 and frame.ordering == RATED and worker.empties >= _SHARED_FROM
 

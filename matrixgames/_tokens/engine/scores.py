@@ -23,6 +23,7 @@ MAX_DENOMINATOR = MAX_SIDE * ALL_TOKENS ** (MAX_SIDE - 1) // MAX_SIDE ** (MAX_SI
 UNBOUNDED = 100.0  # beyond every score
 UNDECIDED = 1000.0  # in place of a score
 FULL_WIDTH = 255  # the width of a search that tries every move
+LEARNED_FROM = 5  # the fewest empty squares with which the learned estimate is trained
 DEFAULT_MEMORY = 2 << 30
 STRIDE = 0.4  # how much further each cheap test aims, until the value is enclosed
 _NEAR_ZERO = 1e-100  # stands for the floats next to 0, which processors handle slowly

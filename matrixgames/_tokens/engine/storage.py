@@ -15,7 +15,6 @@ from matrixgames._tokens.engine.simplex import MAX_PIVOTS
 from matrixgames._tokens.engine.table import KEY, WAYS, export_entries, import_entries
 from matrixgames._tokens.engine.worker import WORKER
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.npy")
 Entries: TypeAlias = NDArray[np.int64]
 
 _FIRST_BUCKETS = 256
@@ -26,22 +25,26 @@ _CACHE_LINE = 64
 _NO_BURDEN = 1 << 24  # bytes
 
 
-def _aligned_zeros(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+def aligned_zeros(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
     size = count * dtype.itemsize
     raw = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % _CACHE_LINE
     return raw[start : start + size].view(dtype)
 
 
+def weights_file(purpose: str) -> Path:
+    return Path(__file__).with_name("weights") / f"{purpose}.npy"
+
+
 @cache
-def shipped_weights() -> NDArray[np.float32]:
-    weights: NDArray[np.float32] = np.load(WEIGHTS_FILE).astype(np.float32)
+def shipped_weights(purpose: str = "ordering") -> NDArray[np.float32]:
+    weights: NDArray[np.float32] = np.load(weights_file(purpose)).astype(np.float32)
     return weights
 
 
 def new_worker(weights: NDArray[np.float32], rules: Variant = STANDARD) -> NDArray[Any]:
     """An array of one record, which is how a kernel takes it."""
-    worker = _aligned_zeros(1, WORKER)
+    worker = aligned_zeros(1, WORKER)
     worker["weights"], worker["max_pivots"] = weights, MAX_PIVOTS
     worker["min_pile"], worker["least"] = rules.min_pile, max(1, rules.min_pile)
     worker["max_pile"] = min(rules.max_pile or MAX_TOKENS, MAX_TOKENS)
@@ -65,7 +68,7 @@ class Table:
 
     def _allocate(self, steps_left: int) -> Entries:
         words = self._most_buckets // _GROWTH**steps_left * self._bucket_words
-        return _aligned_zeros(words, np.dtype(np.int64)).reshape(-1, self._bucket_words)
+        return aligned_zeros(words, np.dtype(np.int64)).reshape(-1, self._bucket_words)
 
     @property
     def capacity(self) -> int:

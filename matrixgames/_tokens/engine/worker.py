@@ -79,6 +79,7 @@ class Worker:
     square_layer: Annotated[Singles, MAX_SIDE * LANES, UNITS]
     logits: Annotated[Singles, MAX_SIDE * LANES, UNITS]
     context: Annotated[Singles, CONTEXT_FEATURES]
+    evaluates: int  # whether the weights also give estimates
     token_scale: float
     noise: float
     random: int
@@ -102,6 +103,14 @@ class Worker:
     empties: int
     passes: Annotated[Words, SQUARES + 1]  # by `empties`: those made since the last pile
     level: int  # twice `empties`, less those passes: it falls with every move
+
+    # A player who is alone: see `alone.py`.
+    ranked: Annotated[Words, LANES, LANES]  # each line's empty squares, heaviest first
+    ranked_count: Annotated[Words, LANES]
+    box: Annotated[Words, 2, LANES]  # each line's least and most tokens
+    most: Annotated[Words, LANES]  # the latter, as far as the hand reaches
+    laid: Annotated[Words, SQUARES]
+    lone_move: int
 
     # The test.
     goal: Annotated[Doubles, 2]  # a side wins the test if its own score reaches its goal
@@ -132,7 +141,9 @@ def record_type(kind: type) -> np.dtype[Any]:
     fields = []
     for name, annotation in kind.__annotations__.items():
         item, *shape = get_args(annotation) or [annotation]
-        fields.append((name, items.get(item) or record_type(*get_args(item)), tuple(shape)))
+        fields.append(
+            (name, items.get(item) or record_type(*get_args(item) or [item]), tuple(shape))
+        )
     return np.dtype(fields, align=True)
 
 
