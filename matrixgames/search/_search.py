@@ -1,6 +1,7 @@
 """`best_move` and `analyze`: check the call, and pick an engine or the general search."""
 
 import reprlib
+import warnings
 from concurrent.futures import Executor
 from typing import Any
 
@@ -96,9 +97,15 @@ def _prepare(
         raise InputError("the second argument is the state: write limit=Limit(...)")
     if state is not None and (read := specialist(game, "read_state", inherited=True)):
         state = read(game, state)
-    if evaluate is None and (engine := specialist(game, "searcher")):
-        searcher = engine(game, limit, book=book, progress=progress, **options)
-        return searcher, game.initial_state() if state is None else state
+    if engine := specialist(game, "searcher"):
+        if evaluate is None:
+            searcher = engine(game, limit, book=book, progress=progress, **options)
+            return searcher, game.initial_state() if state is None else state
+        warnings.warn(
+            f"{type(game).__name__}'s compiled engine cannot use evaluate, so this takes the "
+            "general search, which is about a thousand times slower",
+            stacklevel=3,
+        )
 
     rules = SearchRules(game, evaluate)
     for name in ("path", "executor"):

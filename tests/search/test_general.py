@@ -98,7 +98,8 @@ def test_a_sweep_names_a_users_games(tmp_path):
 
 
 def test_the_evaluation_picks_the_move():
-    found = search.best_move(TokenGame(), None, Limit(depth=1), evaluate=lambda s: s.grid[2][1])
+    with pytest.warns(UserWarning, match="cannot use evaluate"):
+        found = search.best_move(TokenGame(), None, Limit(depth=1), evaluate=lambda s: s.grid[2][1])
     assert (str(found.move), found.value, found.proven, found.upper) == (
         "C-II:16",
         16,
