@@ -1,4 +1,4 @@
-"""Checking a book without trusting it."""
+"""Checking a book by proving its claims again, on the engine that made them."""
 
 import random
 from collections.abc import Iterator
@@ -112,29 +112,37 @@ def verify(
         claims = rng.sample(claims, min(sample, len(claims)))
         handovers = rng.sample(handovers, min(_HANDOVERS_PER_CLAIM * sample, len(handovers)))
 
-    def report(message: str, done: int) -> None:
-        progress(Progress(message=message, done=done, total=len(claims) + len(handovers)))
+    def so_far() -> BookReport:
+        return BookReport(
+            claims=totals[0],
+            claims_proven=min(done, len(claims)),
+            handovers=totals[1],
+            handovers_searched=max(0, done - len(claims)),
+            faults=tuple(faults),
+        )
 
-    engine, budget = None, Budget()
+    def report() -> None:
+        message = "proving claims again" if done < len(claims) else "searching where the book ends"
+        total = len(claims) + len(handovers)
+        progress(Progress(message=message, done=done, total=total, partial=so_far()))
+
+    engine, budget, done = None, Budget(), 0
+    budget.report = report
     claims.sort(key=lambda item: (str(item[0]), empty_squares(item[1])))
-    for done, (game, state, claim) in enumerate(claims):
+    for game, state, claim in claims:
+        report()
         if engine is None or engine.game != game:
             engine = Engine(game, threads=threads, seed=seed)
-        budget.report = lambda done=done: report("proving claims again", done)  # type: ignore[misc]
         if not is_true(engine, state, claim, budget):
             bounds = f"{fraction(claim.lower)} to {fraction(claim.upper)}"
             faults.append(f"{game}: {state.grid} is not worth {bounds} with move {claim.move}")
-    for done, (book, state) in enumerate(handovers, start=len(claims)):
-        report("searching where the book ends", done)
+        done += 1
+    for book, state in handovers:
+        report()
         if not is_live(book.game, state, book.value or 0.0, _LEEWAY * LIVE_NODES):
             faults.append(f"{book.game}: no answer to {state.grid}, and live search finds none")
-    return BookReport(
-        claims=totals[0],
-        claims_proven=len(claims),
-        handovers=totals[1],
-        handovers_searched=len(handovers),
-        faults=tuple(faults),
-    )
+        done += 1
+    return so_far()
 
 
 def _moves_made(game: TokenGame, state: TokenState) -> int:

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
 from matrixgames import search
 from matrixgames._runtime.figures import image_format
 from matrixgames._runtime.files import check_writable
-from matrixgames._runtime.machine import available_cores
 from matrixgames._search.results import as_json
 from matrixgames._search.sweeps import sweep_as_json, sweep_format
 from matrixgames._token_board.state import TokenState
@@ -19,18 +18,12 @@ from matrixgames.cli import _tokens_options as options
 from matrixgames.cli import _tokens_text as text
 from matrixgames.cli._common import (
     JsonFlag,
-    SeedOption,
     ThreadsOption,
-    note,
     print_json,
-    progress_line,
 )
 from matrixgames.cli._tokens_play import play
-from matrixgames.errors import SolverError
+from matrixgames.cli._tokens_verify import verify
 from matrixgames.games import TokenGame
-from matrixgames.progress import Progress
-
-Result = TypeVar("Result")
 
 app = typer.Typer()
 commands = typer.Typer(
@@ -43,25 +36,6 @@ Checkpoint = Annotated[
     typer.Option(metavar="FILE", help="Save progress in this file, and resume from it."),
 ]
 _SECONDS_A_REVIEWED_POSITION = 2
-
-
-def _run(work: Callable[..., Result], show: Callable[[Result], None]) -> Result:
-    """The work's result. After Ctrl-C or the loss of a cluster, shows the result so far."""
-    latest = None
-    try:
-        with progress_line() as display:
-
-            def progress(report: Progress) -> None:
-                nonlocal latest
-                latest = report.partial
-                display(report)
-
-            return work(progress=progress)
-    except (KeyboardInterrupt, SolverError):
-        note("Interrupted." + (" This is known so far:" if latest else ""))
-        if latest:
-            show(latest)
-        raise
 
 
 def _position_command(find: Callable[..., Any], show: Callable[..., None]) -> Callable[..., None]:
@@ -86,7 +60,11 @@ def _position_command(find: Callable[..., Any], show: Callable[..., None]) -> Ca
         settings["memory"] = options.read_memory(memory)
         shown = partial(show, game, state, json=json)
         with options.cluster(scheduler) as settings["executor"]:
-            shown(_run(partial(find, game, state, limit, not no_book, **settings), shown))
+            shown(
+                text.run_showing_part(
+                    partial(find, game, state, limit, not no_book, **settings), shown
+                )
+            )
 
     return command
 
@@ -126,6 +104,7 @@ commands.command("analyze", help="The value of every move. With no limit: proven
     _position_command(search.analyze, _show_analysis)
 )
 commands.command()(play)
+commands.command()(verify)
 
 
 @commands.command()
@@ -141,7 +120,11 @@ def review(
     """What each move of a game cost. The time limit is for each position."""
     limit = search.Limit(seconds=seconds)
     show = partial(_show_review, game, json=json)
-    show(_run(partial(search.review, game, moves, limit, not no_book, threads=threads), show))
+    show(
+        text.run_showing_part(
+            partial(search.review, game, moves, limit, not no_book, threads=threads), show
+        )
+    )
 
 
 def _show_review(game: TokenGame, found: search.Review, json: bool) -> None:
@@ -205,7 +188,9 @@ def sweep(
             print(text.VIEWPOINT, found, sep="\n\n")
 
     with options.cluster(scheduler) as settings["executor"]:
-        found = _run(partial(search.sweep, games, limit, not no_book, **settings), show)
+        found = text.run_showing_part(
+            partial(search.sweep, games, limit, not no_book, **settings), show
+        )
     try:
         show(found)
     finally:  # a closed pipe must not cost the files
@@ -213,39 +198,3 @@ def sweep(
             found.write(output)
         if plot:
             draw(found, path=plot)
-
-
-@commands.command()
-def verify(
-    sample: Annotated[int, typer.Option(min=0, help="How many claims to prove again.")] = 20,
-    everything: Annotated[
-        bool, typer.Option("--all", help="Prove every claim again. This takes long.")
-    ] = False,
-    threads: ThreadsOption = None,
-    seed: SeedOption = None,
-    json: JsonFlag = False,
-) -> None:
-    """Check the opening book: that it answers every move, and that its claims are true."""
-    from matrixgames._tokens import book, book_checks
-
-    with progress_line() as progress:
-        report = book_checks.verify(
-            list(book.shipped_books().values()),
-            sample=None if everything else sample,
-            threads=threads or available_cores(),
-            seed=seed,
-            progress=progress,
-        )
-    if json:
-        print_json(report)
-    else:
-        print(
-            f"Claims proven again without the book: {report.claims_proven:,} of {report.claims:,}."
-        )
-        print(
-            f"Positions where live search takes over: {report.handovers:,}; "
-            f"searched: {report.handovers_searched:,}."
-        )
-        print(*report.faults or ["No faults."], sep="\n")
-    if report.faults:
-        raise typer.Exit(1)

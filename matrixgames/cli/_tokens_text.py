@@ -1,7 +1,7 @@
 """Token-game results as text and as JSON."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from matrixgames._runtime.display import Table, column_name, row_name
 from matrixgames._token_board.state import (
@@ -12,8 +12,13 @@ from matrixgames._token_board.state import (
     is_finished,
     square_name,
 )
+from matrixgames.cli._common import note, progress_line
+from matrixgames.errors import SolverError
 from matrixgames.games import TokenGame
+from matrixgames.progress import Progress
 from matrixgames.search import Analysis, Evaluation
+
+Result = TypeVar("Result")
 
 VIEWPOINT = "Values are player one's."
 _AMOUNTS_ACROSS = 8
@@ -78,3 +83,22 @@ def analysis_tables(state: TokenState, analysis: Analysis) -> Iterator[Table]:
     for found in analysis:
         if found.move.is_pass:
             yield Table([["pass", short_value(found)]])
+
+
+def run_showing_part(work: Callable[..., Result], show: Callable[[Result], None]) -> Result:
+    """The work's result. After Ctrl-C or the loss of a cluster, shows the result so far."""
+    latest = None
+    try:
+        with progress_line() as display:
+
+            def progress(report: Progress) -> None:
+                nonlocal latest
+                latest = report.partial
+                display(report)
+
+            return work(progress=progress)
+    except (KeyboardInterrupt, SolverError):
+        note("Interrupted." + (" This is known so far:" if latest else ""))
+        if latest:
+            show(latest)
+        raise
