@@ -16,16 +16,9 @@ from matrixgames._compiler.instructions import Instruction
 from matrixgames._compiler.library import sequences
 from matrixgames._compiler.operands import NULL, Closure, Known, Method, Operand, Slice, Super
 
-_HAS_DEFAULTS, _HAS_KEYWORD_DEFAULTS, _HAS_ANNOTATIONS, _HAS_CLOSURE = 1, 2, 4, 8
+_FUNCTION_PARTS = _CLOSURE, _ANNOTATOR, _ANNOTATIONS, _KEYWORD_DEFAULTS, _DEFAULTS = 8, 16, 4, 2, 1
+"""The flags of MAKE_FUNCTION, from the top of the stack down."""
 _MOST_STARRED, _MOST_UNROLLED = 12, 8
-
-
-@dataclasses.dataclass(frozen=True)
-class _Draft:
-    """A function whose parts are still being set, by their flags."""
-
-    code: Any
-    parts: dict[int, Operand]
 
 
 class Translator(Flow):
@@ -265,28 +258,15 @@ class Translator(Flow):
     # Functions.
 
     def MAKE_FUNCTION(self, step: Instruction) -> None:
-        code: Any = self.stack.pop()
-        flags = (_HAS_CLOSURE, _HAS_ANNOTATIONS, _HAS_KEYWORD_DEFAULTS, _HAS_DEFAULTS)
-        self._make(
-            _Draft(code.thing, {flag: self.stack.pop() for flag in flags if step.number & flag})
-        )
-
-    def SET_FUNCTION_ATTRIBUTE(self, step: Instruction) -> None:
-        self.stack.pop()
-        self._make(_Draft(self._draft.code, self._draft.parts | {step.number: self.stack.pop()}))
-
-    def _make(self, draft: _Draft) -> None:
-        self._draft = draft
-        if _HAS_KEYWORD_DEFAULTS in draft.parts:
+        code = self.stack.pop().thing  # type: ignore[union-attr]
+        parts = {flag: self.stack.pop() for flag in _FUNCTION_PARTS if step.number & flag}
+        if _KEYWORD_DEFAULTS in parts:
             raise UnsupportedError("give an inner function's defaults before the *")
         held: list[list[Value]] = []
-        for flag in (_HAS_CLOSURE, _HAS_DEFAULTS):
-            cells = self.calls.value(draft.parts.get(flag, Value(values.TUPLE, 0)))
+        for flag in (_CLOSURE, _DEFAULTS):
+            cells = self.calls.value(parts.get(flag, Value(values.TUPLE, 0)))
             held.append(self._items(cells, int(self.emit.length(cells))))
-        if len(held[0]) < len(draft.code.co_freevars):  # its closure is yet to come
-            self._push(NULL)
-            return
-        routine = self.work.nested_routine(self.routine, draft.code, len(held[1]))
+        routine = self.work.nested_routine(self.routine, code, len(held[1]))
         self._push(Closure(routine, self.emit.cells(held[0] + held[1]).payload))
 
     def KW_NAMES(self, step: Instruction) -> None:

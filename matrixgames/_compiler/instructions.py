@@ -42,7 +42,10 @@ def instructions(code: CodeType) -> list[Instruction]:
         places[raw.offset] = len(listed)
         line = (raw.positions and raw.positions.lineno) or line
         for name, number, meaning in _plain_steps(raw, code):
-            listed.append(Instruction(name, number, meaning, line, raw.opcode in JUMPS))
+            if name == "SET_FUNCTION_ATTRIBUTE":  # as one more flag of the MAKE_FUNCTION before it
+                listed[-1] = listed[-1]._replace(number=listed[-1].number | number)
+            else:
+                listed.append(Instruction(name, number, meaning, line, raw.opcode in JUMPS))
     return [
         step._replace(meaning=places[step.meaning]) if step.is_jump else step for step in listed
     ]

@@ -209,7 +209,7 @@ def records(a, b):
 def functions(a, b):
     total = 0
 
-    def add(n, times=b):
+    def add(n: int, times=b) -> None:
         nonlocal total
         total += n * times
 
