@@ -71,7 +71,7 @@ COMMANDS = {
 # Their keys are states or moves.
 MAPPINGS = {"probabilities", "length_distribution_by_ending", "move_values", "by"}
 MAPPINGS |= {"shares", "ratings", "share_intervals", "rating_intervals", "in_equilibrium"}
-MAPPINGS |= {"against_field", "strategy", "strategies[]", "*", "final_payoffs"}
+MAPPINGS |= {"against_field", "strategy", "strategies[]", "final_payoffs"}
 
 
 def signature(function):
@@ -122,7 +122,8 @@ def key_paths(document, path=""):
             yield from key_paths(item, path + "[]")
     elif isinstance(document, dict):
         for key, item in document.items():
-            inner = f"{path}.{'*' if path.rpartition('.')[2] in MAPPINGS else key}"
+            is_mapping = path.rpartition(".")[2] in MAPPINGS or path.endswith("strategies[].*")
+            inner = f"{path}.{'*' if is_mapping else key}"
             yield inner
             yield from key_paths(item, inner)
 

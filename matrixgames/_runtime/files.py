@@ -130,6 +130,11 @@ def write_text(path: PathLike, text: str) -> None:
         file.write(text.encode())
 
 
+def no_formula(text: str) -> str:
+    """For a CSV file: behind an apostrophe where a spreadsheet would run it as a formula."""
+    return "'" + text if re.match(r"'*[=+@-]", text) else text
+
+
 def cache_folder() -> Path:
     """Where the commands keep what they have computed. It may not exist yet."""
     from platformdirs import user_cache_path

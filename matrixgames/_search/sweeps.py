@@ -9,7 +9,7 @@ from typing import Any
 
 from matrixgames._model.compiled import plain
 from matrixgames._model.registry import specialist
-from matrixgames._runtime.files import PathLike, write_text
+from matrixgames._runtime.files import PathLike, no_formula, write_text
 from matrixgames._search.results import Evaluation, as_json
 from matrixgames.errors import InputError
 from matrixgames.game import Number
@@ -54,5 +54,7 @@ def write_sweep(found: Mapping[Any, Evaluation], path: PathLike) -> None:
     writer = csv.DictWriter(text, columns, extrasaction="ignore")
     writer.writeheader()
     for game, evaluation in zip(games, found.values(), strict=True):
-        writer.writerow(game | as_json(evaluation) | {"decimal": float(evaluation.value)})
+        row = game | as_json(evaluation) | {"decimal": float(evaluation.value)}
+        texts = {"game": row.get("game"), "move": evaluation.move}
+        writer.writerow(row | {k: no_formula(t) for k, t in texts.items() if isinstance(t, str)})
     write_text(path, text.getvalue())

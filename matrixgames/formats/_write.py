@@ -1,7 +1,6 @@
 """Payoff tables as CSV, JSON, Gambit's .nfg and LaTeX. Numbers stay exact and labels stay text."""
 
 import json
-import re
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import chain
@@ -11,7 +10,7 @@ from matrixgames._cells.gambit import SafeLabels
 from matrixgames._cells.json_tables import FORMAT_NAME, VERSION
 from matrixgames._runtime.arrays import TableLike, dense, rational_rows
 from matrixgames._runtime.display import cell_text
-from matrixgames._runtime.files import PathLike, write_text
+from matrixgames._runtime.files import PathLike, no_formula, write_text
 from matrixgames._runtime.labels import COLUMN, ROW, action_name
 from matrixgames._runtime.latex import latex_number, latex_text
 from matrixgames._runtime.numbers import Rational, spell
@@ -62,12 +61,10 @@ def _csv(matrix: PayoffMatrix, rows: Rows) -> list[str]:
 
 
 def _csv_label(label: str) -> str:
-    """Quoted, and behind an apostrophe where a spreadsheet would run it as a formula."""
     label = "".join(
         mark if mark == "\n" or mark.isspace() else cell_text(mark) for mark in label
     ).strip()
-    guard = "'" if re.match(r"'*[=+@-]", label) else ""
-    return '"' + guard + label.replace('"', '""') + '"'
+    return '"' + no_formula(label).replace('"', '""') + '"'
 
 
 def _json(matrix: PayoffMatrix, rows: Rows) -> list[str]:

@@ -93,8 +93,9 @@ def test_a_match_and_a_review_count_the_moves_payoffs():
 def test_a_sweep_names_a_users_games(tmp_path):
     games = [altered(), altered()]
     games[0].size, games[1].size = 3, 4
-    search.sweep(games).write(tmp_path / "sweep.csv")
-    assert "Altered(size=4)" in (tmp_path / "sweep.csv").read_text()
+    search.sweep([*games, altered(__str__=lambda _: "=1+1")]).write(tmp_path / "sweep.csv")
+    rows = (tmp_path / "sweep.csv").read_text().splitlines()
+    assert rows[2].startswith("Altered(size=4),") and rows[3].startswith("'=1+1,")
 
 
 def test_the_evaluation_picks_the_move():
