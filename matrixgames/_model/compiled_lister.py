@@ -90,9 +90,9 @@ class CompiledLister:
 
     def _explore(self, first: int) -> GameGraph:
         waiting = len(self.states) - first
-        if waiting >= 2 * _STATES_FOR_A_THREAD and self._threads > 1:
+        if waiting >= 2 * _STATES_FOR_A_THREAD:
             return self._expand(np.arange(first, first + min(waiting, self.block_size)))
-        # One thread numbers states as it meets them, and so goes on past those that now wait.
+        # With few waiting, one thread numbers states as it meets them, and so goes on past those.
         numbers = np.arange(first, first + (_STATES_ALONE))
         return self._graph(self._expand_share(self._worker(0), numbers, True), numbers)
 
