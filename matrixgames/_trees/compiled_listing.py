@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from threading import Lock
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -88,7 +88,7 @@ class CompiledSets:
 
 def list_compiled_tree(rules: ConstantSumRules, tick: NodeTick) -> Tree:
     t = Tables(
-        counters=np.zeros(6, np.int64),
+        counters=np.zeros(8, np.int64),
         total=np.full(1, np.nan),
         depths=np.zeros(0, np.int32),
         actions=np.zeros(0, np.int32),
@@ -98,6 +98,8 @@ def list_compiled_tree(rules: ConstantSumRules, tick: NodeTick) -> Tree:
         waiting_numbers=np.array([[1.0, 0.0]]),
         sets=np.zeros((0, 4), np.int32),
         set_of_code=np.zeros((0, 2), np.int32),
+        forced=np.zeros((0, 4), np.int32),
+        forced_of_code=np.zeros((0, 2), np.int32),
         move_codes=np.zeros(0, np.int32),
         places=np.zeros((0, 2), np.int32),
     )
@@ -119,6 +121,7 @@ def list_compiled_tree(rules: ConstantSumRules, tick: NodeTick) -> Tree:
             room *= 2
     for table in t.depths, t.actions, t.chances, t.gains:
         table.resize(t.counters[NODES], refcheck=False)
+    _check_forced_moves(t, rules, states)
     count = t.counters[SETS]
     return Tree(
         rules=rules,
@@ -141,7 +144,9 @@ def _make_room(t: Tables, room: int) -> None:
     groups = {
         NODES: (t.depths, t.actions, t.chances, t.gains),
         WAITING: (t.waiting, t.waiting_numbers, t.places),
-        SETS: (t.sets, t.set_of_code),
+        SETS: (t.sets,),
+        walk.FORCED: (t.forced,),
+        walk.CODES: (t.set_of_code, t.forced_of_code),
         ACTIONS: (t.move_codes,),
     }
     for counter, tables in groups.items():
@@ -164,7 +169,24 @@ def _look_at_last_node(
     elif status == walk.DEEP:
         t.counters[CHECKED_DEPTH] = check_line_of_play(states.line_to(node), int(t.depths[node]))
     else:
-        lister = Lister(rules, False)
-        for each in states[t.sets[t.counters[walk.FAULTY_SET], walk.FIRST_NODE]], state:
-            lister.edges(0, each, rules.moves(each))
-        raise CompileError(f"compiling would change the moves of state {named(state)}")
+        _refuse_moves(rules, states[t.sets[t.counters[walk.FAULTY_SET], walk.FIRST_NODE]], state)
+
+
+def _check_forced_moves(t: Tables, rules: ConstantSumRules, states: _Replayed) -> None:
+    """Refuse a set in which a move is sometimes forced and sometimes one of several."""
+    forced = t.forced[: t.counters[walk.FORCED]]
+    numbers = t.set_of_code[forced[:, walk.CODE], forced[:, walk.OWNER]] - 1
+    for row in np.flatnonzero(numbers >= 0):
+        free, following = t.sets[numbers[row] : numbers[row] + 2]
+        choices = t.move_codes[free[walk.FIRST_ACTION] : following[walk.FIRST_ACTION]]
+        if forced[row, walk.FIRST_ACTION] in choices:
+            nodes = free[walk.FIRST_NODE], forced[row, walk.FIRST_NODE]
+            _refuse_moves(rules, states[nodes[0]], states[nodes[1]])
+
+
+def _refuse_moves(rules: ConstantSumRules, first: Any, second: Any) -> NoReturn:
+    lister = Lister(rules, False)
+    for state in first, second:
+        lister.edges(0, state, rules.moves(state))
+    lister.sets.check_forced_moves()
+    raise CompileError(f"compiling would change the moves of state {named(second)}")

@@ -5,7 +5,8 @@ A node's moves come in the game's own order, and a forced move counts as one of 
 
 from typing import Any, NamedTuple
 
-from matrixgames._model import native
+from matrixgames._compiler.values import BOOL
+from matrixgames._model import context, native
 from matrixgames._model.catalogue import code_of
 from matrixgames._model.native import Value
 from matrixgames._runtime.jit import kernel
@@ -15,7 +16,7 @@ from matrixgames.game import BOTH
 # Why the walk returns. The last three are about the node that was listed last.
 GOING_ON, NO_ROOM, OTHER_TOTAL, DEEP, OTHER_MOVES = range(5)
 # The counters.
-NODES, WAITING, SETS, ACTIONS, CHECKED_DEPTH, FAULTY_SET = range(6)
+NODES, WAITING, SETS, ACTIONS, FORCED, CODES, CHECKED_DEPTH, FAULTY_SET = range(8)
 # A waiting node's words. When its turn comes, the workspace is free from its mark on.
 DEPTH, ACTION, TAG, PAYLOAD, MARK = range(5)
 # A set's words. `CODE` is that of what its player knows, in that player's catalogue.
@@ -39,6 +40,10 @@ class Tables(NamedTuple):
     sets: Any
     set_of_code: Any
     """By code and player: one more than the set's number, or 0."""
+    forced: Any
+    """Rows like those of `sets`, with the code of the only move in place of `FIRST_ACTION`."""
+    forced_of_code: Any
+    """By code and player: one more than the code of the move that was last forced, or 0."""
     move_codes: Any
     """Of each action."""
     places: Any
@@ -122,6 +127,12 @@ def _expand(
         gain, draws = native.as_float(native.move_payoff(ctx, state, move)), native.length(outcomes)
         if end + draws + 2 > len(t.waiting):
             return NO_ROOM, end
+        if count == 1 and draws == 1:
+            # Unchecked: where nobody has a choice, `player` may name anyone or no one.
+            tag, owner = native._call(ctx, context.PLAYER, state, state)
+            is_player = tag <= BOOL and owner in (0, 1) and not native.failed(ctx)
+            if is_player and _force(ctx, catalogues, t, state, owner, move) == NO_ROOM:
+                return NO_ROOM, end
         action = CHANCE if count == 1 or mover == BOTH else t.places[index, mover]
         if mover == BOTH:
             if index % columns == 0:
@@ -172,12 +183,14 @@ def _enter(
     """Find or make the player's set, and fill in `places`. Each `step`-th move is a new choice."""
     counters = t.counters
     is_full = counters[SETS] + 2 > len(t.sets) or counters[ACTIONS] + width > len(t.move_codes)
-    if is_full or width > len(t.places):
+    if is_full or width > len(t.places) or counters[CODES] >= len(t.set_of_code):
         return NO_ROOM
     if width == 1:
         t.places[0, player] = CHANCE
-        return GOING_ON
+        choice = native.item(native.as_tuple(native.item(moves, 0)), player)
+        return _force(ctx, catalogues, t, state, player, choice)
     code = code_of(catalogues[player], ctx, native.information_set(ctx, state, player))
+    counters[CODES] = max(counters[CODES], code + 1)
     number = t.set_of_code[code, player] - 1
     is_new = number < 0
     if is_new:
@@ -207,4 +220,23 @@ def _enter(
             if is_repeated or action == first + width:
                 return OTHER_MOVES
         t.places[index, player] = action
+    return GOING_ON
+
+
+@kernel(_nrt=False)
+def _force(
+    ctx: int, catalogues: tuple[int, ...], t: Any, state: Value, player: int, choice: Value
+) -> int:
+    """A forced move makes no set. It is noted, to be compared with the sets at the end."""
+    counters, row = t.counters, t.counters[FORCED]
+    if row >= len(t.forced) or counters[CODES] >= len(t.set_of_code):
+        return NO_ROOM
+    code = code_of(catalogues[player], ctx, native.information_set(ctx, state, player))
+    counters[CODES] = max(counters[CODES], code + 1)
+    move_code = code_of(catalogues[2], ctx, choice)
+    if t.forced_of_code[code, player] != move_code + 1:
+        t.forced_of_code[code, player] = move_code + 1
+        t.forced[row, OWNER], t.forced[row, CODE] = player, code
+        t.forced[row, FIRST_ACTION], t.forced[row, FIRST_NODE] = move_code, counters[NODES]
+        counters[FORCED] = row + 1
     return GOING_ON

@@ -19,10 +19,14 @@ class Stages:
         return 0, 0, 0, 0, 0
 
     def player(self, state):
-        return (0, 0, 1, 0, BOTH, 0)[state[0]]
+        return (0, 0, 1, -1 if state[1] else 0, BOTH, 0)[state[0]]
 
     def moves(self, state):
         stage, card, first, second, _ = state
+        if (self.fault, stage, card) in ((7, 2, 0), (8, 2, 2)):
+            return [1]
+        if (self.fault, stage, card, second) == (9, 4, 1, 1):
+            return [(0, 0), (1, 0)]
         if stage == 4:
             return [(a, b) for b in range(1 + second) for a in range(1 + first % 2)]
         if stage == 2 and card == 2:
@@ -85,7 +89,7 @@ def test_fractions_take_over():
     assert fast.value == float(extensive.solve(game, exact=True).value)
 
 
-@pytest.mark.parametrize("fault", range(1, 7))
+@pytest.mark.parametrize("fault", range(1, 10))
 def test_faults_are_worded_as_without_compiling(fault):
     with pytest.raises(InputError) as plain:
         extensive.solve(Stages(fault))
