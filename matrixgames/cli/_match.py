@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TextIO
 from matrixgames._model.policy import draw
 from matrixgames._model.rules import ConstantSumRules, as_pair
 from matrixgames._play.advisor import Advisor
+from matrixgames._play.endless import endless_states
 from matrixgames._play.turns import choices, move_of, state_text, view
 from matrixgames._runtime.display import cell_text, named
 from matrixgames.cli._common import ask, note, progress_line
@@ -17,6 +18,8 @@ from matrixgames.cli._typed_moves import TypedMove, meanings, move_names
 HELP = "Type a move, or hint, best, undo or quit."
 
 _MOST_MOVES_UNASKED = 10_000
+_LOOKS_FOR_AN_END = (20, 100, 1000)
+"""After so many moves without a choice of the user's."""
 
 
 class _Position(NamedTuple):
@@ -60,6 +63,9 @@ class Match:
                     ):
                         raise _StopError("undo")
                     return {"finished": True, "payoffs": payoffs, "moves": position.moves}
+                if unasked in _LOOKS_FOR_AN_END and self._is_endless(position.state):
+                    self.say("Stopped: play would go on for ever, without a choice of yours.")
+                    break
                 is_asked = self.humans & choices(self._rules, position.state).keys()
                 following = self._step(position)
                 earlier += [position] if is_asked else []
@@ -72,6 +78,10 @@ class Match:
         else:
             self.say(f"Stopped after {_MOST_MOVES_UNASKED:,} moves without a choice of yours.")
         return {"finished": False, "payoffs": None, "moves": position.moves}
+
+    def _is_endless(self, state: Any) -> bool:
+        is_listed = self._advisor.solver == "stochastic"
+        return is_listed and state in endless_states(self._advisor, state, self.humans)
 
     def _step(self, position: _Position) -> _Position:
         rules, state = self._rules, position.state

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Any
 
 import typer
@@ -13,6 +14,7 @@ from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.rules import ConstantSumRules, Rules
 from matrixgames._play.advisor import Advisor, Settings, advise
 from matrixgames._play.answers import MarkovAdvisor, Verdict
+from matrixgames._play.endless import endless_states
 from matrixgames._play.turns import first_choices
 from matrixgames._runtime.checks import positive_number
 from matrixgames._runtime.display import Table, bound_text, cell_text
@@ -82,6 +84,8 @@ def solve(
         threads=threads,
         compile=compile,
     )
+    if output and settings.discount != 1:
+        raise InputError("an .efg file cannot hold a discount: leave out --discount or --output")
     with opened(words) as loaded:
         _check_targets(loaded.path, plot, output)
         advisor = _solved(loaded.game, settings)
@@ -160,9 +164,18 @@ def _summary(advisor: Advisor, document: Document) -> Table:
         rows += [["line", line]] * (len(found.line) > 1) + [["nodes", f"{found.nodes:,}"]]
     elif advisor.solver != "extensive":
         chain = advisor.chain if isinstance(advisor, MarkovAdvisor) else None
+        if chain and advisor.result.never_ends:
+            rows = _with_endless_play(rows, advisor.result)
         document["states"] = len(chain.states) if chain else advisor.result.state_count
         rows.append(["states", f"{document['states']:,}"])
     return Table(rows, flush_left=True)
+
+
+def _with_endless_play(rows: list[list[str]], found: markov.Absorption) -> list[list[str]]:
+    if found.probabilities:
+        return [*rows, ["chance that it never ends", number_text(found.never_ends, 6)]]
+    has_value = any(found.payoffs or ())  # from the moves' payoffs
+    return [["the game", "never ends, so there is no final payoff"], *rows * has_value]
 
 
 def _numbers(verdict: Verdict, exact: bool) -> Document:
@@ -205,7 +218,10 @@ def _stochastic_details(advisor: Advisor, document: Document) -> list[object]:
             tables.append(options_table(options, f"The {PLAYERS[player]} player at the start"))
     title = "The first choices" + f" ({MOST_ROWS} of {len(rows):,})" * (len(rows) > MOST_ROWS)
     first = Table(rows[:MOST_ROWS], ["state", "player", "plays"], title, flush_left=True)
-    return tables or [first] * bool(rows)
+    tables = tables or [first] * bool(rows)
+    if advisor.settings.discount == 1 and endless_states(advisor, start):
+        tables.insert(0, "Best play can go on for ever, which pays the first player nothing more.")
+    return tables
 
 
 def _markov_details(advisor: Any, document: Document) -> list[object]:
@@ -240,9 +256,13 @@ _DETAILS = {
 def _best_play(advisor: Advisor, document: Document) -> list[object]:
     settings, rules = advisor.settings, Rules(advisor.game)
     policy = advisor if advisor.solver == "search" else advisor.result
+    game = advisor.game
+    if settings.discount != 1 and rules.has_move_payoff:  # undiscounted, they may have no total
+        methods = "initial_state", "player", "moves", "outcomes", "payoffs"
+        game = SimpleNamespace(**{name: getattr(game, name) for name in methods})
     with progress_line() as progress:
         advisor.progress, most = progress, settings.max_states or MAX_STATES
-        chain = markov.Chain.from_game(advisor.game, policy, max_states=most, progress=progress)
+        chain = markov.Chain.from_game(game, policy, max_states=most, progress=progress)
         found = chain.absorption(exact=settings.exact, progress=progress)
     by_payoff: Any = Counter()
     for ending, chance in found.probabilities.items():

@@ -27,6 +27,7 @@ class Stones:
     def payoffs(self, state):
         return (-1, 1) if state[1] == 0 else (1, -1)
 """
+PASSING = STONES.replace("(1, 3, 4) if take <= state[0]", "(0, 1, 3) if take <= state[0] > 0")
 PENNIES = """
 from matrixgames import BOTH
 class Pennies:
@@ -42,6 +43,19 @@ class Pennies:
         return -1 if pair[0] != pair[1] else 3 if pair[0] == "heads" else 1
     def payoffs(self, state):
         return 0, 0
+"""
+WEATHER = """
+class Weather:
+    def initial_state(self):
+        return "sun"
+    def player(self, state):
+        return 0
+    def moves(self, state):
+        return ["wait"]
+    def outcomes(self, state, move):
+        return [("sun", 0.9), ("rain", 0.1)] if state == "sun" else [("sun", 0.5), ("rain", 0.5)]
+    def payoffs(self, state):
+        return (0,)
 """
 # The first player bets or not on a card that only they see. The second may call.
 BLUFF = """EFG 2 R "Bluff" { "A" "B" }
@@ -88,6 +102,27 @@ def test_no_choices(cli, saved):
     assert exact["solver"] == "markov" and exact["lower"] == exact["upper"] == exact["payoffs"][0]
     assert rounded["lower"] <= Fraction(exact["value"]) <= rounded["upper"]
     assert "nobody has a choice" in cli("play", file).err
+
+
+@pytest.mark.parametrize("flags", [[], ["--exact"]])
+def test_a_game_that_never_ends_says_so(cli, saved, flags):
+    out = cli("solve", saved(WEATHER), *flags).out
+    assert "never ends" in out and "value" not in out and "0.8333" in out
+
+
+def test_best_play_that_never_ends_is_pointed_out(cli, saved):
+    assert "for ever" not in cli("solve", saved(PASSING), "stones=3").out
+    assert "Best play can go on for ever" in cli("solve", saved(PASSING), "stones=2").out
+    watched = cli("play", saved(PASSING), "stones=2", "--side", "none").out
+    assert "would go on for ever" in watched and watched.count("\n") < 30
+
+
+def test_a_discount_with_the_length_or_a_tree(cli, saved):
+    file = saved(WEATHER + "    def move_payoff(self, state, move):\n        return 1\n")
+    found = cli("solve", file, "--discount", "3/4", "--length", "--exact", "--json").json
+    assert found["value"] == "4" and found["best_play"]["never_ends"] == "1"
+    refused = cli("solve", saved(STONES), "--discount", "3/4", "--output", "a.efg")
+    assert "cannot hold a discount" in refused.err and not Path("a.efg").exists()
 
 
 def test_simultaneous_moves(cli, saved):
