@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from matrixgames._cells.chart import is_no_result, name_key
@@ -44,6 +44,20 @@ class Plan:
 
     def words(self, role: str) -> set[str]:
         return words(self.headings[self.roles[role]]) if self.headings else set()
+
+    def side_of_results(self) -> str | None:
+        """The name that their heading mentions, as "home_win" or "score2" does."""
+        heading = self.words("result" if "result" in self.roles else "won")
+        first, second = self.words("first"), self.words("second")
+        if heading & (first - second):
+            return "first"
+        known = _NAMES | _RATES | _RESULTS | _AMOUNTS | LOSSES | {"is", "did", "by"}
+        is_owner = heading <= second | known  # unlike "beat_opponent"
+        return "second" if is_owner and heading & (second - first) else None
+
+    def swapped(self) -> "Plan":
+        names = {"first": self.roles["second"], "second": self.roles["first"]}
+        return replace(self, roles=self.roles | names)
 
 
 def words(text: str) -> set[str]:
@@ -213,9 +227,11 @@ def _by_side(plan: Plan, pair: list[int], tags: dict[int, set[str]]) -> tuple[in
 
 
 def _settled(plan: Plan, is_told: bool) -> Plan:
-    """Without a column of results, the first name must be the winner."""
+    """The results are the first name's. Without a column of them, it must be the winner."""
     roles = plan.roles
     if "result" in roles or "won" in roles:
+        if "lost" not in roles and not is_told and plan.side_of_results() == "second":
+            return plan.swapped()
         return plan
     if plan.words("first") & LOSSES and plan.words("second") & WINS:
         roles["first"], roles["second"] = roles["second"], roles["first"]

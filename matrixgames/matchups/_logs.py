@@ -55,9 +55,17 @@ def add_log(tally: Tally, source: Lines, plan: Plan, reading: Reading) -> str:
     lines, heading = _finished(tally, lines), plan.words("result")
     if reading.kind is None and "wins" in heading and all(x.result.isdigit() for x in lines):
         reading = replace(reading, kind=None if _has_repeats(lines) else "wins")
+    if not reading.columns and plan.side_of_results() is None:
+        _check_whose_results(lines, plan)
+    are_losses = bool(heading & {"loser", "lost", "loss", "losses"}) and not heading & WINS
+    are_losses &= not heading & {"profit", "gain"}
     if (outcomes := _outcomes(lines, plan, reading)) is not None:
+        if are_losses:
+            outcomes = {line: 1 - outcome for line, outcome in outcomes.items()}
         _add_games(tally, lines, outcomes, numbers)
         return "games"
+    if are_losses:
+        lines = {x._replace(first=x.second, second=x.first): n for x, n in lines.items()}
     if reading.kind is None and any(read_record(line.result) for line in lines):
         reading = replace(reading, kind=_wins_or_scores(lines, heading))
     elif reading.kind is None and heading & {"margin", "winnings", "profit", "gain"}:
@@ -92,6 +100,23 @@ def _finished(tally: Tally, lines: dict[_Line, int]) -> dict[_Line, int]:
     if missing := sum(lines.values()) - sum(kept.values()):
         tally.notes.append(f"Left out lines without a result: {missing:,}.")
     return kept
+
+
+def _check_whose_results(lines: Iterable[_Line], plan: Plan) -> None:
+    """Under "black,white", 1-0 may be a win for either: games differ in who moves first."""
+    first, second = plan.words("first"), plan.words("second")
+    if not first & (SECOND - {"blue"}) or second & SECOND:
+        return
+    for text in {x.result for x in lines if name_key(x.result) not in map(name_key, x[:2])}:
+        meaning = _by_word(text, plan)
+        names_a_side = meaning is not None and _by_word(text, plan.swapped()) == 1 - meaning
+        is_in_order = "home" in second and read_record(text)
+        if is_number(text) or not (names_a_side or is_in_order or meaning is None):
+            one, other = (plan.title(plan.roles[side]) for side in ("first", "second"))
+            raise InputError(
+                f"the results may be those of {one} or of {other}; name that one first, with "
+                f"--columns {one},{other} or --columns {other},{one} (columns=...)"
+            )
 
 
 def _is_flagged(cell: str) -> bool:

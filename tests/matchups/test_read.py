@@ -317,3 +317,37 @@ def test_a_damaged_file_is_read_or_refused():
         except InputError:
             continue
         assert np.nan_to_num(table.results + table.results.T - 2 * table.even) == pytest.approx(0)
+
+
+@pytest.mark.parametrize(
+    ("header", "result"),
+    [
+        ("away,home,home_win", "1"),
+        ("home,away,away_win", "True"),
+        ("white,black,black_score", "1"),
+        ("model_a,model_b,b_win_rate", "0.75"),
+        ("player,opponent,lost", "1"),
+        ("player,opponent,loss_rate", "0.75"),
+        ("away,home,home_loss", "0"),
+        ("p1,p2,loser", "Ann"),
+        ("player,opponent,beat_opponent", "0"),
+        ("black,white,result", "white"),
+        ("black,white,winner", "Bob"),
+        ("away,home,result", "H"),
+    ],
+)
+def test_results_that_are_not_the_first_names(header, result):
+    table = matchups.parse(f"{header}\nAnn,Bob,{result}\nAnn,Cy,{result.replace('Bob', 'Cy')}\n")
+    ann, bob = map(table.names.index, ("Ann", "Bob"))
+    assert table.results[bob, ann] == (0.75 if result == "0.75" else 1)
+
+
+@pytest.mark.parametrize(
+    ("names", "result"), [("black,white", "1-0"), ("opponent,deck", "win"), ("away,home", "1")]
+)
+def test_names_in_an_unusual_order_are_asked_about(names, result):
+    text = f"{names},result\nAnn,Bob,{result}\nAnn,Cy,{result}\n"
+    with pytest.raises(InputError, match=f"--columns {names} or"):
+        matchups.parse(text)
+    table = matchups.parse(text, columns=names.split(",")[::-1])
+    assert table.results[table.names.index("Bob"), table.names.index("Ann")] == 1
