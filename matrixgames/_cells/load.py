@@ -51,12 +51,6 @@ def read_file(path: PathLike, parse: Callable[[bytes], Parsed]) -> Parsed:
         raise type(error)(f"{path}: {error}") from None
 
 
-def to_grid(content: str | bytes, options: Options) -> Grid:
-    """The cells of a workbook, or of delimited text, Markdown, JSON or LaTeX."""
-    unpacked = unpack(content, options)
-    return text_grid(unpacked, options) if isinstance(unpacked, str) else unpacked
-
-
 def unpack(content: str | bytes, options: Options) -> Grid | str:
     """A workbook's cells, or any other file's text."""
     check_size(len(content))

@@ -13,7 +13,7 @@ from matrixgames.game import BOTH, Game
 
 _METHODS = ("initial_state", "player", "moves", "outcomes", "payoffs")
 _CONSTANT_SUM_SLACK = Fraction(1, 10**9)
-_FOR_MORE_PLAYERS = "choices are for one or two players; for more, see markov.Chain.from_game"
+_FOR_MORE_PLAYERS = "choices are for players 0 and 1; for more, see markov.Chain.from_game"
 _MOST_REMEMBERED_PAYOFFS = 10_000
 MOST_PLAYERS = 127
 MOST_CHOICES = 2**15 - 1
@@ -34,7 +34,7 @@ class Rules:
 
     def __init__(self, game: Game[Any, Any]) -> None:
         if isinstance(game, type):
-            raise InputError(f"that is a class, not a game: give {game.__name__}()")
+            raise InputError(f"a class is not a game: give {game.__name__}()")
         if missing := [name for name in _METHODS if not callable(getattr(game, name, None))]:
             raise InputError(f"{named(game)} is not a game: it lacks {', '.join(missing)}")
         self.game: Any = game
@@ -254,7 +254,7 @@ def outcome_pairs(outcomes: object, state: object, move: object = NO_MOVE) -> It
     if not isinstance(outcomes, Iterable):
         raise InputError(
             f"the outcomes {place_of(state, move)} are {named(outcomes)}; "
-            "they must be (state, probability) pairs, such as [(next_state, 1)]"
+            "they must be (state, probability) pairs, such as [(next state, 1)]"
         )
     return outcomes
 
@@ -296,5 +296,5 @@ def _bad_outcome(outcome: Any, state: object, move: object) -> InputError:
         return _unhashable(f"the state {named(outcome[0])}, which follows {named(state)},")
     return InputError(
         f"an outcome {place_of(state, move)} is {named(outcome)}, not a (state, probability) "
-        "pair; a move without chance gives [(next_state, 1)]"
+        "pair; a move without chance gives [(next state, 1)]"
     )

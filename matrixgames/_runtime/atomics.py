@@ -30,13 +30,6 @@ def _emit_add(builder: Any, address: Any, index: Any, amount: Any) -> Any:
     return builder.atomic_rmw("add", word_pointer(builder, address, index), amount, "acq_rel")
 
 
-def _emit_swap(builder: Any, address: Any, index: Any, expected: Any, word: Any) -> Any:
-    outcome = builder.cmpxchg(
-        word_pointer(builder, address, index), expected, word, "acq_rel", "acquire"
-    )
-    return builder.extract_value(outcome, 1)
-
-
 def _emit_try_lock(builder: Any, address: Any, index: Any) -> Any:
     held = builder.atomic_rmw("xchg", word_pointer(builder, address, index), WORD(1), "acquire")
     return builder.icmp_signed("==", held, WORD(0))
@@ -57,12 +50,6 @@ def atomic_store(address: int, index: int, word: int) -> None:
 @instruction(_int(_int, _int, _int), _emit_add)
 def atomic_add(address: int, index: int, amount: int) -> int:
     """Gives the word as it was before."""
-    needs_compiler()
-
-
-@instruction(types.boolean(_int, _int, _int, _int), _emit_swap)
-def compare_and_swap(address: int, index: int, expected: int, word: int) -> bool:
-    """Store `word` if `expected` is there, and say whether it was."""
     needs_compiler()
 
 

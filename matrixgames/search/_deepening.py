@@ -28,6 +28,7 @@ from matrixgames.search._terms import (
     InexactError,
     ObstacleError,
     RepetitionError,
+    TooDeepError,
 )
 
 _DEFAULT_MEMORY = 2 * 10**9
@@ -99,11 +100,11 @@ class GeneralSearch:
                 f"play can return to state {named(obstacle.args[0])}: "
                 "give a Limit, or use stochastic.solve, which takes games with cycles"
             ) from None
-        except ObstacleError:
-            raise TooLargeError(
-                f"the game lasts too many moves for search, over {MOST_PLIES:,}: "
-                "give a Limit(depth=...)"
-            ) from None
+        except (TooDeepError, RecursionError):  # the second from states that nest ever deeper
+            if not (self._limit.seconds or self._limit.nodes) or self._so_far() is None:
+                raise TooLargeError(
+                    "the game lasts too many moves for search: give a Limit(depth=...)"
+                ) from None
         return self._so_far()
 
     def _depths(self, most: int, *, hurried: bool) -> Iterator[int]:
@@ -149,7 +150,7 @@ class GeneralSearch:
                     share = due // sum(not position.is_proven for position in positions) + 1
                     if settle(partial(Position.prove, depth=TO_THE_END), TO_THE_END, share):
                         return
-                except ObstacleError:
+                except (ObstacleError, RecursionError):
                     can_end = False
             is_milestone = depth == limit.depth or (is_timed and depth.bit_count() == 1)
             if is_milestone and not can_end and tools.tester.has_met_an_ending:

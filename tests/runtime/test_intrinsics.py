@@ -32,12 +32,11 @@ def test_atomics():
     def use(at):
         atomics.prefetch_word(at, 0)
         atomics.atomic_store(at, 1, atomics.atomic_add(at, 2, 5) + atomics.atomic_load(at, 2))
-        locks = atomics.try_lock(at, 0), atomics.try_lock(at, 0)
-        return locks, atomics.compare_and_swap(at, 3, 1, 8), atomics.compare_and_swap(at, 3, 4, 9)
+        return atomics.try_lock(at, 0), atomics.try_lock(at, 0)
 
     words = np.array([0, 0, 3, 4])
-    assert use(words.ctypes.data) == ((True, False), False, True)
-    assert words.tolist() == [1, 11, 8, 9]
+    assert use(words.ctypes.data) == (True, False)
+    assert words.tolist() == [1, 11, 8, 4]
 
 
 def test_no_typed_pointers():

@@ -144,8 +144,8 @@ ENDLESS = altered(moves=lambda self, s: [s + 1], outcomes=lambda self, s, move: 
         (altered(initial_state=lambda self: [0]), InputError, "not hashable"),
         (altered(outcomes=lambda self, state, move: [([move], 1)]), InputError, "not hashable"),
         (altered(moves=lambda self, state: None), InputError, "must be a sequence"),
-        (altered(outcomes=lambda self, state, move: move), InputError, "next_state, 1"),
-        (altered(outcomes=lambda self, state, move: (move, 1)), InputError, "next_state, 1"),
+        (altered(outcomes=lambda self, state, move: move), InputError, "next state, 1"),
+        (altered(outcomes=lambda self, state, move: (move, 1)), InputError, "next state, 1"),
         (altered(outcomes=lambda self, s, move: [(move, 0.5)]), InputError, "sum to 0.5"),
         (Graph, InputError, "not a game"),
     ],
@@ -172,8 +172,15 @@ def test_totals_are_compared_across_the_moves_of_an_analysis():
 
 
 def test_endless_play_under_a_limit_gets_an_answer():
-    found = search.best_move(ENDLESS, limit=Limit(nodes=5000, depth=10**30))
-    assert (found.move, found.proven, found.upper) == (1, False, math.inf)
+    def moves(self, state):
+        if state > 20:
+            raise RecursionError
+        return [state + 1]
+
+    nested = altered(moves=moves, outcomes=ENDLESS.outcomes.__func__)
+    for game, limit in [(ENDLESS, Limit(nodes=5000, depth=10**30)), (nested, Limit(seconds=60))]:
+        found = search.best_move(game, limit=limit)
+        assert (found.move, found.proven, found.upper) == (1, False, math.inf)
 
 
 @pytest.mark.parametrize(
