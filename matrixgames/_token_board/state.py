@@ -117,7 +117,7 @@ def grid_table(cells: Sequence[Sequence[object]], title: str = "") -> Table:
 
 
 def empty_squares(state: TokenState) -> int:
-    return sum([line.count(0) for line in state.grid]) - len(marks(state)[0])
+    return sum([line.count(0) for line in state.grid]) - len(state.closed)
 
 
 def is_finished(state: TokenState) -> bool:

@@ -22,7 +22,7 @@ class Variant(NamedTuple):
 
     def is_in(self, hand: int) -> bool:
         """Whether a player with this hand still moves."""
-        return hand >= max(1, self.min_pile)
+        return hand >= (self.min_pile or 1)
 
     def turn(self, hands: tuple[int, int], due: int) -> int:
         """Who moves when it is `due`'s turn."""
@@ -114,7 +114,9 @@ def options_of(game: object) -> dict[str, Any]:
 
 
 def variant_of(game: object) -> Variant:
-    return Variant(**options_of(game))
+    return (
+        STANDARD if vars(game).keys().isdisjoint(Variant._fields) else Variant(**options_of(game))
+    )
 
 
 def keywords(options: Iterable[tuple[str, object]]) -> str:

@@ -9,6 +9,7 @@ from matrixgames._runtime.budget import Budget, Limit
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.machine import available_cores
 from matrixgames._token_board.state import TokenState, is_finished
+from matrixgames._token_board.variant import variant_of
 from matrixgames._tokens.book import Book, shipped_book
 from matrixgames._tokens.bounds import Bounds, Claim, Prover, Verdict
 from matrixgames._tokens.engine.scores import DEFAULT_MEMORY
@@ -93,7 +94,7 @@ class Positions:
         return known
 
     def is_alone(self, state: TokenState) -> bool:
-        return min(state.hands) < max(1, self.game.min_pile)
+        return not variant_of(self.game).is_in(min(state.hands))
 
     def is_learned(self, known: Bounds) -> bool:
         return self._may_learn and is_large(self.game, known.state)

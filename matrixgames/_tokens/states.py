@@ -57,8 +57,7 @@ def state_of(
         raise _refusal(game, f"{name} has more tokens on its grid than the game gives")
     if closings and rules.min_pile:
         raise _refusal(game, "it has a closed square, and only min_pile=0 lets a move close one")
-    empty = {(r, c) for r, line in enumerate(grid) for c, cell in enumerate(line) if not cell}
-    if not shut <= empty:
+    if any(not (0 <= r < game.rows and 0 <= c < game.columns) or grid[r][c] for r, c in shut):
         raise _refusal(game, "a closed square is off its grid, or has tokens")
     if passed and not rules.passing:
         raise _refusal(game, "it follows a pass")
@@ -77,17 +76,16 @@ def state_of(
 def _piles_played(
     game: TokenGame, rules: Variant, grid: Grid, preset: dict[Square, int]
 ) -> tuple[list[int], list[int]]:
-    played: tuple[list[int], list[int]] = [], []
-    for row, line in enumerate(grid):
-        for column, cell in enumerate(line):
-            if (row, column) in preset:
-                if cell != preset[row, column]:
-                    raise _refusal(game, f"its square {square_name(row, column)} is not as preset")
-            elif cell:
-                if not rules.min_pile <= abs(cell) <= (rules.max_pile or abs(cell)):
-                    raise _refusal(game, f"no move can place its pile of {abs(cell)}")
-                played[cell < 0].append(abs(cell))
-    return played
+    cells = [cell for line in grid for cell in line]
+    for (row, column), pile in preset.items():
+        if grid[row][column] != pile:
+            raise _refusal(game, f"its square {square_name(row, column)} is not as preset")
+        cells[row * game.columns + column] = 0
+    if rules.min_pile > 1 or rules.max_pile:
+        for pile in map(abs, cells):
+            if pile and pile not in rules.amounts(pile):
+                raise _refusal(game, f"no move can place its pile of {pile}")
+    return [cell for cell in cells if cell > 0], [-cell for cell in cells if cell < 0]
 
 
 def _refusal(game: TokenGame, reason: str) -> InputError:
