@@ -80,13 +80,15 @@ def variants():
     rules = {"max_pile": 3}, {"min_pile": 2}, {"min_pile": 0}, {"passing": True}, {"first": 1}
     for options in [{}, *rules, {"preset": "A-I:+2 B-II:0"}]:
         game, budget = TokenGame(tokens=(16, 14), **options), Budget(Limit(nodes=500_000))
-        start = time.perf_counter()
+        start = time.process_time()
         with suppress(OutOfBudgetError):
             Bounds(game.initial_state()).prove(Engine(game), budget)
-        cost = (time.perf_counter() - start) / budget.nodes
+        cost = (time.process_time() - start) / budget.nodes
         plain = plain or cost
         rows.append([game, duration(cost), f"{cost / plain:.2f}×"])
-    print_table("The cost of a node in a variant", ["game", "time", "against the first"], rows)
+    print_table(
+        "The cost of a node in a variant", ["game", "processor time", "against the first"], rows
+    )
 
 
 def splitting():

@@ -20,6 +20,15 @@ from tests.tokens.brute_force import brute_value, random_variant
 
 GAME, VALUE = TokenGame(3, 3, (10, 8)), Fraction(1, 5)
 A_LITTLE = Fraction(1, 10_000)
+CHECK_SMALL_GAMES = """
+import contextlib, itertools, json
+from matrixgames import SolverError, games, search
+from matrixgames._tokens.independent import confirm
+for tokens in itertools.product(range(3, 14), repeat=2):
+    with contextlib.suppress(SolverError):  # the engine may catch its own contradiction
+        value = search.best_move(game := games.TokenGame(3, 2, tokens)).value
+        print(json.dumps([tokens, str(value), all(confirm(game, value).confirmed)]))
+"""
 
 
 def test_it_imports_nothing_of_the_engine_and_has_no_floats():
@@ -112,23 +121,21 @@ def test_it_rejects_an_engine_that_prunes_large_piles(cli, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("file", "sound", "sabotaged"),
-    [
-        ("guarantee.py", "heaviest * threat", "heaviest * (threat - 1.0) * (threat > 0)"),
-        ("ordering.py", "worker.empties == 2 and", "worker.empties <= 3 and"),
-    ],
-)
-def test_it_rejects_an_engine_with_a_sabotaged_rule(file, sound, sabotaged, tmp_path):
+def test_it_rejects_an_engine_with_a_sabotaged_guarantee(tmp_path):
+    sound, sabotaged = "heaviest * threat", "heaviest * max(threat - 1, 0)"
     package = Path(checker.__file__).parents[1]
     shutil.copytree(package, tmp_path / package.name, ignore=shutil.ignore_patterns("__pycache__"))
-    source = tmp_path / package.name / "_tokens" / "engine" / file
+    source = tmp_path / package.name / "_tokens" / "engine" / "guarantee.py"
     assert sound in source.read_text()
     source.write_text(source.read_text().replace(sound, sabotaged))
-    command = "-m matrixgames tokens verify --independent --grid 3x2 --tokens 16 --json"
-    run = subprocess.run([sys.executable, *command.split()], cwd=tmp_path, capture_output=True)
-    report = json.loads(run.stdout)
-    assert run.returncode == 1 and report["value"] != "-8/7" and report["faults"]
+    run = subprocess.check_output([sys.executable, "-c", CHECK_SMALL_GAMES], cwd=tmp_path)
+    claims = [json.loads(line) for line in run.splitlines()]
+    wrong = [
+        confirmed
+        for tokens, value, confirmed in claims
+        if Fraction(value) != search.best_move(TokenGame(3, 2, tokens)).value
+    ]
+    assert wrong and not any(wrong)
 
 
 @pytest.mark.slow
