@@ -45,9 +45,13 @@ def add_log(tally: Tally, source: Lines, plan: Plan, reading: Reading) -> str:
     used = ", ".join(map(plan.title, plan.roles.values()))
     unused = [h for j, h in enumerate(plan.headings) if h and j not in plan.roles.values()]
     tally.notes.append(f"Columns used: {used}." + f" Left out: {some(unused)}." * bool(unused))
+    has_results = "won" in plan.roles or "result" in plan.roles
+    is_unowned = has_results and not reading.columns and plan.side_of_results() is None
     if "won" in plan.roles:
+        if is_unowned:
+            _check_whose_results({"1"}, plan)
         return _add_counts(tally, _finished(tally, lines), numbers, plan, reading)
-    if "result" not in plan.roles:
+    if not has_results:
         _add_games(
             tally, lines, {line: 0.5 if _is_flagged(line.drawn) else 1 for line in lines}, numbers
         )
@@ -55,8 +59,9 @@ def add_log(tally: Tally, source: Lines, plan: Plan, reading: Reading) -> str:
     lines, heading = _finished(tally, lines), plan.words("result")
     if reading.kind is None and "wins" in heading and all(x.result.isdigit() for x in lines):
         reading = replace(reading, kind=None if _has_repeats(lines) else "wins")
-    if not reading.columns and plan.side_of_results() is None:
-        _check_whose_results(lines, plan)
+    if is_unowned:
+        texts = {x.result for x in lines if name_key(x.result) not in map(name_key, x[:2])}
+        _check_whose_results(texts, plan)
     are_losses = bool(heading & {"loser", "lost", "loss", "losses"}) and not heading & WINS
     are_losses &= not heading & {"profit", "gain"}
     if (outcomes := _outcomes(lines, plan, reading)) is not None:
@@ -102,12 +107,12 @@ def _finished(tally: Tally, lines: dict[_Line, int]) -> dict[_Line, int]:
     return kept
 
 
-def _check_whose_results(lines: Iterable[_Line], plan: Plan) -> None:
+def _check_whose_results(texts: set[str], plan: Plan) -> None:
     """Under "black,white", 1-0 may be a win for either: games differ in who moves first."""
     first, second = plan.words("first"), plan.words("second")
     if not first & (SECOND - {"blue"}) or second & SECOND:
         return
-    for text in {x.result for x in lines if name_key(x.result) not in map(name_key, x[:2])}:
+    for text in texts:
         meaning = _by_word(text, plan)
         names_a_side = meaning is not None and _by_word(text, plan.swapped()) == 1 - meaning
         is_in_order = "home" in second and read_record(text)

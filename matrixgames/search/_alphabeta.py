@@ -98,59 +98,61 @@ class AlphaBeta:
         """An estimate holds at its own depth. What cannot be forced, cannot be forced sooner."""
         return self._horizon + depth * (self._horizon == ESTIMATED), state
 
-    def _remember(self, state: Any, answer: Answer, is_met: bool, depth: int, move: Any) -> None:
-        entry = self._proven.get(state, _NOTHING_KNOWN)
-        if answer[1] == UNPROVEN:
-            key, fact = self._key(state, depth), (answer[0], depth)
-            old = self._tentative.get(key, _NOTHING_KNOWN)
-            self._tentative[key] = (*fact, *old[2:]) if is_met else (*old[:2], *fact, None)
+    def _conclude(
+        self, state: Any, score: Number, height: int, is_met: bool, depth: int, move: Any
+    ) -> Answer:
+        """From the score and the height of the child that decides."""
+        proven, tentative = self._proven, self._tentative
+        lower, lower_height, upper, upper_height, earlier = proven.get(state, _NOTHING_KNOWN)
+        if height == UNPROVEN:
+            old = tentative.get(key := self._key(state, depth), _NOTHING_KNOWN)
+            tentative[key] = (score, depth, *old[2:]) if is_met else (*old[:2], score, depth, None)
+        elif is_met:
+            lower, lower_height = score, (height := height + 1)
         else:
-            entry = answer + entry[2:] if is_met else entry[:2] + answer + entry[4:]
-        self._proven[state] = entry if move is _NO_MOVE else (*entry[:4], move)
-        if len(self._proven) + len(self._tentative) > self._most_entries:
-            forget_older_half(self._proven)
-            forget_older_half(self._tentative)
+            upper, upper_height = score, (height := height + 1)
+        proven[state] = (
+            lower,
+            lower_height,
+            upper,
+            upper_height,
+            earlier if move is _NO_MOVE else move,
+        )
+        if len(proven) + len(tentative) > self._most_entries:
+            forget_older_half(proven)
+            forget_older_half(tentative)
+        return score, height
 
     def _search(
         self, state: Any, moves: Sequence[Any], threshold: Number, depth: int, ply: int, anchor: Any
     ) -> Generator[Any, Answer, Answer]:
         """`anchor` is the ancestor at the last power of two, which finds any cycle (Brent)."""
         rules, budget, proven, strictly = self._rules, self._budget, self._proven, self._strictly
+        game, pays = rules.game, rules.has_move_payoff
         budget.check()
-        if depth == TO_THE_END:
-            if state == anchor:
-                raise RepetitionError(state)
-            if ply > MOST_PLIES:
-                raise TooDeepError
+        player = game.player(state) if len(moves) > 1 else 0
+        if player not in (0, 1):
+            rules.mover(state)  # which raises
+        is_first, player = not player, int(player)
+        if depth != TO_THE_END:
+            below, history = depth - 1, self._history[player]
+            earlier = proven.get(state, _NOTHING_KNOWN)[4]
+        elif state == anchor or ply > MOST_PLIES:
+            raise RepetitionError(state) if state == anchor else TooDeepError
+        else:
+            below, history, earlier = depth, self._history[player + 2], _NO_MOVE
             anchor = anchor if ply & (ply - 1) else state
-        below = depth if depth == TO_THE_END else depth - 1
-        player = rules.mover(state) if len(moves) > 1 else 0
-        is_first, history = not player, self._history[player + 2 * (depth == TO_THE_END)]
-        best: Number = -math.inf if is_first else math.inf
-        tallest, finisher = 0, self._finishers[player]
-        earlier = _NO_MOVE if depth == TO_THE_END else proven.get(state, _NOTHING_KNOWN)[4]
-        outcomes_of, moves_of, pays = rules.game.outcomes, rules.game.moves, rules.has_move_payoff
 
-        def settles(move: Any, score: Number, height: int) -> Answer | None:
-            nonlocal best, tallest
-            is_met = score > threshold if strictly else score >= threshold
-            if is_met == is_first:
-                answer = score, height + (height != UNPROVEN)
-                self._remember(state, answer, is_met, depth, move)
-                return answer
-            if (score > best) == is_first:
-                best = score
-            if height > tallest:
-                tallest = height
-            return None
-
+        scores: list[Number] = []
+        heights: list[int] = []
         waiting: list[tuple[Any, ...]] = []
+        finisher = self._finishers[player]
         if self._moves_are_hashable and finisher in moves:
             place = moves.index(finisher)
             moves = (moves[place], *moves[:place], *moves[place + 1 :])
         for move in moves:
             budget.nodes += 1
-            given = outcomes_of(state, move)
+            given = game.outcomes(state, move)
             try:
                 ((child, chance),) = given if type(given) in _USUAL_ITERABLES else list[Any]()
                 is_known = child in proven
@@ -161,7 +163,7 @@ class AlphaBeta:
             gain = rules.gain(state, move) if pays else 0
             found = self._recall(child, threshold - gain, below) if is_known else None
             if found is None:
-                replies = moves_of(child)
+                replies = game.moves(child)
                 if type(replies) is not list and type(replies) is not tuple:
                     replies = listed_moves(replies, child)
                 if replies and below:
@@ -172,22 +174,26 @@ class AlphaBeta:
                     waiting.append((rank, -merit, len(waiting), move, child, tuple(replies), gain))
                     continue
                 found = self._at_horizon(child) if replies else self._ending(child)
-            if answer := settles(move, found[0] + gain, found[1]):
-                if not found[1]:
-                    self._finishers[player] = move
-                return answer
+            score, height = found[0] + gain, found[1]
+            if (score > threshold if strictly else score >= threshold) == is_first:
+                self._finishers[player] = finisher if height else move
+                return self._conclude(state, score, height, is_first, depth, move)
+            scores.append(score)
+            heights.append(height)
 
         waiting.sort()
         for _, _, _, move, child, replies, gain in waiting:
             before = budget.nodes
             found = self._recall(child, threshold - gain, below) if child in proven else None
-            found = found or (
+            score, height = found or (
                 yield self._search(child, replies, threshold - gain, below, ply + 1, anchor)
             )
-            if answer := settles(move, found[0] + gain, found[1]):
+            score += gain
+            if (score > threshold if strictly else score >= threshold) == is_first:
                 if self._moves_are_hashable:
                     history[move] = history.get(move, 0) + budget.nodes - before
-                return answer
-        answer = best, tallest + (tallest != UNPROVEN)
-        self._remember(state, answer, not is_first, depth, _NO_MOVE)
-        return answer
+                return self._conclude(state, score, height, is_first, depth, move)
+            scores.append(score)
+            heights.append(height)
+        best = max(scores) if is_first else min(scores)
+        return self._conclude(state, best, max(heights), not is_first, depth, _NO_MOVE)

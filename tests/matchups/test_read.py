@@ -351,3 +351,11 @@ def test_names_in_an_unusual_order_are_asked_about(names, result):
         matchups.parse(text)
     table = matchups.parse(text, columns=names.split(",")[::-1])
     assert table.results[table.names.index("Bob"), table.names.index("Ann")] == 1
+
+
+def test_counts_after_names_in_an_unusual_order_are_asked_about():
+    text = "opponent,player,wins,losses\nAnn,Bob,3,1\nAnn,Cy,2,2\n"
+    with pytest.raises(InputError, match="--columns player,opponent"):
+        matchups.parse(text)
+    table = matchups.parse(text, columns=["player", "opponent"])
+    assert table.results[table.names.index("Bob"), table.names.index("Ann")] == 0.75
