@@ -190,9 +190,14 @@ class CompiledLister:
             for old, new in zip(worker.shared, news, strict=True)
         ]
         part.states[endings, _PAYOFFS] = worker.shared[0][paid]
-        part.codes[:] = worker.shared[1][part.codes]
+        _translate(part.codes, worker.shared[1])
         if self._rules.has_move_payoff:
-            part.moves[:, _MOVE_PAYOFF] = worker.shared[2][part.moves[:, _MOVE_PAYOFF]]
+            _translate(part.moves[:, _MOVE_PAYOFF], worker.shared[2])
+
+
+def _translate(codes: Indices, shared: Indices) -> None:
+    if (shared != np.arange(len(shared))).any():
+        codes[:] = shared[codes]
 
 
 @kernel(_nrt=False)

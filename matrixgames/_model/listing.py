@@ -88,7 +88,8 @@ def list_states(lister: Lister[Block], progress: ProgressCallback | None) -> Blo
 
 
 class _GrowingArray:
-    """Grows in place where the system can, so that no second copy is ever held."""
+    """Its spare room is never touched, so costs nothing. Fresh arrays, unlike resized ones, get
+    huge pages."""
 
     def __init__(self, kind: np.dtype[Any]) -> None:
         self._items, self.size = np.zeros(0, kind), 0
@@ -98,7 +99,8 @@ class _GrowingArray:
             part = part[1:] + self._items[self.size - 1]
         end = self.size + len(part)
         if end > len(self._items):
-            self._items.resize(end + end // 16, refcheck=False)
+            old, self._items = self._items[: self.size], np.empty(3 * end, self._items.dtype)
+            self._items[: self.size] = old
         self._items[self.size : end], self.size = part, end
 
     def finished(self) -> Indices:

@@ -52,7 +52,7 @@ class StateSet(Sequence[Any]):
     def repack(self, machine: Machine) -> None:
         """Move to another layout. If a state outgrows it, nothing changes."""
         old, new = self._machine.context(), machine.context()
-        words = np.zeros((len(self.words), machine.width), np.int64)
+        words = np.empty((len(self.words), machine.width), np.int64)
         _repack(old.address, new.address, self.words[: len(self)], words)
         new.check()
         self._machine, self.words = machine, words
@@ -62,7 +62,11 @@ class StateSet(Sequence[Any]):
     def make_room(self, more: int) -> None:
         needed = len(self) + more
         if needed > len(self.words):
-            self.words.resize((needed + needed // 16, self._machine.width), refcheck=False)
+            old, self.words = (
+                self.words[: len(self)],
+                np.empty((3 * needed, self._machine.width), np.int64),
+            )
+            self.words[: len(self)] = old
         if needed > _GREATEST_LOAD * len(self.slots):
             size = 1 << int(needed / _GREATEST_LOAD).bit_length()
             del self.slots
@@ -127,13 +131,19 @@ def _slot(words: Indices, slots: Indices, states: Indices, index: int) -> int:
     return slot
 
 
+@kernel(inline="always")
+def _prefetch_ahead(words: Indices, slots: Indices, states: Indices, index: int) -> None:
+    """First a later state's slot, and nearer its turn the state that is in that slot."""
+    if index + 2 * _AHEAD < len(states):
+        prefetch(slots, _home(states, index + 2 * _AHEAD, slots))
+        likely = slots[_home(states, index + _AHEAD, slots)]
+        prefetch(words, max(likely, 0) * states.shape[1])
+
+
 @kernel(_nrt=False)
 def find_all(words: Indices, slots: Indices, states: Indices, numbers: Indices) -> None:
     for index in range(len(numbers)):
-        if index + 2 * _AHEAD < len(numbers):
-            prefetch(slots, _home(states, index + 2 * _AHEAD, slots))
-            likely = slots[_home(states, index + _AHEAD, slots)]
-            prefetch(words, max(likely, 0) * states.shape[1])
+        _prefetch_ahead(words, slots, states, index)
         numbers[index] = slots[_slot(words, slots, states, index)]
 
 
@@ -141,8 +151,7 @@ def find_all(words: Indices, slots: Indices, states: Indices, numbers: Indices) 
 def add_all(words: Indices, slots: Indices, count: int, states: Indices, numbers: Indices) -> int:
     """Gives the new count of states. There must be room."""
     for index in range(len(numbers)):
-        if index + _AHEAD < len(numbers) and numbers[index + _AHEAD] == NEW:
-            prefetch(slots, _home(states, index + _AHEAD, slots))
+        _prefetch_ahead(words, slots, states, index)
         if numbers[index] == NEW:
             slot = _slot(words, slots, states, index)
             if slots[slot] == NEW:
