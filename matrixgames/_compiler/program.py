@@ -27,7 +27,7 @@ from matrixgames._compiler.library.registry import INLINED
 from matrixgames._compiler.operands import Routine, Worklist
 
 _MOST_LOOPS = 2**26
-_ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
+ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
 
 
 class Program:
@@ -52,7 +52,7 @@ class Program:
         heap, self._table, dicts = self._constants(self._memory.ctypes.data)
         self._memory[:-1] = heap.words
         context, cells = self.context(2**20), np.array([*dicts, 0, 0])
-        _ENTRY(self.addresses.pop())(context.ctypes.data, cells.ctypes.data)
+        ENTRY(self.addresses.pop())(context.ctypes.data, cells.ctypes.data)
         if cells[0] == values.FAULT:
             raise UnsupportedError("a dict or a set has a key that cannot be compiled")
 

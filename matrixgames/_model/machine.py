@@ -1,6 +1,5 @@
 """A game's machine code, checked against its Python on sampled play."""
 
-import ctypes
 import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -9,7 +8,7 @@ from matrixgames._compiler import values
 from matrixgames._compiler.emitter import UnsupportedError
 from matrixgames._compiler.heap import Heap
 from matrixgames._compiler.library.arrays import matrix_value
-from matrixgames._compiler.program import Program
+from matrixgames._compiler.program import ENTRY, Program
 from matrixgames._model import context as words
 from matrixgames._model.entries import Entries
 from matrixgames._model.graph import Indices
@@ -25,7 +24,6 @@ _METHODS = ("moves", "player", "outcomes", "payoffs", "move_payoff", "informatio
 _WORKSPACE_BYTES = 2**26
 _SAMPLED_STATES, _LONGEST_SAMPLED_GAME, _SAMPLED_MOVES = 300, 120, 4
 _SAMPLED_FROM_A_NEW_STATE = 30
-_ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
 
 
 def sample_play(rules: Rules, start: Any, count: int = _SAMPLED_STATES) -> list[Any]:
@@ -179,7 +177,7 @@ class Context:
         own[words.WORDS :][: len(heap.words)] = heap.words
         own[values.TOP] = bottom + 8 * len(heap.words)
         own[words.ARGUMENTS : words.WORDS] = cells
-        _ENTRY(self._code.addresses[job])(self.address, self.address + 8 * words.ARGUMENTS)
+        ENTRY(self._code.addresses[job])(self.address, self.address + 8 * words.ARGUMENTS)
         if own[words.ARGUMENTS] == values.FAULT:
             own[words.FAULT] = own[words.ARGUMENTS + 1]
             raise self._refusal(job, state)

@@ -135,7 +135,8 @@ def equal(first: Value, second: Value) -> bool:
 
 
 @word_kernel
-def _call(ctx: int, method: int, state: Value, other: Value) -> Value:
+def call_method(ctx: int, method: int, state: Value, other: Value) -> Value:
+    """Its result is unchecked."""
     if failed(ctx):
         return _NOTHING
     cells = ctx + 8 * ARGUMENTS
@@ -150,12 +151,12 @@ def _call(ctx: int, method: int, state: Value, other: Value) -> Value:
 
 @word_kernel
 def moves(ctx: int, state: Value) -> Value:
-    return _call(ctx, context.MOVES, state, _ZERO)
+    return call_method(ctx, context.MOVES, state, _ZERO)
 
 
 @word_kernel
 def any_player(ctx: int, state: Value) -> int:
-    tag, number = _call(ctx, context.PLAYER, state, _ZERO)
+    tag, number = call_method(ctx, context.PLAYER, state, _ZERO)
     if tag > BOOL or not (0 <= number < MOST_PLAYERS or number == BOTH):
         return fail(ctx, context.PLAYER, state, _ZERO)[1]
     return number
@@ -181,7 +182,7 @@ def chance(outcomes: Value, index: int) -> Value:
 @word_kernel
 def outcomes(ctx: int, state: Value, move: Value) -> Value:
     """Those that are possible, for `following` and `chance`."""
-    given = _call(ctx, context.OUTCOMES, state, move)
+    given = call_method(ctx, context.OUTCOMES, state, move)
     total, possible = 0.0, 0
     for index in range(length(given)):
         is_pair = _is_pair(as_tuple(item(given, index)))
@@ -205,7 +206,7 @@ def outcomes(ctx: int, state: Value, move: Value) -> Value:
 @word_kernel
 def payoffs(ctx: int, state: Value) -> Value:
     """One finite number or more. After a fault, a single 0."""
-    given = _call(ctx, context.PAYOFFS, state, _ZERO)
+    given = call_method(ctx, context.PAYOFFS, state, _ZERO)
     is_valid = length(given) > 0
     for index in range(length(given)):
         is_valid &= math.isfinite(as_float(item(given, index)))
@@ -224,7 +225,7 @@ def has_move_payoff(ctx: int) -> bool:
 @word_kernel
 def move_payoff(ctx: int, state: Value, move: Value) -> Value:
     if has_move_payoff(ctx):
-        given = _call(ctx, context.MOVE_PAYOFF, state, move)
+        given = call_method(ctx, context.MOVE_PAYOFF, state, move)
         if math.isfinite(as_float(given)):
             return given
         fail(ctx, context.MOVE_PAYOFF, state, move)
@@ -236,13 +237,13 @@ def information_set(ctx: int, state: Value, player: int) -> Value:
     """The state itself, in a game that hides nothing."""
     if load(ctx, ENTRIES + context.INFORMATION_SET) == 0:
         return state
-    return _call(ctx, context.INFORMATION_SET, state, (INT, player))
+    return call_method(ctx, context.INFORMATION_SET, state, (INT, player))
 
 
 @word_kernel
 def apply(ctx: int, state: Value) -> Value:
     """The function that was compiled along with the rules."""
-    return _call(ctx, context.APPLY, state, _ZERO)
+    return call_method(ctx, context.APPLY, state, _ZERO)
 
 
 @word_kernel

@@ -129,7 +129,7 @@ def _expand(
             return NO_ROOM, end
         if count == 1 and draws == 1:
             # Unchecked: where nobody has a choice, `player` may name anyone or no one.
-            tag, owner = native._call(ctx, context.PLAYER, state, state)
+            tag, owner = native.call_method(ctx, context.PLAYER, state, state)
             is_player = tag <= BOOL and owner in (0, 1) and not native.failed(ctx)
             if is_player and _force(ctx, catalogues, t, state, owner, move) == NO_ROOM:
                 return NO_ROOM, end

@@ -2,7 +2,6 @@
 
 # ruff: noqa: B905, C416, RUF005 (people do write these)
 
-import ctypes
 import enum
 import functools
 import itertools
@@ -18,7 +17,7 @@ import pytest
 
 from matrixgames._compiler import values
 from matrixgames._compiler.heap import Heap
-from matrixgames._compiler.program import Program
+from matrixgames._compiler.program import ENTRY, Program
 
 LADDERS = {n: (n * 7) % 23 for n in range(-9, 40)}
 SCORES = {(a, b): a * b for a in range(-9, 10) for b in range(-9, 10)}
@@ -333,7 +332,7 @@ FAULTY = [
 def run(program, number, a, b):
     context, heap = program.context(2**22), Heap(program.symbols, 0)
     cells = np.array([*heap.encode(a), *heap.encode(b)])
-    entry = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)(program.addresses[number])
+    entry = ENTRY(program.addresses[number])
     entry(context.ctypes.data, cells.ctypes.data)
     if cells[0] == values.FAULT:
         raise RuntimeError(*program.explain(int(cells[1])))
