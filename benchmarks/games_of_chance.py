@@ -64,29 +64,6 @@ def against_open_spiel():
     )
 
 
-def pig_row(goal):
-    stochastic.solve(Pig(5))
-    game, idle, marks = Pig(goal), peak_megabytes(), [time.process_time()]
-
-    def mark(report):
-        if report.message.startswith("listing"):
-            marks[1:] = [time.process_time()]
-
-    solution = stochastic.solve(game, progress=mark)
-    end, peak = time.process_time(), peak_megabytes()
-    states, total = solution.state_count, end - marks[0]
-    return [
-        goal,
-        f"{states:,}",
-        f"{solution.value():.10f}",
-        duration(total),
-        f"{(end - marks[1]) / total:.0%}",
-        duration(total / states),
-        f"{peak:,.0f} MB",
-        f"{(peak - idle) * 1e6 / states:,.0f}",
-    ]
-
-
 def ludo_row(players):
     markov.Chain.from_game(HomeRowLudo(2, 1)).absorption()
     game, start = HomeRowLudo(players, 4), time.process_time()
@@ -148,14 +125,9 @@ def storm_rows(game, exact):
 
 def main():
     stochastic.solve(Pig(5))
-    pig, ludo = (
-        [in_fresh_process(row, size) for size in sizes]
-        for row, sizes in ((pig_row, (46, 100)), (ludo_row, (3, 4)))
-    )
+    ludo = [in_fresh_process(ludo_row, players) for players in (3, 4)]
     if find_spec("pyspiel"):
         against_open_spiel()
-    header = ["goal", "states", "starter wins", "time", "of it solving", "time a state"]
-    print_table("Pig at scale", [*header, "peak memory", "bytes a state"], pig)
     header = ["players", "states", "explicit chain", "time a state", "peak memory"]
     print_table("Home-row Ludo, 4 pegs", [*header, "`home_row_odds`", "difference"], ludo)
     if find_spec("stormpy"):
