@@ -128,6 +128,8 @@ class Dispatch(Calls):
         emit, member = self.emit, self._member(own, name, after)
         if own.key == values.ATOM and not name.startswith("__"):
             return self._of_enum_members(given[0], name, lambda f: self.known(f, given[1:], names))
+        if name == "__eq__" and own.member("__ne__") is not MISSING:
+            return partial(emit.fault, "`__ne__` cannot be compiled; leave it to follow `__eq__`")
         if name == "_replace" and own.key & values.KIND_MASK in (values.TUPLE, values.RECORD):
             return lambda: self._replaced(own, given[0], dict(zip(names, given[1:], strict=False)))
         if name in own.fields or isinstance(member, property | functools.cached_property):

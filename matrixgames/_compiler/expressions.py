@@ -311,6 +311,8 @@ class Translator(Flow):
         if thing is super:
             return self._super(operands)
         if thing is isinstance:
+            if self.emit.place and {set, frozenset} & set(last if type(last) is tuple else [last]):
+                raise UnsupportedError("compiled rules cannot tell a set from a frozenset")
             return self.calls.is_instance(self.calls.value(operands[0]), last)
         if isinstance(thing, type) and issubclass(thing, BaseException):
             raise UnsupportedError(

@@ -298,7 +298,14 @@ def catches(a, b):
         return 0
 
 
+class Contrary:
+    def __ne__(self, other):
+        return False
+
+
 FAULTY = [
+    (lambda a, b: Contrary() != a, "`__ne__` cannot be compiled"),
+    (lambda a, b: isinstance({a}, frozenset), "cannot tell a set from a frozenset"),
     (lambda a, b: a * 2**62, "outgrows 64 bits"),
     (lambda a, b: a << 62, "outgrows 64 bits"),
     (lambda a, b: a**50, "outgrows 64 bits"),
