@@ -29,14 +29,14 @@ from matrixgames._compiler.values import (
 from matrixgames._model import context, native
 from matrixgames._model.machine import Machine
 from matrixgames._model.native import Value
+from matrixgames._runtime.hashing import mix_in, spread
 from matrixgames._runtime.jit import kernel
 from matrixgames._runtime.raw import free, load, resize, store, word_kernel
 
 # A catalogue's words. The slots hold one more than a code; a code's cells end at `ENDS[code]`.
 _COUNT, _SLOT_COUNT, _WORD_ROOM, _SLOTS, _ENDS, _WORDS, _RECENT = range(7)
 # From `_RECENT` on are rows for the numbers met of late: two words of each, and its code plus one.
-_RECENT_ROWS = 64
-_MIXER = 0x2545F4914F6CDD1D
+_RECENT_BITS = 6
 
 
 class ValueCatalogue:
@@ -45,7 +45,7 @@ class ValueCatalogue:
     def __init__(self, machine: Machine) -> None:
         self._symbols, self._header = (
             machine.symbols,
-            np.zeros(_RECENT + 3 * _RECENT_ROWS, np.int64),
+            np.zeros(_RECENT + 3 * 2**_RECENT_BITS, np.int64),
         )
         self.address = self._header.ctypes.data
         weakref.finalize(self, _discard, self._header).atexit = False
@@ -122,9 +122,8 @@ def _plain(words: int, index: int) -> int:
 def _slot_of(catalogue: int, words: int, count: int) -> int:
     mixed, mask, slots = 0, load(catalogue, _SLOT_COUNT) - 1, load(catalogue, _SLOTS)
     for index in range(count):
-        mixed = (mixed ^ _plain(words, index)) * _MIXER
-        mixed ^= mixed >> 32
-    slot = (mixed * _MIXER >> 32) & mask
+        mixed = mix_in(mixed, _plain(words, index))
+    slot = spread(mixed, 32) & mask
     while load(slots, slot):
         code = load(slots, slot) - 1
         start, end = load(load(catalogue, _ENDS), code), load(load(catalogue, _ENDS), code + 1)
@@ -193,9 +192,7 @@ def code_of(catalogue: int, ctx: int, value: Value) -> int:
         first, second = -native.item(value, 1)[1], native.item(value, 0)[1]
     elif first > ATOM:
         return _look_up(catalogue, ctx, value)
-    row = catalogue + 8 * (
-        _RECENT + 3 * ((((first * 31 + second) * _MIXER) >> 58) & (_RECENT_ROWS - 1))
-    )
+    row = catalogue + 8 * (_RECENT + 3 * spread(first * 31 + second, _RECENT_BITS))
     if load(row, 2) == 0 or load(row, 0) != first or load(row, 1) != second:
         store(row, 0, first)
         store(row, 1, second)

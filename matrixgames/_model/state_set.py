@@ -9,11 +9,11 @@ from matrixgames._model import native
 from matrixgames._model.graph import Indices
 from matrixgames._model.limits import OutgrownError
 from matrixgames._model.machine import Machine
+from matrixgames._runtime.hashing import mix_in, spread
 from matrixgames._runtime.intrinsics import prefetch
 from matrixgames._runtime.jit import kernel
 
 NEW = -1
-_MIXER = 0x2545F4914F6CDD1D
 _AHEAD = 12
 _GREATEST_LOAD = 0.6
 
@@ -112,9 +112,8 @@ def _repack(old: int, new: int, words: Indices, repacked: Indices) -> None:
 def _home(states: Indices, index: int, slots: Indices) -> int:
     mixed = 0
     for word in range(states.shape[1]):
-        mixed = (mixed ^ states[index, word]) * _MIXER
-        mixed ^= (mixed >> 32) & 0xFFFFFFFF
-    return ((mixed * _MIXER) >> 31) & (len(slots) - 1)
+        mixed = mix_in(mixed, states[index, word])
+    return spread(mixed, 33) & (len(slots) - 1)
 
 
 @kernel(inline="always")

@@ -7,6 +7,7 @@ tells what it holds: `PROVEN` bounds with their heights, or else results for one
 import math
 
 from matrixgames._runtime.atomics import atomic_store, prefetch_word, try_lock
+from matrixgames._runtime.hashing import mix_in, spread
 from matrixgames._runtime.intrinsics import bit_length, bits_to_float, float_to_bits
 from matrixgames._runtime.raw import load, store, word_kernel
 from matrixgames.search._records import Worker
@@ -17,7 +18,6 @@ NO_PLACE = 2**16 - 1
 _SCOPE, _DETAILS, _LOWER, _UPPER, _KEY = range(5)
 _HEIGHT_BITS, _PLACE_SHIFT, _COST_SHIFT = 20, 40, 56
 _HEIGHT_MASK = 2**_HEIGHT_BITS - 1
-_MIXER = 0x2545F4914F6CDD1D
 
 Entry = tuple[float, int, float, int, int]
 """The lower bound and its height, the upper bound and its height, and the best move's place."""
@@ -33,15 +33,14 @@ def bucket_words(width: int) -> int:
 def hash_of(key: int, width: int) -> int:
     mixed = 0
     for index in range(width):
-        mixed = (mixed ^ load(key, index)) * _MIXER
-        mixed ^= (mixed >> 32) & 0xFFFFFFFF
+        mixed = mix_in(mixed, load(key, index))
     return mixed
 
 
 @word_kernel
 def _bucket(worker: Worker, hashed: int, scope: int) -> int:
-    spread = (((hashed + scope) * _MIXER) >> 33) & (2**31 - 1)
-    return worker.table + 8 * bucket_words(worker.width) * ((spread * worker.buckets) >> 31)  # type: ignore[no-any-return]
+    index = (spread(hashed + scope, 31) * worker.buckets) >> 31
+    return worker.table + 8 * bucket_words(worker.width) * index  # type: ignore[no-any-return]
 
 
 @word_kernel

@@ -15,6 +15,7 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from matrixgames._runtime.atomics import atomic_load, atomic_store, try_lock
+from matrixgames._runtime.hashing import mix_in, spread
 from matrixgames._runtime.intrinsics import (
     bit_length,
     bits_to_float,
@@ -33,7 +34,6 @@ _LOCK, _SHAPE, _VALUE, _PAYOFFS = range(4)
 
 _TABLE_BITS = 20
 _LEAST_SLOT_BITS, _MOST_SLOT_BITS = 3, 8
-_MIXER = 0x2545F4914F6CDD1D
 
 _word = types.int64
 register_jitable(simplest)
@@ -48,9 +48,8 @@ def _remembered_value(memory: int, payoffs: int, m: int, n: int) -> float:
         return _solved(memory, payoffs, m, n)
     key = shape = (m << 32) | n
     for k in range(cells):
-        word = atomic_load(payoffs, k)
-        key = (key ^ word ^ (word >> 32)) * _MIXER
-    place = (key >> (64 - _TABLE_BITS)) & ((1 << _TABLE_BITS) - (1 << slot_bits))
+        key = mix_in(key, atomic_load(payoffs, k))
+    place = spread(key, _TABLE_BITS - slot_bits) << slot_bits
     slot = memory + 8 * (_TABLES + ((slot_bits - _LEAST_SLOT_BITS) << _TABLE_BITS) + place)
     if not try_lock(slot, _LOCK):
         return _solved(memory, payoffs, m, n)
