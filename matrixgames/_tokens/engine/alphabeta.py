@@ -24,7 +24,7 @@ from matrixgames._tokens.engine.position import (
 )
 from matrixgames._tokens.engine.scores import UNBOUNDED, UNDECIDED
 from matrixgames._tokens.engine.table import TABLED_FROM, remember
-from matrixgames._tokens.engine.worker import Worker, entry_point, inner
+from matrixgames._tokens.engine.worker import Worker, entry_point, inner, int64
 
 
 @inner
@@ -87,6 +87,27 @@ def _leaf_score(worker: Worker, mover: int) -> float:
 
 
 @inner
+def _search_given(worker: Worker, mover: int) -> float:
+    """Try the root's given moves in turn, and leave the number finished in its `picked`.
+
+    Each may take `node_limit` nodes, and none is begun once they have taken that many in all.
+    """
+    frame, sign, best = worker.frames[worker.root], 1 - 2 * mover, -UNBOUNDED
+    allowance, frame.picked = worker.node_limit, 0
+    while frame.picked < worker.given and best < worker.goal[mover] and worker.nodes < allowance:
+        move = int64(frame.moves[frame.picked])
+        worker.node_limit = worker.nodes + allowance
+        make_move(worker, mover, move)
+        score = sign * search(worker, 1 - mover)
+        undo_move(worker, mover, move)
+        if worker.stopped:
+            break
+        best = max(best, score)
+        frame.picked += 1
+    return sign * best
+
+
+@inner
 def begin_test(worker: Worker, threshold: float, node_limit: int) -> None:
     worker.goal[0], worker.goal[1] = threshold, np.nextafter(-threshold, np.inf)
     worker.nodes, worker.node_limit, worker.stopped = 0, node_limit, False
@@ -114,8 +135,8 @@ def run_test(
     set_position(worker, cells, tokens[0], tokens[1], passes)
     worker.width, worker.horizon, worker.frames[worker.root].best = width, horizon, NO_MOVE
     begin_test(worker, threshold, node_limit)
-    score = search(worker, mover)
+    score = _search_given(worker, mover) if worker.given else search(worker, mover)
     if not worker.stopped:
         atomic_store(worker.signals, STOP, 1)
-    nodes = min(worker.nodes, node_limit)
+    nodes = min(worker.nodes, worker.node_limit)
     return not worker.stopped, score, worker.frames[worker.root].best, nodes

@@ -149,6 +149,17 @@ def probe(worker: Worker, frame: Frame, mover: int) -> None:
 
 
 @inner
+def _write(
+    worker: Worker, frame: Frame, address: int, entry: int, facts: int, lower: float, upper: float
+) -> None:
+    atomic_store(address, entry + FACTS, facts)
+    atomic_store(address, entry + LOWER, float_to_bits(lower))
+    atomic_store(address, entry + UPPER, float_to_bits(upper))
+    for word in range(worker.key_words):
+        atomic_store(address, entry + KEY + word, frame.key[word])
+
+
+@inner
 def _merge(worker: Worker, frame: Frame, facts: int, lower: float, upper: float) -> None:
     table, bucket = worker.table, _bucket(worker, frame)
     if not try_lock(table, bucket):
@@ -170,11 +181,7 @@ def _merge(worker: Worker, frame: Frame, facts: int, lower: float, upper: float)
     if found and (facts & MOVE_MASK) == NO_MOVE:
         facts |= old & MOVE_MASK
     if (not found or widening >= 0) and not worker.fault:
-        atomic_store(table, entry + FACTS, facts)
-        atomic_store(table, entry + LOWER, float_to_bits(lower))
-        atomic_store(table, entry + UPPER, float_to_bits(upper))
-        for word in range(worker.key_words):
-            atomic_store(table, entry + KEY + word, frame.key[word])
+        _write(worker, frame, table, entry, facts, lower, upper)
     atomic_store(table, bucket, 0)
 
 
@@ -186,7 +193,12 @@ def remember(worker: Worker, frame: Frame, score: float, move: int, nodes: int) 
     facts = move | (worker.width << WIDTH_SHIFT) | (frame.context << CONTEXT_SHIFT)
     facts |= bit_length(nodes) << WORK_SHIFT
     passed = score >= worker.goal[0]
-    _merge(worker, frame, facts, score if passed else -UNBOUNDED, UNBOUNDED if passed else score)
+    lower, upper = (score, UNBOUNDED) if passed else (-UNBOUNDED, score)
+    _merge(worker, frame, facts, lower, upper)
+    if worker.log_room and nodes >= worker.logged_from and _is_proof(facts):
+        _write(worker, frame, worker.log, int64(0), facts, lower, upper)
+        worker.log += 8 * (KEY + worker.key_words)
+        worker.log_room -= 1
 
 
 @entry_point

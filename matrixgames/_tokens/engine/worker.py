@@ -131,6 +131,12 @@ class Worker:
     filled: int
     signature: Annotated[Words, 4, LANES]
 
+    # What processes share: see `sharing.py`.
+    given: int  # if not 0, the root tries only this many moves, which its frame holds
+    log: int  # the address for a copy of the next costly entry
+    log_room: int  # in entries
+    logged_from: int  # nodes
+
     frames: Annotated[Sequence[Frame], 2 * SQUARES + 1]  # by `level`
 
 
