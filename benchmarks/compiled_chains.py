@@ -5,12 +5,12 @@ Run `python -m benchmarks.compiled_chains`. Compiling is left out.
 
 from functools import partial
 
-from benchmarks.harness import best_time, duration, print_table
+from benchmarks.harness import best_time, duration, print_table, ratio
 from examples.pig import Pig
 from matrixgames import compiled, markov, stochastic
 
-GOAL = 100
-PLAIN_GAMES, COMPILED_GAMES = 1000, 100_000
+GOAL = 50
+PLAIN_GAMES, COMPILED_GAMES = 500, 50_000
 
 
 def hold_at_20(state):
@@ -21,7 +21,7 @@ def listing_row(plain, fast):
     states = len(markov.Chain.from_game(*fast).states)
     python = best_time(partial(markov.Chain.from_game, *plain), repeats=1)
     kernels = best_time(partial(markov.Chain.from_game, *fast), repeats=2)
-    return [f"{states:,}", duration(python), duration(kernels), f"{python / kernels:.1f}×"]
+    return [f"{states:,}", duration(python), duration(kernels), ratio(python, kernels)]
 
 
 def simulation_row(plain, fast):
@@ -31,7 +31,7 @@ def simulation_row(plain, fast):
 
     python = time_a_game(plain, PLAIN_GAMES, 1)
     one, every = (time_a_game(fast, COMPILED_GAMES, threads) for threads in (1, None))
-    return [*map(duration, (python, one, every)), f"{python / every:.0f}×"]
+    return [*map(duration, (python, one, every)), ratio(python, every)]
 
 
 def cases(game):

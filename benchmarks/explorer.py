@@ -12,7 +12,6 @@ from matrixgames import search
 from matrixgames.games import TokenGame
 
 MOVES = ["B-III:2", "A-I:3", "C-II:1", "B-II:2", "D-IV:3", "A-III:1"]
-ROUNDS = 3
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 GAMES = [TokenGame(4, 4, 16), TokenGame(5, 5, 25), TokenGame(6, 6, 64)]
 
@@ -68,12 +67,10 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=path, args=FLAGS).new_page()
         for game, baseline in zip(GAMES, baselines, strict=True):
             sizes = "rows={}&columns={}&one={}&two={}".format(game.rows, game.columns, *game.tokens)
-            timings = []
-            for _ in range(ROUNDS):
-                page.goto(f"{url}#tokens?{sizes}&second=human")
-                page.wait_for_selector(".square .score", timeout=180_000)
-                page.wait_for_timeout(3000)  # the other views warm up
-                timings += [page.evaluate(_MOVE_AND_WATCH, move.split(":")) for move in MOVES]
+            page.goto(f"{url}#tokens?{sizes}&second=human")
+            page.wait_for_selector(".square .score", timeout=180_000)
+            page.wait_for_timeout(3000)  # the other views warm up
+            timings = [page.evaluate(_MOVE_AND_WATCH, move.split(":")) for move in MOVES]
             waits, frames = zip(*timings, strict=True)
             usual = statistics.median(waits)
             times = map(duration, (baseline, usual, max(waits), max(frames)))

@@ -3,47 +3,35 @@
 Run `python -m benchmarks.games_of_chance`. A peer that is not installed is left out.
 """
 
-import gc
-import resource
-import sys
 import time
-import timeit
-from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from importlib.util import find_spec
-from multiprocessing import get_context
 
-from benchmarks.harness import duration, print_table
+from benchmarks.harness import (
+    cpu_time,
+    duration,
+    in_fresh_process,
+    peak_megabytes,
+    print_table,
+    ratio,
+)
 from examples.pig import Pig
 from matrixgames import markov, stochastic
 from matrixgames.games import HomeRowLudo
 
-
-def cpu_time(work, *, repeats=3):
-    """Every solver here runs on one thread, so other work on the machine need not count."""
-    return min(timeit.repeat(work, "gc.enable()", time.process_time, repeats, 1, {"gc": gc}))
-
-
-def peak_megabytes():
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
-
-
-def in_fresh_process(work, *arguments):
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
+GOAL, PEGS = 20, 4
 
 
 def against_open_spiel():
     import pyspiel
     from open_spiel.python.algorithms.value_iteration import value_iteration
 
-    game, values = pyspiel.load_game("pig", {"winscore": 20}), {}
-    theirs = cpu_time(lambda: values.update(value_iteration(game, -1, 1e-9, True)), repeats=2)
-    ours = cpu_time(lambda: stochastic.solve(Pig(20)), repeats=15)
-    solution, their_value = stochastic.solve(Pig(20)), values[str(game.new_initial_state())]
+    game, values = pyspiel.load_game("pig", {"winscore": GOAL}), {}
+    theirs = cpu_time(lambda: values.update(value_iteration(game, -1, 1e-9, True)), repeats=1)
+    ours = cpu_time(lambda: stochastic.solve(Pig(GOAL)), repeats=15)
+    solution, their_value = stochastic.solve(Pig(GOAL)), values[str(game.new_initial_state())]
     print_table(
-        "Pig to 20, listing the states included",
+        f"Pig to {GOAL}, listing the states included",
         ["solver", "states", "starter wins", "time", "against matrixgames"],
         [
             [
@@ -58,15 +46,15 @@ def against_open_spiel():
                 f"{len(values):,}",
                 f"{(their_value + 1) / 2:.9f}",
                 duration(theirs),
-                f"{theirs / ours:.0f}×",
+                ratio(theirs, ours),
             ],
         ],
     )
 
 
 def ludo_row(players):
-    markov.Chain.from_game(HomeRowLudo(2, 1)).absorption()
-    game, start = HomeRowLudo(players, 4), time.process_time()
+    markov.Chain.from_game(HomeRowLudo(2, PEGS)).absorption()
+    game, start = HomeRowLudo(players, PEGS), time.process_time()
     chain = markov.Chain.from_game(game)
     explicit = chain.absorption()
     total, peak = time.process_time() - start, peak_megabytes()
@@ -118,23 +106,23 @@ def storm_rows(game, exact):
     errors = [float(abs(Fraction(str(solve())) - truth)) for solve in solvers.values()]
     times = [cpu_time(solve, repeats=1 if exact else 5) for solve in solvers.values()]
     for name, error, seconds in zip(solvers, errors, times, strict=True):
-        ratio = f"{seconds / times[0]:.1f}×" if name == "Storm" else ""
+        slower = ratio(seconds, times[0]) if name == "Storm" else ""
         shown = f"{error:.0e}" if error else 0
-        yield [f"{name}, {'exact' if exact else 'floats'}", shown, duration(seconds), ratio]
+        yield [f"{name}, {'exact' if exact else 'floats'}", shown, duration(seconds), slower]
 
 
 def main():
-    stochastic.solve(Pig(5))
+    in_fresh_process(ludo_row, 3)  # compiles the kernels, which would count as memory
     ludo = [in_fresh_process(ludo_row, players) for players in (3, 4)]
     if find_spec("pyspiel"):
         against_open_spiel()
     header = ["players", "states", "explicit chain", "time a state", "peak memory"]
-    print_table("Home-row Ludo, 4 pegs", [*header, "`home_row_odds`", "difference"], ludo)
+    print_table(f"Home-row Ludo, {PEGS} pegs", [*header, "`home_row_odds`", "difference"], ludo)
     if find_spec("stormpy"):
         print_table(
-            "One chain of 81,003 states (home-row Ludo, 3 players)",
+            "The chain for 3 players",
             ["solver", "error", "time", "against matrixgames"],
-            [row for exact in (False, True) for row in storm_rows(HomeRowLudo(3, 4), exact)],
+            [row for exact in (False, True) for row in storm_rows(HomeRowLudo(3, PEGS), exact)],
         )
 
 

@@ -1,27 +1,32 @@
 """Poker and liar's dice against OpenSpiel and LiteEFG.
 
-Run `python -m benchmarks.hidden_information`; `--full` adds the large game and lets OpenSpiel
-run longer. A peer that is not installed is left out.
+Run `python -m benchmarks.hidden_information`. A peer that is not installed is left out.
 """
 
 import contextlib
 import io
 import os
-import sys
 import tempfile
 import time
 from importlib.util import find_spec
 from unittest import mock
 
 import matrixgames
-from benchmarks.games_of_chance import cpu_time, peak_megabytes
-from benchmarks.harness import duration, print_table
+from benchmarks.harness import (
+    cpu_time,
+    duration,
+    in_fresh_process,
+    peak_megabytes,
+    print_table,
+    ratio,
+)
 from examples.leduc_poker import LeducPoker
 from examples.liars_dice import LiarsDice
 from matrixgames import extensive
 
 LOOSE = 1e-4
-PEER_SECONDS = {"OpenSpiel": 450 if "--full" in sys.argv else 100, "LiteEFG": 100}
+PEER_SECONDS = {"OpenSpiel": 140, "LiteEFG": 40}
+LARGE = LiarsDice(2, 1)
 
 
 def open_spiel_cfr(game):
@@ -81,7 +86,7 @@ def our_times(forms, **options):
 
 
 def comparison(name, times, peer, seconds, more=""):
-    ratios = (f"{more}{seconds / own:,.{0 if seconds > 10 * own else 1}f}" for own in times)
+    ratios = (more + ratio(seconds, own) for own in times)
     return [
         name,
         " / ".join(map(duration, times)),
@@ -124,6 +129,7 @@ def against_peers():
 
 
 def exactly():
+    extensive.solve(LeducPoker(), exact=True)  # loads the kernels
     rows = [
         [name, duration(cpu_time(lambda game=game: extensive.solve(game, exact=True), repeats=1))]
         for name, game in {"Leduc": LeducPoker(), "liar's dice": LiarsDice()}.items()
@@ -131,29 +137,25 @@ def exactly():
     print_table("In fractions", ["game", "time"], rows)
 
 
-def large_game():
+def large_game(game):
+    extensive.solve(matrixgames.compiled(LeducPoker()), tolerance=1e-3)
     began = time.process_time()
-    game = matrixgames.compiled(LiarsDice(2, 1))
-    solution = extensive.solve(game, tolerance=1e-3)
+    solution = extensive.solve(matrixgames.compiled(game), tolerance=1e-3)
     seconds, gigabytes = time.process_time() - began, peak_megabytes() / 1000
     bounds = f"{solution.lower:.5f} to {solution.upper:.5f}"
+    return [f"{len(solution._tree):,}", bounds, duration(seconds), f"{gigabytes:.1f} GB"]
+
+
+def main():
+    if find_spec("pyspiel"):
+        against_peers()
+    exactly()
     print_table(
         "Liar's dice with two dice against one, to a gap of 1e-3",
         ["nodes", "value", "time, compiling the rules included", "peak memory"],
-        [
-            [
-                f"{len(solution._tree) / 1e6:.0f} million",
-                bounds,
-                duration(seconds),
-                f"{gigabytes:.1f} GB",
-            ]
-        ],
+        [in_fresh_process(large_game, LARGE)],
     )
 
 
 if __name__ == "__main__":
-    if find_spec("pyspiel"):
-        against_peers()
-    exactly()
-    if "--full" in sys.argv:
-        large_game()
+    main()

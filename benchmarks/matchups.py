@@ -12,20 +12,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import best_time, duration, print_table
+from benchmarks.harness import best_time, duration, print_table, timed
 from matrixgames import matchups
 
-LEAGUES = 100
+LEAGUES, LOG_LENGTH = 100, 1_000_000
 # Names, games a pair, the chance that a pair never meets, and the spread of strengths in log odds.
 SETTINGS = [
     (3, 20, 0, 0.3),
     (8, 10, 0, 0.3),
     (8, 100, 0, 0.3),
-    (8, 1000, 0, 0.3),
     (8, 100, 0.2, 0.3),
     (20, 30, 0, 0.1),
-    (20, 30, 0, 1),
-    (20, 300, 0.2, 0.3),
     (50, 20, 0, 0.3),
 ]
 
@@ -69,7 +66,7 @@ def coverage():
     print_table("Coverage of the 95% intervals", [*header, "ratings", "those below even"], rows)
 
 
-def arena_log(size, games=1_000_000):
+def arena_log(size, games):
     generator = np.random.default_rng(0)
     rates, names = true_rates(generator, size, 0.5), np.array([f"model-{i}" for i in range(size)])
     first = generator.integers(size, size=games)
@@ -81,23 +78,23 @@ def arena_log(size, games=1_000_000):
 
 
 def speed_row(size, path):
-    arena_log(size).to_csv(path, index=False)
-    table = matchups.read(path)
+    arena_log(size, LOG_LENGTH).to_csv(path, index=False)
+    table, reading = timed(lambda: matchups.read(path))
     command = [sys.executable, "-m", "matrixgames", "rate", path]
     works = (
         lambda: pd.read_csv(path).value_counts(["model_a", "model_b", "winner"]),
-        lambda: matchups.read(path),
         lambda: matchups.rate(table),
         lambda: subprocess.run(command, check=True, capture_output=True),
     )
-    return [size, *(duration(best_time(work, repeats=2)) for work in works)]
+    counting, rating, whole = (best_time(work, repeats=1) for work in works)
+    return [size, *map(duration, (counting, reading, rating, whole))]
 
 
 def speed():
     with tempfile.TemporaryDirectory() as folder:
         rows = [speed_row(size, Path(folder) / "log.csv") for size in (20, 200)]
     header = ["names", "pandas, reading and counting", "`read`", "`rate`", "the whole command"]
-    print_table("A million games", header, rows)
+    print_table(f"A log of {LOG_LENGTH:,} games", header, rows)
 
 
 if __name__ == "__main__":

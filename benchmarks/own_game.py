@@ -1,20 +1,20 @@
-"""A user's Connect Four: compiled, in Python, and in easyAI. `--full` adds the larger boards."""
+"""A user's Connect Four: compiled, in Python, and in easyAI. `--full` adds larger boards."""
 
-import runpy
 import sys
 import time
 from functools import partial
-from pathlib import Path
 
 import easyAI
 
 import matrixgames
-from benchmarks.harness import best_time, duration, print_table
+from benchmarks.harness import best_time, capped_time, duration, print_table, ratio, timed
+from examples.connect_four import ConnectFour as Bare
+from examples.connect_four import OrderedConnectFour as Ordered
 from matrixgames import search
 
-EXAMPLE = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "connect_four.py"))
-Bare, Ordered = EXAMPLE["ConnectFour"], EXAMPLE["OrderedConnectFour"]
-LARGER = [(6, 5), (7, 4), (5, 6), (8, 4), (6, 6), (7, 5)]
+SMALL, MIDDLE = (5, 4), (5, 5)
+LARGE, LARGER = [(5, 6), (6, 5)], [(7, 4), (7, 5), (8, 4), (6, 6)]
+CAP = 40  # seconds, for easyAI
 
 
 class InEasyAI(easyAI.TwoPlayerGame):
@@ -51,47 +51,56 @@ def by_easy_ai(game):
     return solver.alpha
 
 
-def against_python(width, height):
-    game = Bare(width, height)
+def bare_rules(board, limits):
+    game = Bare(*board)
     fast, solve = matrixgames.compiled(game), partial(search.best_move, threads=1)
-    assert solve(fast).value == 0
-    repeats = 3 if width * height <= 20 else 1
-    works = {
-        "easyAI": partial(by_easy_ai, game),
-        "in Python": partial(solve, game),
-        "in Python, `Limit(seconds=600)`": partial(solve, game, limit=search.Limit(seconds=600)),
-        "in Python, `Limit(depth=42)`": partial(solve, game, limit=search.Limit(depth=42)),
-        "compiled": partial(solve, fast),
-        "compiled, `Limit(seconds=600)`": partial(solve, fast, limit=search.Limit(seconds=600)),
-    }
-    times = {name: best_time(work, repeats=repeats) for name, work in works.items()}
-    rows = [(name, duration(t), f"{times['easyAI'] / t:.3g}×") for name, t in times.items()]
-    title = f"Connect Four {width}×{height} from the bare rules, on one thread"
-    print_table(title, ("", "time", "against easyAI"), rows)
+    value, theirs, over = capped_time(partial(by_easy_ai, game), CAP)
+    assert solve(fast).value == 0 and not value
+    times = {"in Python": best_time(partial(solve, game), repeats=3 if limits else 1)}
+    for name, limit in limits.items():
+        times[f"in Python, `{name}`"] = best_time(partial(solve, game, limit=limit), repeats=2)
+    times["compiled"] = best_time(partial(solve, fast))
+    for name, limit in limits.items():
+        times[f"compiled, `{name}`"] = best_time(partial(solve, fast, limit=limit))
+    rows = [
+        (name, duration(ours), over + ratio(theirs, ours), ratio(times["in Python"], ours))
+        for name, ours in times.items()
+    ]
+    print_table(
+        "Connect Four {}×{} from the bare rules, on one thread".format(*board),
+        ("solver", "time", "against easyAI", "against ours in Python"),
+        [("easyAI", over + duration(theirs), "", ""), *rows],
+    )
 
 
 def compiling():
+    matrixgames.compiled(type("Warm", (Bare,), {"player": lambda _, state: 0})())
     rows = []
     for name, game in [("bare, 5×4", Bare()), ("bare, 6×5", Bare(6, 5)), ("ordered", Ordered())]:
-        rows.append((name, duration(best_time(partial(matrixgames.compiled, game), repeats=1))))
+        start = time.perf_counter()
+        matrixgames.compiled(game)
+        rows.append((name, duration(time.perf_counter() - start)))
     print_table("Compiling Connect Four, in this order", ("class", "time"), rows)
 
 
-def larger_boards():
+def ordered_rules(boards):
+    search.best_move(matrixgames.compiled(Ordered(*SMALL)))
     rows = []
-    for width, height in LARGER:
-        game, start = matrixgames.compiled(Ordered(width, height)), time.perf_counter()
-        found = search.best_move(game, memory=8 * 10**9)
-        took = duration(time.perf_counter() - start)
-        rows.append((f"{width}×{height}", found.value, len(found.line), f"{found.nodes:,}", took))
+    for width, height in boards:
+        game = matrixgames.compiled(Ordered(width, height))
+        found, seconds = timed(partial(search.best_move, game, memory=8 * 10**9))
+        nodes = f"{found.nodes:,}"
+        rows.append((f"{width}×{height}", found.value, len(found.line), nodes, duration(seconds)))
     header = ("board", "value", "moves of best play", "nodes", "time")
     print_table("A class that orders its own moves, on all cores", header, rows)
 
 
-if __name__ == "__main__":
-    matrixgames.compiled(type("Warm", (Bare,), {"player": lambda _, state: 0})())
+def main(is_full=False):
     compiling()
-    against_python(5, 4)
-    against_python(5, 5)
-    if "--full" in sys.argv:
-        larger_boards()
+    bare_rules(SMALL, {"Limit(seconds=600)": search.Limit(seconds=600)})
+    bare_rules(MIDDLE, {})
+    ordered_rules(LARGE + LARGER * is_full)
+
+
+if __name__ == "__main__":
+    main("--full" in sys.argv)

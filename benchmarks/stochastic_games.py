@@ -9,13 +9,21 @@ import time
 from importlib.util import find_spec
 from math import comb
 
-from benchmarks.games_of_chance import cpu_time, in_fresh_process, peak_megabytes
-from benchmarks.harness import duration, print_table
+from benchmarks.harness import (
+    capped_time,
+    cpu_time,
+    duration,
+    in_fresh_process,
+    peak_megabytes,
+    print_table,
+    ratio,
+)
 from examples.goofspiel import Goofspiel, Round
 from examples.pig import Pig
 from matrixgames import compiled, stochastic
 
-PUBLISHED_CARDS = 13
+GOALS, CARDS, PUBLISHED_CARDS = [100, 215], [6, 7, 8], 13
+CAP = 20  # seconds, for OpenSpiel
 
 
 class FallingPrizes(Goofspiel):
@@ -49,7 +57,8 @@ def measured(kind, small, size, is_compiled, repeats):
 
 
 def pig(is_full):
-    cases = [(100, False, 2), (100, True, 5)] + [(366, True, 1)] * is_full
+    usual, large = GOALS
+    cases = [(usual, False, 2), (usual, True, 3), (large, True, 1)] + [(366, True, 1)] * is_full
     results = [in_fresh_process(measured, Pig, 5, *case) for case in cases]
     plain = results[0][2] / results[0][0]
     print_table(
@@ -76,20 +85,13 @@ def against_open_spiel():
     from open_spiel.python.algorithms.value_iteration import value_iteration
 
     options = {"num_cards": 5, "points_order": "descending", "returns_type": "point_difference"}
-    game, values = pyspiel.load_game("goofspiel", options), {}
-    theirs = cpu_time(lambda: values.update(value_iteration(game, -1, 1e-9)), repeats=1)
-    solution = stochastic.solve(FallingPrizes(5))
+    game = pyspiel.load_game("goofspiel", options)
+    _, theirs, over = capped_time(lambda: len(value_iteration(game, -1, 1e-9)), CAP)
     ours = cpu_time(lambda: stochastic.solve(FallingPrizes(5)), repeats=15)
     print_table(
         "Goofspiel, five cards, prizes in falling order, plain rules, listing included",
-        ["solver", "states", "CPU time", "against matrixgames"],
-        [
-            ["matrixgames", f"{solution.state_count:,}", duration(ours), ""],
-            [
-                *("OpenSpiel `value_iteration`", f"{len(values):,}"),
-                *(duration(theirs), f"{theirs / ours:,.0f}×"),
-            ],
-        ],
+        ["matrixgames", "OpenSpiel's `value_iteration`", "times faster"],
+        [[duration(ours), over + duration(theirs), over + ratio(theirs, ours)]],
     )
 
 
@@ -102,7 +104,7 @@ def goofspiel_size(cards):
 
 def goofspiel(is_full):
     rows = []
-    for cards in range(6, 10 if is_full else 9):
+    for cards in CARDS + [9] * is_full:
         states, _, wall, cpu, peak, used = in_fresh_process(measured, Goofspiel, 3, cards, True, 1)
         matrices, cells, counted = goofspiel_size(cards)
         assert states == counted
@@ -119,10 +121,15 @@ def goofspiel(is_full):
     )
 
 
-if __name__ == "__main__":
+def main(is_full=False):
     for warm_up in ((Pig, 5, 50), (Goofspiel, 3, 7)):  # large enough to compile every kernel
         in_fresh_process(measured, *warm_up, True, 1)
-    pig("--full" in sys.argv)
+    in_fresh_process(measured, Pig, 5, 30, False, 1)
+    pig(is_full)
     if find_spec("pyspiel") and find_spec("ecos"):
-        in_fresh_process(against_open_spiel)
-    goofspiel("--full" in sys.argv)
+        against_open_spiel()
+    goofspiel(is_full)
+
+
+if __name__ == "__main__":
+    main("--full" in sys.argv)

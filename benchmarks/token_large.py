@@ -45,6 +45,7 @@ def engine(folder):
             )
             return json.loads(process.stdout.readline())
 
+        ask(GAMES[0], [], nodes=20_000)  # compiles, before any clock runs
         yield ask
 
 
@@ -91,16 +92,16 @@ def errors(ours, theirs, records, positions):
                 misses.append([abs(value - truth.value) for value in values])
         means = (f"{statistics.fmean(each):.3f}" for each in zip(*misses, strict=True))
         rows.append([game, len(misses), *means])
-    header = ["game", "positions proven", "baseline's mean error", "ours"]
+    header = ["game", "positions proven", "the baseline's mean error", "this engine's"]
     print_table("Estimates after 2,000 nodes, against proven values", header, rows)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?")
-    parser.add_argument("--pairs", type=int, default=15)
-    parser.add_argument("--seconds", type=float, default=0.1)
-    parser.add_argument("--positions", type=int, default=15)
+    parser.add_argument("--pairs", type=int, default=10)
+    parser.add_argument("--seconds", type=float, default=0.05)
+    parser.add_argument("--positions", type=int, default=10)
     options, root = parser.parse_args(), Path(__file__).parents[1]
     with tempfile.TemporaryDirectory() as folder:
         if not options.folder:

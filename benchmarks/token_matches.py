@@ -25,20 +25,14 @@ def opponents(rng):
             search.best_move(GAME, state, limit, False, seed=rng.getrandbits(20)).move
         )
 
-    def near_perfect(state):
-        """One of the moves within 0.015 of the best, so that the games differ."""
-        moves = search.analyze(GAME, state, search.Limit(nodes=1_500_000))
-        return rng.choice([m for m in moves if abs(m.value - moves[0].value) < 0.015]).move
-
     return {
         "random": "random",
         "greedy": "greedy",
         "engine, 20,000 nodes, no book": rival(20_000),
-        "engine with book, near-best moves": near_perfect,
     }
 
 
-def main(games=30):
+def main(games=5):
     value, rows = search.best_move(GAME).value, []
     for name, opponent in opponents(random.Random(0)).items():
         for seat, sign in enumerate((1, -1)):
@@ -48,7 +42,6 @@ def main(games=30):
             mean = f"{sign * played.payoff.mean:+.2f} ± {(high - low) / 2:.2f}"
             better = sum(payoff != value for payoff in played.payoffs)
             rows.append([name, ("first", "second")[seat], games, mean, worst, better])
-            print(*rows[-1], sep=" | ", file=sys.stderr)
             assert worst >= sign * value, played.records[played.payoffs.index(sign * worst)]
     header = [
         "opponent",

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     )
     from matrixgames._model.compiled import compiled
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BOTH",
     "CompileError",
