@@ -48,10 +48,20 @@ def test_examples_in_page(page, cli, tmp_path, monkeypatch):
                 assert matches if expected.strip() else run.code == 0, f"$ {command}\n{shown}"
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", BLOCK.sub("", page.read_text()))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def is_sound(link):
+        name, _, anchor = link.partition("#")
+        target = page.parent / (name or page.name)
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    links = re.findall(r"\]\((?!https?:)([^)\s]+)\)", BLOCK.sub("", page.read_text()))
+    assert [link for link in links if not is_sound(link)] == []
 
 
 @pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
