@@ -10,47 +10,57 @@ import inspect
 import io
 import json
 import os
+import re
 import shlex
 import tempfile
 from pathlib import Path
 
 import typer
 
+import matrixgames
 from matrixgames import cli
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
 PACKAGES = ["", ".formats", ".games", ".lp", ".markov", ".plot", ".search", ".stochastic"]
 PACKAGES += [".extensive", ".matchups"]
+SPECIALISTS = {"_tables", "_tokens", "_ur", "_ludo", "_chess"}
 GAME = """
 from matrixgames.games import MooseHunt, TokenGame, Ur
 chain, turns, dice = MooseHunt(), TokenGame(1, 2, 2), Ur(pieces=2)
+class Cycle(MooseHunt):
+    def outcomes(self, state, move): return [(state, 1)]
+    def move_payoff(self, state, move): return 0
+cycle = Cycle()
 """
 FILES = {
     "game.py": GAME,
     "game.efg": 'EFG 2 R "" { "A" "B" } p "" 1 1 "" { "a" "b" } 0 t "" 1 "" { 1 -1 } t "" 0',
     "game.csv": "3,-1\n-2,1\n-3,-3\n",
     "chain.csv": "1/2,1/2\n0,1\n",
+    "cycle.csv": "0,1\n1,0\n",
     "log.csv": "winner,loser\nOwl,Fox\nFox,Elk\n",
     "ur.txt": "pieces: 2\n2: 0-2\n3: 0-3\n2: 2-4\n",
 }
 CHAIN_FLAGS = "--lengths 2 --states --games 5 --seed 1"
+VARIANT = "--min-pile 0 --max-pile 1 --passing --first-mover 1 --preset A-I:+1"
 ENDING = "--fen '8/8/8/2pk4/3K4/8/8/8 w' --quiet-turns 1"
 # Between them, these commands print every JSON key.
 COMMANDS = {
     "solve": ["game.csv --explain"],
     "rate": ["log.csv --field Owl --redraws 2"],
     "solve game.py:chain": [""],
-    "solve game.py:turns": ["--length"],
+    "solve game.py:cycle": [""],
+    "solve game.py:turns": ["--best-play"],
     "solve game.py:dice": [""],
     "solve game.efg": [""],
     "play game.efg": ["--side none"],
-    "tokens solve": ["--grid 2x2 --tokens 2"],
+    "tokens solve": ["--grid 2x2 --tokens 2", f"--grid 2x2 --tokens 2 {VARIANT}"],
     "tokens analyze": ["--grid 2x2 --tokens 2"],
     "tokens play": ["--grid 2x2 --tokens 2 --first engine"],
     "tokens review": ["--grid 2x2 --tokens 2 --moves a1:1"],
     "tokens sweep": ["--grid 2x2 --tokens 2"],
-    "tokens verify": ["--sample 0"],
-    "chain": [f"chain.csv {CHAIN_FLAGS}"],
+    "tokens verify": ["--sample 0", "--independent --grid 2x2 --tokens 2"],
+    "chain": [f"chain.csv {CHAIN_FLAGS}", "cycle.csv"],
     "moose": [CHAIN_FLAGS],
     "ludo": [
         "--games 10",
@@ -106,7 +116,8 @@ def library():
 def flags(command=None, path="matrixgames"):
     command = command or typer.main.get_command(cli._application())
     for parameter in command.params:
-        yield f"{path} {' '.join([*parameter.opts, *parameter.secondary_opts])}"
+        spellings = " ".join([*parameter.opts, *parameter.secondary_opts])
+        yield f"{path} {spellings if spellings.startswith('-') else 'file'}"
     for name, below in getattr(command, "commands", {}).items():
         yield from flags(below, f"{path} {name}")
 
@@ -114,6 +125,17 @@ def flags(command=None, path="matrixgames"):
 def game_file_flags():
     command = typer.main.get_command(cli._application("_solve_game")).commands["solve"]
     return flags(command, "matrixgames solve FILE.py")
+
+
+def conventions():
+    """What the library looks for on a user's game, and in the environment."""
+    for file in Path(matrixgames.__file__).parent.rglob("*.py"):
+        source = file.read_text(encoding="utf-8")
+        if not SPECIALISTS.intersection(file.parts):
+            for name in re.findall(r'(?:get|has)attr\([\w.]*game, "([a-z]\w*)"', source):
+                yield f"a game may have {name}"
+        yield from (f"a game may have {name}" for name in re.findall(r'"(_repr_\w+_)"', source))
+        yield from (f"environment {name}" for name in re.findall(r'"(MATRIXGAMES_\w+)"', source))
 
 
 def key_paths(document, path=""):
@@ -144,7 +166,7 @@ def json_keys():
 
 
 def surface():
-    return sorted({*library(), *flags(), *game_file_flags(), *json_keys()})
+    return sorted({*library(), *flags(), *game_file_flags(), *conventions(), *json_keys()})
 
 
 if __name__ == "__main__":

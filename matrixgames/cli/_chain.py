@@ -1,15 +1,13 @@
 """matrixgames chain: a transition matrix from a file or standard input."""
 
-import io
 import math
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from matrixgames import markov
 from matrixgames._runtime.display import cell_text, named
-from matrixgames._runtime.files import same_file
 from matrixgames.cli._chances import (
     GamesOption,
     GraphOption,
@@ -19,15 +17,19 @@ from matrixgames.cli._chances import (
     StatesFlag,
 )
 from matrixgames.cli._common import (
+    DecimalOption,
+    DelimiterOption,
+    EncodingOption,
     ExactFlag,
+    IgnoreOption,
     JsonFlag,
     SeedOption,
+    SheetOption,
     note,
     progress_line,
     setting,
     standard_input,
 )
-from matrixgames.errors import InputError
 
 app = typer.Typer()
 
@@ -46,11 +48,11 @@ def chain(
     labels: Annotated[
         str, setting("What has labels: none, rows, columns, both.", "WHICH")
     ] = "auto",
-    decimal: Annotated[str | None, setting("The decimal mark: '.' or ','.", "MARK")] = None,
-    delimiter: Annotated[str | None, setting("Between cells: a mark, tab, space.", "MARK")] = None,
-    encoding: Annotated[str | None, setting("The text encoding.", "NAME")] = None,
-    sheet: Annotated[str | None, setting("The sheet of a workbook.", "NAME")] = None,
-    ignore: Annotated[list[str] | None, setting("Leave out this row or column.", "LABEL")] = None,
+    decimal: DecimalOption = None,
+    delimiter: DelimiterOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
+    ignore: IgnoreOption = None,
     by: Annotated[str | None, setting("The file's lines are: rows or columns.", "WHICH")] = None,
     plot: PlotOption = None,
     graph: GraphOption = None,
@@ -59,20 +61,14 @@ def chain(
     """How a Markov chain ends, or where it spends its time. A row is the state left."""
     from matrixgames._cells.options import MAX_BYTES
 
-    report = Report(exact, lengths, states, games, seed, plot, graph, json)
-    if same_file(plot, file) or same_file(graph, file):
-        raise InputError(f"saving would overwrite {file}, the file being read")
-    source = file if file != "-" else io.BytesIO(standard_input("the probabilities", MAX_BYTES))
-    chain = markov.read(
-        source,
-        0 if start is None else start,
-        labels=labels,  # type: ignore[arg-type]
-        decimal=decimal,
-        delimiter=delimiter,
-        encoding=encoding,
-        sheet=sheet,
-        ignore=ignore or (),
-        by=by,
+    report = Report(exact, lengths, states, games, seed, plot, graph, json, file)
+    reading: dict[str, Any] = {"labels": labels, "decimal": decimal, "delimiter": delimiter}
+    reading |= {"encoding": encoding, "sheet": sheet, "ignore": ignore or (), "by": by}
+    reading["start"] = 0 if start is None else start
+    chain = (
+        markov.parse(standard_input("the probabilities", MAX_BYTES), **reading)
+        if file == "-"
+        else markov.read(file, **reading)
     )
     try:
         with progress_line() as progress:

@@ -10,10 +10,8 @@ import typer
 
 from matrixgames._model.limits import MAX_LENGTH
 from matrixgames._runtime.display import Table
-from matrixgames._runtime.figures import image_format
-from matrixgames._runtime.files import check_writable, same_file
-from matrixgames.cli._common import print_json, progress_line, setting
-from matrixgames.errors import InputError, TooLargeError
+from matrixgames.cli._common import by_name, check_targets, print_json, progress_line, setting
+from matrixgames.errors import TooLargeError
 
 if TYPE_CHECKING:
     from matrixgames.markov import Absorption, Chain, LongRun, Simulation
@@ -52,16 +50,13 @@ class Report:
     plot: Path | None
     graph: Path | None
     json: bool
+    source: str | None = None
 
     def __post_init__(self) -> None:
-        if self.plot:
-            image_format(self.plot)
-        if self.graph and not self._wants_dot:
-            image_format(self.graph)
-        for path in filter(None, (self.plot, self.graph)):
-            check_writable(path)
-        if same_file(self.plot, self.graph):
-            raise InputError(f"--plot and --graph would both be saved to {self.plot}")
+        if self._wants_dot:
+            check_targets(self.source, {"plot": self.plot}, graph=self.graph)
+        else:
+            check_targets(self.source, {"plot": self.plot, "graph": self.graph})
 
     @property
     def _wants_dot(self) -> bool:
@@ -80,21 +75,15 @@ class Report:
     ) -> None:
         """`chain` is called only if a part needs the states listed."""
         parts: list[object] = [heading, result]
-        document = extra | _document(result)
+        document = extra | absorption_document(result)
         if long_run:
             parts.append(long_run)
-            document["long_run"] = {
-                "shares": _by_name(long_run.shares),
-                "classes": [
-                    {"states": list(map(str, states)), "probability": chance}
-                    for states, chance in long_run.classes.items()
-                ],
-            }
+            document["long_run"] = long_run_document(long_run)
         if self.lengths is not None or usual_lengths:
             by_ending = result.length_distribution_by_ending(self.lengths)
             totals = result.length_distribution(self.lengths)
             document["length_distribution"] = totals
-            document["length_distribution_by_ending"] = _by_name(by_ending)
+            document["length_distribution_by_ending"] = by_name(by_ending)
             rows = enumerate(zip(totals, *by_ending.values(), strict=True))
             header = ["steps", "chance", *map(str, by_ending)]
             parts.append(Table([[steps, *row] for steps, row in rows if steps or row[0]], header))
@@ -160,13 +149,9 @@ def _finite(number: Any) -> Any:
     return None if number == math.inf else number
 
 
-def _by_name(by_state: dict[Any, Any]) -> dict[str, Any]:
-    return {str(state): each for state, each in by_state.items()}
-
-
-def _document(result: "Absorption") -> dict[str, Any]:
+def absorption_document(result: "Absorption") -> dict[str, Any]:
     document = {
-        "probabilities": _by_name(result.probabilities),
+        "probabilities": by_name(result.probabilities),
         "never_ends": result.never_ends,
         "expected_steps": _finite(result.expected_steps),
         "variance": _finite(result.variance),
@@ -174,11 +159,21 @@ def _document(result: "Absorption") -> dict[str, Any]:
     return document if result.payoffs is None else document | {"payoffs": result.payoffs}
 
 
+def long_run_document(found: "LongRun") -> dict[str, Any]:
+    classes = [
+        {"states": list(map(str, states)), "probability": chance}
+        for states, chance in found.classes.items()
+    ]
+    document = {"shares": by_name(found.shares), "classes": classes}
+    gain = found.payoff_per_step
+    return document if gain is None else document | {"payoff_per_step": gain}
+
+
 def simulation_document(simulation: "Simulation") -> dict[str, Any]:
     steps = simulation.expected_steps
     return {
         "games": simulation.games,
-        "probabilities": _by_name(simulation.probabilities),
+        "probabilities": by_name(simulation.probabilities),
         "unfinished": simulation.unfinished,
         "expected_steps": steps if steps and steps.samples > 1 else None,
     }

@@ -1,15 +1,20 @@
-"""What the commands share: options, JSON output, prompts and the progress line."""
+"""What the commands share: options, checks of files, JSON output, prompts and the progress line."""
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
+from itertools import combinations
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from matrixgames._runtime.display import cell_text
+from matrixgames._runtime.figures import image_format
+from matrixgames._runtime.files import check_writable, same_file
 from matrixgames._runtime.ticks import Throttle
 from matrixgames.errors import InputError
 from matrixgames.progress import Progress, ProgressCallback
@@ -24,6 +29,38 @@ _SECONDS_BETWEEN_LOG_LINES = 10
 
 def setting(help_text: str, metavar: str, **options: Any) -> Any:
     return typer.Option(help=help_text, metavar=metavar, show_default=False, **options)
+
+
+DecimalOption = Annotated[str | None, setting("The decimal mark: '.' or ','.", "MARK")]
+DelimiterOption = Annotated[str | None, setting("Between cells: a mark, tab or space.", "MARK")]
+EncodingOption = Annotated[str | None, setting("The text encoding.", "NAME")]
+SheetOption = Annotated[str | None, setting("The sheet of a workbook.", "NAME")]
+IgnoreOption = Annotated[
+    list[str] | None, setting("Leave out this row, column or name; repeatable.", "LABEL")
+]
+
+
+def check_targets(
+    source: str | None, pictures: Mapping[str, Path | None], **others: Path | None
+) -> None:
+    """Refuse, before any long work, files that cannot be saved. Each is under its flag's name."""
+    targets = {flag: path for flag, path in {**pictures, **others}.items() if path}
+    for flag, path in targets.items():
+        check_writable(path)
+        if flag in pictures:
+            image_format(path)
+        if same_file(path, source):
+            raise InputError(f"--{flag} would overwrite {source}, the file being read")
+    for (one, path), (other, other_path) in combinations(targets.items(), 2):
+        if same_file(path, other_path):
+            raise InputError(
+                f"--{one} and --{other} both name {path}; each needs a file of its own"
+            )
+
+
+def by_name(by_thing: Mapping[Any, Any]) -> dict[str, Any]:
+    """JSON's keys are text."""
+    return {str(thing): each for thing, each in by_thing.items()}
 
 
 def _plain(value: Any) -> Any:
@@ -43,6 +80,10 @@ def print_json(document: object) -> None:
 
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def remark(text: str) -> None:
+    note("note: " + "\n".join(map(cell_text, text.split("\n"))))
 
 
 def standard_input(what: str, most_bytes: int) -> bytes:

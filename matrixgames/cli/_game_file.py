@@ -12,7 +12,7 @@ from matrixgames._play.loading import LoadedGame, load_game, names_a_game
 from matrixgames._play.parameters import split_parameters
 from matrixgames._runtime.display import Table, cell_text, named
 from matrixgames._runtime.number_text import chance_label, number_cells
-from matrixgames.cli._common import note, setting
+from matrixgames.cli._common import setting
 from matrixgames.errors import InputError
 
 if TYPE_CHECKING:
@@ -54,10 +54,6 @@ def read_discount(text: str) -> Fraction:
         if len(text) < 100 and "e" not in text.lower() and 0 <= (discount := Fraction(text)) <= 1:
             return discount
     raise InputError(f"--discount must be from 0 to 1, such as 0.9 or 9/10, not {named(text)}")
-
-
-def remark(text: str) -> None:
-    note("note: " + "\n".join(map(cell_text, text.split("\n"))))
 
 
 def number_text(number: Any, digits: int = 10) -> str:

@@ -13,6 +13,7 @@ from matrixgames.cli._common import (
     ThreadsOption,
     print_json,
     progress_line,
+    remark,
 )
 from matrixgames.cli._game_file import (
     TAKES_PARAMETERS,
@@ -22,7 +23,6 @@ from matrixgames.cli._game_file import (
     MaxStatesOption,
     opened,
     read_discount,
-    remark,
 )
 from matrixgames.errors import InputError
 

@@ -9,11 +9,15 @@ import typer
 from matrixgames import matchups
 from matrixgames._cells.options import MAX_BYTES
 from matrixgames._runtime.display import Table
-from matrixgames._runtime.figures import image_format
-from matrixgames._runtime.files import check_writable, same_file
 from matrixgames.cli._common import (
+    DecimalOption,
+    DelimiterOption,
+    EncodingOption,
+    IgnoreOption,
     JsonFlag,
     SeedOption,
+    SheetOption,
+    check_targets,
     print_json,
     progress_line,
     setting,
@@ -41,26 +45,20 @@ def rate(
     columns: Annotated[
         str | None, setting("A log's two columns of names, then those of results.", "A,B,...")
     ] = None,
-    ignore: Annotated[
-        list[str] | None, setting("Leave out this name or heading; repeatable.", "LABEL")
-    ] = None,
     by: Annotated[
         str | None, setting("Whose results a chart holds: rows or columns.", "WHICH")
     ] = None,
-    decimal: Annotated[str | None, setting("The decimal mark: '.' or ','.", "MARK")] = None,
-    delimiter: Annotated[str | None, setting("Between cells: a mark, tab, space.", "MARK")] = None,
-    encoding: Annotated[str | None, setting("The text encoding.", "NAME")] = None,
-    sheet: Annotated[str | None, setting("The sheet of a workbook.", "NAME")] = None,
+    decimal: DecimalOption = None,
+    delimiter: DelimiterOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
+    ignore: IgnoreOption = None,
     plot: Annotated[Path | None, setting("Draw the ratings: .png, .svg or .pdf.", "FILE")] = None,
     chart: Annotated[Path | None, setting("Draw the pooled chart.", "FILE")] = None,
     json: JsonFlag = False,
 ) -> None:
     """Rate decks, fighters, bots or models by their results against each other."""
-    for path in filter(None, (plot, chart)):
-        check_writable(path)
-        image_format(path)
-    if same_file(plot, chart) or same_file(plot, file) or same_file(chart, file):
-        raise InputError("the input, --plot and --chart each need a file of their own")
+    check_targets(file, {"plot": plot, "chart": chart})
     reading: dict[str, Any] = {"kind": kind, "games": games, "columns": columns or (), "by": by}
     reading |= {"ignore": ignore or (), "decimal": decimal, "delimiter": delimiter}
     reading |= {"encoding": encoding, "sheet": sheet}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,16 +13,21 @@ from matrixgames import plot as figures
 from matrixgames._cells.options import MAX_BYTES
 from matrixgames._runtime.arrays import stored_value
 from matrixgames._runtime.display import cell_text
-from matrixgames._runtime.figures import image_format, three_action_players, two_action_player
-from matrixgames._runtime.files import check_writable, same_file
+from matrixgames._runtime.figures import three_action_players, two_action_player
 from matrixgames._runtime.labels import SIDES, listing
 from matrixgames._runtime.numbers import float_above, to_float
 from matrixgames.cli._common import (
+    DecimalOption,
+    DelimiterOption,
+    EncodingOption,
     ExactFlag,
+    IgnoreOption,
     JsonFlag,
-    note,
+    SheetOption,
+    check_targets,
     print_json,
     progress_line,
+    remark,
     setting,
     standard_input,
 )
@@ -55,15 +59,11 @@ def solve(
     labels: Annotated[
         str, setting("Which actions have labels: none, rows, columns or both.", "WHICH")
     ] = "auto",
-    decimal: Annotated[str | None, setting("The decimal mark: '.' or ','.", "MARK")] = None,
-    delimiter: Annotated[
-        str | None, setting("What separates cells: a mark, tab or space.", "MARK")
-    ] = None,
-    encoding: Annotated[str | None, setting("The text encoding.", "NAME")] = None,
-    sheet: Annotated[str | None, setting("The sheet of a workbook.", "NAME")] = None,
-    ignore: Annotated[
-        list[str] | None, setting("Leave out this row or column; repeatable.", "LABEL")
-    ] = None,
+    decimal: DecimalOption = None,
+    delimiter: DelimiterOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
+    ignore: IgnoreOption = None,
     by: Annotated[str | None, setting("The file's lines are: rows or columns.", "WHICH")] = None,
     plot: Annotated[Path | None, setting("Save the heat map: .png, .svg or .pdf.", "FILE")] = None,
     envelope: Annotated[
@@ -84,7 +84,10 @@ def solve(
     For a game of your own, in FILE.py or FILE.efg, see: matrixgames solve FILE.py --help
     """
     pictures = {"plot": plot, "envelope": envelope, "triangle": triangle}
-    _check_targets(file, {name: path for name, path in pictures.items() if path}, output)
+    check_targets(file, pictures, output=output)
+    if output and output.suffix.lower() not in _WRITERS:
+        endings = ", ".join(_WRITERS)
+        raise InputError(f"cannot save the game as {output}: end the name in one of {endings}")
     _only_one(json=json, latex=latex, markdown=markdown)
     for name, given in {
         "exact": exact,
@@ -95,12 +98,13 @@ def solve(
         _only_one(max_entropy=max_entropy, **{name: given})
     reading: dict[str, Any] = {"labels": labels, "decimal": decimal, "delimiter": delimiter}
     reading |= {"encoding": encoding, "sheet": sheet, "ignore": ignore or (), "by": by}
-    reading["note"] = lambda remark: note(f"note: {cell_text(remark)}")
     matrix = (
         formats.parse(standard_input("the payoffs, a row a line", MAX_BYTES), **reading)
         if file == "-"
         else formats.read(file, **reading)
     )
+    for line in matrix.notes:
+        remark(line)
     if envelope:
         two_action_player(matrix.shape)
     if triangle:
@@ -133,23 +137,6 @@ def solve(
 def _only_one(**flags: bool) -> None:
     if len(given := [f"--{name.replace('_', '-')}" for name in flags if flags[name]]) > 1:
         raise InputError(f"{' and '.join(given)} do not go together; choose one")
-
-
-def _check_targets(file: str, pictures: dict[str, Path], output: Path | None) -> None:
-    for path in filter(None, (*pictures.values(), output)):
-        check_writable(path)
-    for path in pictures.values():
-        image_format(path)
-    for (one, path), (other, other_path) in combinations(pictures.items(), 2):
-        if same_file(path, other_path):
-            raise InputError(
-                f"--{one} and --{other} both name {path}; each needs a file of its own"
-            )
-    if output and output.suffix.lower() not in _WRITERS:
-        endings = ", ".join(_WRITERS)
-        raise InputError(f"cannot save the game as {output}: end the name in one of {endings}")
-    if same_file(output, file):
-        raise InputError(f"--output would overwrite {file}, the file being read")
 
 
 def _in_floats(explanation: lp.Explanation) -> lp.Solution:

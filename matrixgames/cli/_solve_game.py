@@ -18,18 +18,20 @@ from matrixgames._play.endless import endless_states
 from matrixgames._play.turns import first_choices
 from matrixgames._runtime.checks import positive_number
 from matrixgames._runtime.display import Table, bound_text, cell_text
-from matrixgames._runtime.figures import image_format
-from matrixgames._runtime.files import check_writable, same_file
 from matrixgames._runtime.number_text import chance_label
 from matrixgames._runtime.numbers import float_above
 from matrixgames._search.results import line_text
+from matrixgames.cli._chances import absorption_document, long_run_document
 from matrixgames.cli._common import (
     ExactFlag,
     JsonFlag,
     ThreadsOption,
+    by_name,
+    check_targets,
     note,
     print_json,
     progress_line,
+    remark,
     setting,
 )
 from matrixgames.cli._game_file import (
@@ -44,7 +46,6 @@ from matrixgames.cli._game_file import (
     opened,
     options_table,
     read_discount,
-    remark,
 )
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.progress import Progress
@@ -59,8 +60,8 @@ Document = dict[str, Any]
 def solve(
     words: GameArguments,
     exact: ExactFlag = False,
-    length: Annotated[
-        bool, typer.Option("--length", help="Also show how best play ends, and how soon.")
+    best_play: Annotated[
+        bool, typer.Option("--best-play", help="Also show how best play ends, and how soon.")
     ] = False,
     seconds: Annotated[float | None, setting("Stop after this long, with bounds.", "S")] = None,
     tolerance: Annotated[float, typer.Option(metavar="T", help="The error allowed.")] = 1e-9,
@@ -86,14 +87,16 @@ def solve(
     )
     if output and settings.discount != 1:
         raise InputError("an .efg file cannot hold a discount: leave out --discount or --output")
+    if output and output.suffix.lower() != ".efg":
+        raise InputError(f"cannot save the game as {output}: end the name in .efg")
     with opened(words) as loaded:
-        _check_targets(loaded.path, plot, output)
+        check_targets(loaded.path, {"plot": plot}, output=output)
         advisor = _solved(loaded.game, settings)
         document = {"game": loaded.name, "solver": advisor.solver, "compiled": advisor.is_compiled}
         how = f"{advisor.solver}{', compiled' * advisor.is_compiled}"
         parts: list[object] = [f"{cell_text(loaded.name)}, by {how}", _summary(advisor, document)]
         parts += _DETAILS[advisor.solver](advisor, document)
-        if length and advisor.solver != "markov":
+        if best_play and advisor.solver != "markov":
             parts += _best_play(advisor, document)
         text = "\n\n".join(map(str, parts))
     print_json(document) if json else print(text)
@@ -105,17 +108,6 @@ def solve(
 
             solution = advisor.result if advisor.solver == "extensive" else None
             figures.tree(loaded.game, solution, path=plot)
-
-
-def _check_targets(file: str, plot: Path | None, output: Path | None) -> None:
-    for path in filter(None, (plot, output)):
-        check_writable(path)
-    if plot:
-        image_format(plot)
-    if output and output.suffix.lower() != ".efg":
-        raise InputError(f"cannot save the game as {output}: end the name in .efg")
-    if same_file(output, file):
-        raise InputError(f"--output would overwrite {file}, the file being read")
 
 
 def _solved(game: Any, settings: Settings) -> Advisor:
@@ -166,8 +158,8 @@ def _summary(advisor: Advisor, document: Document) -> Table:
         chain = advisor.chain if isinstance(advisor, MarkovAdvisor) else None
         if chain and advisor.result.never_ends:
             rows = _with_endless_play(rows, advisor.result)
-        document["states"] = len(chain.states) if chain else advisor.result.state_count
-        rows.append(["states", f"{document['states']:,}"])
+        document["state_count"] = len(chain.states) if chain else advisor.result.state_count
+        rows.append(["states", f"{document['state_count']:,}"])
     return Table(rows, flush_left=True)
 
 
@@ -189,7 +181,9 @@ def _numbers(verdict: Verdict, exact: bool) -> Document:
         return (sign * float_above(sign * given) if sign else float(given)) + 0.0
 
     value, lower, upper, _ = verdict
-    return {"value": number(value), "lower": number(lower, -1), "upper": number(upper, 1)}
+    lower, upper = number(lower, -1), number(upper, 1)
+    gap = None if lower is None or upper is None else number(Fraction(upper) - Fraction(lower), 1)
+    return {"value": number(value), "lower": lower, "upper": upper, "gap": gap}
 
 
 def _search_details(advisor: Advisor, document: Document) -> list[object]:
@@ -208,7 +202,7 @@ def _stochastic_details(advisor: Advisor, document: Document) -> list[object]:
             {
                 "state": str(state),
                 "player": player,
-                "strategy": _by_name(strategy),
+                "strategy": by_name(strategy),
                 "move_values": {str(option.choice): option.value for option in options},
             }
         )
@@ -227,19 +221,19 @@ def _stochastic_details(advisor: Advisor, document: Document) -> list[object]:
 def _markov_details(advisor: Any, document: Document) -> list[object]:
     found: markov.Absorption = advisor.result
     parts: list[object] = [found] if found.probabilities else []
-    document |= {"probabilities": _by_name(found.probabilities), **_ending(found)}
+    document |= absorption_document(found)
     if found.never_ends:
         with progress_line() as progress:
-            parts.append(advisor.chain.long_run(exact=advisor.settings.exact, progress=progress))
-        document["shares"] = _by_name(parts[-1].shares)  # type: ignore[attr-defined]
+            long_run = advisor.chain.long_run(exact=advisor.settings.exact, progress=progress)
+        parts.append(long_run)
+        document["long_run"] = long_run_document(long_run)
     return parts
 
 
 def _extensive_details(advisor: Advisor, document: Document) -> list[object]:
     found: extensive.Solution = advisor.result
-    document["gap"] = found.gap
     document["strategies"] = [
-        {str(known): _by_name(mixture) for known, mixture in strategy.items()}
+        {str(known): by_name(mixture) for known, mixture in strategy.items()}
         for strategy in found.strategies
     ]
     return [*list(found._tables())[1:]]
@@ -268,7 +262,8 @@ def _best_play(advisor: Advisor, document: Document) -> list[object]:
     for ending, chance in found.probabilities.items():
         by_payoff[rules.payoffs(ending)[0]] += chance
     chances = dict(sorted(by_payoff.items(), reverse=True))
-    document["best_play"] = {"final_payoffs": _by_name(chances), **_ending(found)}
+    document["best_play"] = absorption_document(found) | {"final_payoffs": by_name(chances)}
+    del document["best_play"]["probabilities"]  # the endings can be millions
     rows = [["expected moves", number_text(found.expected_steps, 6)]]
     if found.expected_steps < math.inf:
         rows.append(["standard deviation", number_text(math.sqrt(max(0, found.variance)), 6)])
@@ -286,12 +281,3 @@ def _best_play(advisor: Advisor, document: Document) -> list[object]:
     return [
         Table(rows, title="In best play" if is_proven else "In the engine's play", flush_left=True)
     ]
-
-
-def _ending(found: markov.Absorption) -> Document:
-    steps = None if found.expected_steps == math.inf else found.expected_steps
-    return {"payoffs": found.payoffs, "expected_steps": steps, "never_ends": found.never_ends}
-
-
-def _by_name(by_thing: Any) -> Document:
-    return {str(thing): each for thing, each in by_thing.items()}

@@ -8,8 +8,6 @@ from typing import Annotated, Any
 import typer
 
 from matrixgames import search
-from matrixgames._runtime.figures import image_format
-from matrixgames._runtime.files import check_writable
 from matrixgames._search.results import as_json
 from matrixgames._search.sweeps import sweep_as_json, sweep_format
 from matrixgames._token_board.state import TokenState
@@ -19,6 +17,7 @@ from matrixgames.cli import _tokens_text as text
 from matrixgames.cli._common import (
     JsonFlag,
     ThreadsOption,
+    check_targets,
     print_json,
 )
 from matrixgames.cli._tokens_play import play
@@ -176,10 +175,9 @@ def sweep(
     games = options.read_games(*sizes, min_pile, max_pile, passing, first_mover, preset or [""])
     limit = search.Limit(seconds=seconds, nodes=nodes)
     settings: dict[str, Any] = {"threads": threads, "memory": options.read_memory(memory)}
-    for path, check_format in ((output, sweep_format), (plot, image_format)):
-        if path:
-            check_format(path)
-            check_writable(path)
+    if output:
+        sweep_format(output)
+    check_targets(None, {"plot": plot}, output=output)
 
     def show(found: search.Sweep) -> None:
         if json:

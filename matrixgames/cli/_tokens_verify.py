@@ -96,7 +96,7 @@ def _show_confirmation(game: TokenGame, report: "Confirmation", json: bool) -> N
     lower, upper = (report.value if confirmed else None for confirmed in report.confirmed)
     found = {"value": report.value, "lower": lower, "upper": upper, "proven": all(report.confirmed)}
     print_json(
-        describe_game(game) | found | {"positions": sum(report.positions), "faults": report.faults}
+        describe_game(game) | found | {"nodes": sum(report.positions), "faults": report.faults}
     )
 
 

@@ -25,9 +25,8 @@ _ELSEWHERE = "solve it with the command matrixgames solve"
 
 def read(fields: Fields, channel: Channel) -> Document:
     """Pasted `text`, or a `file` in base 64, as cells to edit."""
-    notes: list[str] = []
     options = reading_options(fields, "labels", "by")
-    matrix = read_source(fields, formats.parse, note=notes.append, **options)
+    matrix = read_source(fields, formats.parse, **options)
     if max(matrix.shape) > MOST_SHOWN:
         size = "{:,} × {:,}".format(*matrix.shape)
         raise FieldError(
@@ -41,7 +40,7 @@ def read(fields: Fields, channel: Channel) -> Document:
         "cells": [[spell(payoff) for payoff in row] for row in payoffs],
         "rows": matrix.row_labels or [],
         "columns": matrix.column_labels or [],
-        "notes": list(map(for_the_page, notes)),
+        "notes": list(map(for_the_page, matrix.notes)),
     }
 
 
@@ -63,7 +62,7 @@ def solve(fields: Fields, channel: Channel) -> Document:
         "minimax": shown(worked.minimax.value),
         "row_strategy": list(map(shown, worked.solution.row_strategy)),
         "column_strategy": list(map(shown, worked.solution.column_strategy)),
-        "several": not worked.optimal.unique,
+        "several": not worked.optimal_strategies.unique,
         "as_read": _as_read(cells, payoffs),
         "saddles": worked.saddle_points,
         "dominated": [

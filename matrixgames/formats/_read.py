@@ -1,7 +1,7 @@
 """One reader for every kind of payoff file. The content says which kind, not the name."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from matrixgames._cells.doubts import check_no_summaries, check_orientation
 from matrixgames._cells.extras import with_last_column_first, without_extras
@@ -36,16 +36,15 @@ def read(
     sheet: str | None = None,
     ignore: Collection[str] = (),
     by: str | None = None,
-    note: Callable[[str], object] | None = None,
 ) -> PayoffMatrix:
     """The payoff table in a file, with every number exact. The options settle what is ambiguous.
 
     `labels` says which actions have labels: "none", "rows", "columns" or "both". `ignore` lists
     the labels of rows and columns to leave out. With `by="columns"`, each line of the file is a
-    column of the game. `note` is called with each remark on what looks odd or was respelled.
+    column of the game. The matrix's `notes` say what looks odd or was respelled.
     """
     options = Options(labels, decimal, delimiter, encoding, sheet, ignore, by)
-    return read_file(path, lambda data: _parse(data, options, note))
+    return read_file(path, lambda data: _parse(data, options))
 
 
 def parse(
@@ -58,18 +57,15 @@ def parse(
     sheet: str | None = None,
     ignore: Collection[str] = (),
     by: str | None = None,
-    note: Callable[[str], object] | None = None,
 ) -> PayoffMatrix:
     """Like `read`, for pasted text or for the bytes of a file."""
     if not isinstance(content, str | bytes):
         raise InputError(f"content must be text or bytes, not a {type(content).__name__}")
     options = Options(labels, decimal, delimiter, encoding, sheet, ignore, by)
-    return _parse(content, options, note)
+    return _parse(content, options)
 
 
-def _parse(
-    content: str | bytes, options: Options, note: Callable[[str], object] | None
-) -> PayoffMatrix:
+def _parse(content: str | bytes, options: Options) -> PayoffMatrix:
     found = _matrix_or_grid(content, options)
     if isinstance(found, PayoffMatrix) and options.ignore:
         raise InputError("--ignore (ignore=...) does not apply to .npy and .nfg files")
@@ -83,13 +79,9 @@ def _parse(
         matrix = PayoffMatrix(
             matrix.entries.T, row_labels=matrix.column_labels, column_labels=matrix.row_labels
         )
-    if note and isinstance(found, Grid):
-        for remark in dict.fromkeys(
-            found.notes + odd_actions(matrix.row_labels, matrix.column_labels)
-        ):
-            note(remark)
-        if is_chart(matrix):
-            note(_RATE)
+    if isinstance(found, Grid):
+        notes = found.notes + odd_actions(matrix.row_labels, matrix.column_labels)
+        vars(matrix)["notes"] = tuple(dict.fromkeys(notes + [_RATE] * is_chart(matrix)))
     return matrix
 
 

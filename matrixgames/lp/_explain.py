@@ -45,7 +45,7 @@ class Explanation(Labelled, Publishable):
     """The steps of the simplex method, if they were asked for."""
 
     @cached_property
-    def optimal(self) -> OptimalStrategies:
+    def optimal_strategies(self) -> OptimalStrategies:
         """Every equilibrium, exactly. `solution` is the one that `solve` gives with `exact`."""
         return optimal_strategies(PayoffMatrix(self.payoffs, **labels_of(self)), exact=True)
 
@@ -108,12 +108,13 @@ class Explanation(Labelled, Publishable):
         return Step(title="Dominance", lines=(*reasons, "That leaves:"), table=(header, *body))
 
     def _equilibrium(self) -> Iterator[str]:
-        if not self.optimal.unique:
+        is_unique = self.optimal_strategies.unique
+        if not is_unique:
             yield "There are several equilibria. Any two optimal strategies form one."
             if not all(removal.strict for removal in self.dominance.removals):
                 yield "Removing weakly dominated actions may lose some, so take the whole table."
-        yield from derivation(self.payoffs, self.optimal)
-        which = "with these strategies" if self.optimal.unique else "and this is one equilibrium"
+        yield from derivation(self.payoffs, self.optimal_strategies)
+        which = "with these strategies" if is_unique else "and this is one equilibrium"
         yield sentence("The value is ", formula("v = ", number(self.solution.value)), f", {which}.")
 
     def _strategy(self, player: int) -> tuple[tuple[str, ...], ...]:

@@ -3,7 +3,7 @@
 import math
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
 from typing import Any, TypedDict
@@ -34,6 +34,8 @@ class PayoffMatrix(Labelled):
     """
 
     entries: Any
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """Of a table from a file: what looks odd, or was respelled."""
 
     def __init__(
         self,

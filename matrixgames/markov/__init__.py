@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from matrixgames.markov._absorption import Absorption
     from matrixgames.markov._chain import Chain
     from matrixgames.markov._long_run import LongRun
-    from matrixgames.markov._read import read
+    from matrixgames.markov._read import parse, read
     from matrixgames.markov._simulate import simulate
     from matrixgames.markov._tally import Simulation
 
@@ -21,6 +21,7 @@ __all__ = [
     "LongRun",
     "Simulation",
     "home_row_odds",
+    "parse",
     "read",
     "simulate",
 ]
@@ -33,7 +34,7 @@ if not TYPE_CHECKING:
             "._chain": ["Chain"],
             "matrixgames._ludo.home_row": ["home_row_odds"],
             "._long_run": ["LongRun"],
-            "._read": ["read"],
+            "._read": ["parse", "read"],
             "._simulate": ["simulate"],
             "._tally": ["Estimate", "Simulation"],
         },

@@ -1,12 +1,11 @@
 """A chain from a file, as people save one."""
 
-import io
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from matrixgames._cells.extras import without_extras
 from matrixgames._cells.grid import Grid, Layout, Row
 from matrixgames._cells.layout import locate
 from matrixgames._cells.load import read_file, text_grid, unpack
-from matrixgames._cells.options import MAX_BYTES, LabelChoice, Options
+from matrixgames._cells.options import LabelChoice, Options
 from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.numbers import as_decimal
 from matrixgames.errors import InputError, TooLargeError
@@ -31,7 +30,7 @@ _SUMMARIES = {"total", "sum", "row total", "row sum", "grand total", "all", "che
 
 
 def read(
-    path: PathLike | BinaryIO,
+    path: PathLike,
     start: Any = 0,
     *,
     labels: LabelChoice = "auto",
@@ -48,13 +47,28 @@ def read(
     The chain's `notes` say what had to be assumed.
     """
     options = Options(labels, decimal, delimiter, encoding, sheet, ignore, by)
-    parse = partial(_parse, start=start, options=options)
-    if isinstance(path, io.IOBase):
-        return parse(path.read(MAX_BYTES + 1))
-    return read_file(path, parse)  # type: ignore[arg-type]
+    return read_file(path, partial(_parse, start=start, options=options))
 
 
-def _parse(content: bytes, start: Any, options: Options) -> Chain:
+def parse(
+    content: str | bytes,
+    start: Any = 0,
+    *,
+    labels: LabelChoice = "auto",
+    decimal: str | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    ignore: Collection[str] = (),
+    by: str | None = None,
+) -> Chain:
+    """Like `read`, for pasted text or for the bytes of a file."""
+    if not isinstance(content, str | bytes):
+        raise InputError(f"content must be text or bytes, not a {type(content).__name__}")
+    return _parse(content, start, Options(labels, decimal, delimiter, encoding, sheet, ignore, by))
+
+
+def _parse(content: str | bytes, start: Any, options: Options) -> Chain:
     """The first reading that is a chain. If none is, the likeliest one's fault is reported."""
     faults = []
     for reading in _readings(content, options):
@@ -84,7 +98,7 @@ def _as_label(start: Any, states: Sequence[Any]) -> Any:
     return next((bare for bare in without_side([start]) if bare in states), start)
 
 
-def _readings(content: bytes, options: Options) -> Iterator[Callable[[], Cells | None]]:
+def _readings(content: str | bytes, options: Options) -> Iterator[Callable[[], Cells | None]]:
     if content[:6] == b"\x93NUMPY":
         yield lambda: table_cells(formats.parse(content, labels=options.labels))
         return

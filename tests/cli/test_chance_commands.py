@@ -97,7 +97,7 @@ def test_chess(cli):
         (["chess", "--white", "bully"], "add --games"),
         (["chess", "--powers", "q=1,q=2"], "twice"),
         (["chess", "--gladiators", "1:2", "--quiet-turns", 3], "takes no"),
-        (["moose", "--plot", "m.png", "--graph", "m.png"], "both be saved"),
+        (["moose", "--plot", "m.png", "--graph", "m.png"], "both name"),
         (["moose", "--lengths", 10**9], "--lengths"),
         (["ludo", "--pegs", 2, "--position", "12,out"], "the game is over"),
         (["chess", "--gladiators", "1,2"], "two teams"),

@@ -44,7 +44,7 @@ def test_a_game_record_never_replaces_its_table(cli, tmp_path):
         ("solve", "a.csv", ["--output=~/a.csv"], "the file being read"),
         ("solve", "a.csv", ["--plot=~/b.png", "--envelope=b.png"], "both name"),
         ("chain", "a.dot", ["--graph=~/a.dot"], "the file being read"),
-        ("chain", "a.csv", ["--plot=~/b.png", "--graph=b.png"], "would both be saved"),
+        ("chain", "a.csv", ["--plot=~/b.png", "--graph=b.png"], "both name"),
     ],
 )
 def test_a_tilde_names_the_same_file(command, name, flags, refusal, cli, tmp_path, monkeypatch):

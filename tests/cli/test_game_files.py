@@ -85,7 +85,7 @@ def saved(tmp_path, monkeypatch):
 
 
 def test_turns_in_the_open_are_searched(cli, saved):
-    found = cli("solve", saved(STONES), "--json", "--length").json
+    found = cli("solve", saved(STONES), "--json", "--best-play").json
     assert (found["solver"], found["value"], found["lower"], found["upper"]) == ("search", 1, 1, 1)
     assert found["best_play"]["final_payoffs"] == {"1": 1} and found["move"] in ("1", "3")
 
@@ -119,7 +119,7 @@ def test_best_play_that_never_ends_is_pointed_out(cli, saved):
 
 def test_a_discount_with_the_length_or_a_tree(cli, saved):
     file = saved(WEATHER + "    def move_payoff(self, state, move):\n        return 1\n")
-    found = cli("solve", file, "--discount", "3/4", "--length", "--exact", "--json").json
+    found = cli("solve", file, "--discount", "3/4", "--best-play", "--exact", "--json").json
     assert found["value"] == "4" and found["best_play"]["never_ends"] == "1"
     refused = cli("solve", saved(STONES), "--discount", "3/4", "--output", "a.efg")
     assert "cannot hold a discount" in refused.err and not Path("a.efg").exists()

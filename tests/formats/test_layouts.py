@@ -19,8 +19,8 @@ ERRORS = ["#DIV/0!", "#N/A", "#REF!", "#NAME?", "#VALUE!", "#NUM!"]
 
 
 def read(content, **options):
-    notes = []
-    return formats.parse(content, note=notes.append, **options), " ".join(notes)
+    matrix = formats.parse(content, **options)
+    return matrix, " ".join(matrix.notes)
 
 
 def saved(book):

@@ -1,4 +1,3 @@
-import io
 import json
 import random
 from fractions import Fraction as F
@@ -10,10 +9,7 @@ import pytest
 from matrixgames import InputError, markov
 from matrixgames.markov import Chain
 
-
-def read(text, *start, **options):
-    content = text if isinstance(text, bytes) else text.encode()
-    return markov.read(io.BytesIO(content), *start, **options)
+read = markov.parse
 
 
 # From play: again 1/2, won 1/5, lost 3/10.
