@@ -54,6 +54,12 @@ def check_size(size: int) -> None:
         raise TooLargeError(f"a file can be at most {MAX_BYTES // 2**20} MB")
 
 
+def check_content(content: str | bytes) -> None:
+    if not isinstance(content, str | bytes):
+        raise InputError(f"content must be text or bytes, not a {type(content).__name__}")
+    check_size(len(content))
+
+
 def check_cell_count(count: int) -> None:
     if count > MAX_CELLS:
         raise TooLargeError(

@@ -14,6 +14,7 @@ from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.intrinsics import count_bits, highest_bit, lowest_bit
 from matrixgames._runtime.jit import kernel
 from matrixgames._runtime.machine import available_cores
+from matrixgames._runtime.splitmix import next_bits
 from matrixgames._runtime.statistics import Estimate, estimate_share
 from matrixgames._runtime.threads import run_jobs
 from matrixgames.errors import InputError
@@ -103,11 +104,8 @@ def _strategy_names(given: str | Sequence[str], players: int) -> tuple[str, ...]
 
 @kernel(forceinline=True)
 def _draw(state: np.uint64, count: int) -> tuple[np.uint64, int]:
-    """SplitMix64: the next state, and a number below `count`."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    bits = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    bits ^= bits >> np.uint64(31)
+    """The next state, and a number below `count`."""
+    state, bits = next_bits(state)
     return state, int(np.int64(bits >> np.uint64(8)) * count >> 56)
 
 

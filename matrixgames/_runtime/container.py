@@ -2,7 +2,7 @@
 
 After the signature comes a chain of JSON records: the header, one for each array, and `null` to end
 the file. Each array follows its record, and a checksum for each of its blocks follows the array.
-docs/tables.md has the layout.
+docs/formats.md has the layout.
 """
 
 import json

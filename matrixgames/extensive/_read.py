@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from matrixgames._cells.gambit import Scanner, original_labels
 from matrixgames._cells.load import read_file, without_comments
-from matrixgames._cells.options import check_size
+from matrixgames._cells.options import check_content
 from matrixgames._cells.text import decode, tidy
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._runtime.display import named
@@ -35,9 +35,7 @@ def read(path: PathLike, *, encoding: str | None = None) -> TreeGame:
 
 def parse(content: str | bytes, *, encoding: str | None = None) -> TreeGame:
     """Like `read`, for pasted text or for the bytes of a file."""
-    if not isinstance(content, str | bytes):
-        raise InputError(f"content must be text or bytes, not a {type(content).__name__}")
-    check_size(len(content))
+    check_content(content)
     text = decode(content, encoding) if isinstance(content, bytes) else content
     if sum(text.count(f'{kind} "') for kind in "cpt") > MAX_STATES:
         raise TooLargeError(f"a game tree can have at most {MAX_STATES:,} nodes")

@@ -9,7 +9,7 @@ from matrixgames._cells.grid import Grid
 from matrixgames._cells.layout import locate
 from matrixgames._cells.lists import listed_cells, pivot
 from matrixgames._cells.load import read_file, text_grid, unpack, without_comments
-from matrixgames._cells.options import LabelChoice, Options, check_size
+from matrixgames._cells.options import LabelChoice, Options, check_content, check_size
 from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError
 from matrixgames.formats._charts import (
@@ -59,8 +59,7 @@ def parse(
     by: str | None = None,
 ) -> PayoffMatrix:
     """Like `read`, for pasted text or for the bytes of a file."""
-    if not isinstance(content, str | bytes):
-        raise InputError(f"content must be text or bytes, not a {type(content).__name__}")
+    check_content(content)
     options = Options(labels, decimal, delimiter, encoding, sheet, ignore, by)
     return _parse(content, options)
 

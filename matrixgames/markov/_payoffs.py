@@ -1,11 +1,11 @@
 """What a game's chain pays: at its endings, and along the way."""
 
-from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from matrixgames._model.cycles import shortest_cycle
 from matrixgames._model.graph import Flags, Graph, Indices
 from matrixgames._model.rules import as_pair
 from matrixgames._runtime.display import named
@@ -48,7 +48,9 @@ def check_totals_exist(graph: Graph, payoffs: Payoffs | None, recurrent: Flags) 
     if not signs.any():
         return
     paying = int(np.flatnonzero(signs)[0])
-    cycle, members = _shortest_cycle(graph, paying)
+    starts = graph.edge_starts()
+    steps = graph.targets[starts[paying] : starts[paying + 1]].tolist()
+    cycle, members = shortest_cycle(starts, graph.targets, paying, steps)
     names = [named(graph.states[state]) for state in cycle[: _LONGEST_CYCLE_SHOWN + 1]]
     if len(cycle) > len(names):
         names[-1] = f"... ({len(cycle) - 1:,} moves in all)"
@@ -59,18 +61,3 @@ def check_totals_exist(graph: Graph, payoffs: Payoffs | None, recurrent: Flags) 
         f"{payoffs.move_payoffs[payoffs.move_codes[paying]]} each time; "
         "Chain.long_run gives the payoff per step"
     )
-
-
-def _shortest_cycle(graph: Graph, first: int) -> tuple[list[int], list[int]]:
-    """From a recurrent state back to itself; and all the states of its class."""
-    starts, came_from, waiting = graph.edge_starts(), dict[int, int](), deque([first])
-    while waiting:
-        state = waiting.popleft()
-        for target in graph.targets[starts[state] : starts[state + 1]].tolist():
-            if target not in came_from:
-                came_from[target] = state
-                waiting.append(target)
-    cycle = [first, came_from[first]]
-    while cycle[-1] != first:
-        cycle.append(came_from[cycle[-1]])
-    return cycle[::-1], list(came_from)

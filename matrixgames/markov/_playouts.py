@@ -18,6 +18,7 @@ from matrixgames._model.machine import Machine
 from matrixgames._model.rules import Rules
 from matrixgames._runtime.jit import kernel
 from matrixgames._runtime.machine import available_cores
+from matrixgames._runtime.splitmix import next_bits
 from matrixgames._runtime.threads import run_threads
 from matrixgames._runtime.ticks import Tick
 from matrixgames.game import BOTH
@@ -30,7 +31,6 @@ _STEPS_BETWEEN_RETURNS = 20_000
 _CACHE_LINE = 16
 """Words to keep clear around what a thread writes at every step."""
 _FOUND_A_CHOICE = -1
-_GOLDEN, _MIXERS = 0x9E3779B97F4A7C15, (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 
 
 class _Games(NamedTuple):
@@ -112,10 +112,8 @@ class _Worker:
 
 @kernel(inline="always")
 def _uniform(streams: Indices, game: int) -> float:
-    bits = streams[game] = streams[game] + np.uint64(_GOLDEN)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(_MIXERS[0])
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(_MIXERS[1])
-    return float((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
+    streams[game], bits = next_bits(streams[game])
+    return float(bits >> np.uint64(11)) * 2.0**-53
 
 
 @kernel(_nrt=False)

@@ -14,7 +14,7 @@ from matrixgames._cells.extras import without_extras
 from matrixgames._cells.grid import Grid, Layout, Row
 from matrixgames._cells.layout import locate
 from matrixgames._cells.load import read_file, text_grid, unpack
-from matrixgames._cells.options import LabelChoice, Options
+from matrixgames._cells.options import LabelChoice, Options, check_content
 from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.numbers import as_decimal
 from matrixgames.errors import InputError, TooLargeError
@@ -63,8 +63,7 @@ def parse(
     by: str | None = None,
 ) -> Chain:
     """Like `read`, for pasted text or for the bytes of a file."""
-    if not isinstance(content, str | bytes):
-        raise InputError(f"content must be text or bytes, not a {type(content).__name__}")
+    check_content(content)
     return _parse(content, start, Options(labels, decimal, delimiter, encoding, sheet, ignore, by))
 
 

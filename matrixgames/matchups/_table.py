@@ -11,7 +11,7 @@ from matrixgames._cells.chart import find_chart, name_key
 from matrixgames._cells.extras import with_last_column_first
 from matrixgames._cells.grid import Grid
 from matrixgames._cells.load import read_file
-from matrixgames._cells.options import Options
+from matrixgames._cells.options import Options, check_content
 from matrixgames._runtime import display
 from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.checks import whole_number
@@ -131,8 +131,7 @@ def parse(
     sheet: str | None = None,
 ) -> Table:
     """Like `read`, for pasted text or for the bytes of a file."""
-    if not isinstance(content, str | bytes):
-        raise InputError(f"content must be text or bytes, not a {type(content).__name__}")
+    check_content(content)
     options = Options("auto", decimal, delimiter, encoding, sheet, ignore, by)
     return _parse(content, options, _reading(kind, columns, options), games)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from matrixgames._model.cycles import shortest_cycle
 from matrixgames._model.graph import GameGraph, Indices
 from matrixgames._runtime.display import named
 from matrixgames.errors import InputError
@@ -48,17 +49,7 @@ def paid_cycle(
     paying = inside[gains.argmax()]
     start, after = int(game.sources[paying]), int(game.targets[game.first_edge[paying]])
     staying = game.subset(inside)
-    starts, previous, queue = staying.edge_starts(part.nodes), {after: start}, [after]
-    for node in queue:
-        if node == start:
-            break
-        for target in staying.targets[starts[node] : starts[node + 1]].tolist():
-            if target not in previous:
-                previous[target] = node
-                queue.append(target)
-    cycle = [start, previous[start]]
-    while cycle[-1] != start:
-        cycle.append(previous[cycle[-1]])
-    names = [named(graph.states[part.states[node]]) for node in cycle[::-1][: _MOST_NAMED + 1]]
+    cycle, _ = shortest_cycle(staying.edge_starts(part.nodes), staying.targets, start, [after])
+    names = [named(graph.states[part.states[node]]) for node in cycle[: _MOST_NAMED + 1]]
     rest = [f"... ({len(cycle) - 1:,} states)"] if len(cycle) > len(names) else []
     return " -> ".join(names + rest)
