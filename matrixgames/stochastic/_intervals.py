@@ -30,7 +30,7 @@ from matrixgames.stochastic._matrices import (
     workspace,
 )
 from matrixgames.stochastic._mixed import tighten_mixed
-from matrixgames.stochastic._settle import find_tiers, settle
+from matrixgames.stochastic._settle import WORK_FOR_A_CELL, find_tiers, settle
 from matrixgames.stochastic._strategies import tighten
 from matrixgames.stochastic._sweeps import narrow, raise_ceilings
 
@@ -39,6 +39,7 @@ _FEWEST_SWEEPS = 4
 _SWEEPS_IN_A_ROUND = 16
 _PATIENCE = 1500
 """Sweeps that may still be needed before linear algebra is the faster way."""
+_HALVINGS = 12
 _EDGES_FOR_THREADS = 500_000
 _STATES_IN_A_JOB = 1000
 _JOBS_FOR_A_THREAD = 4
@@ -160,12 +161,14 @@ class IntervalSolver:
         sweeps, at_once = max(_SWEEPS_IN_A_ROUND, at_once), max(_FEWEST_SWEEPS, at_once)
         gaps, slow_rounds = self._gaps(members), 0
         while ending == UNFINISHED and slow_rounds < 3:
-            for _ in range(0, sweeps, at_once):
+            halvings = _HALVINGS if slow_rounds else 0
+            step = 1 + at_once // (WORK_FOR_A_CELL * (1 + halvings)) if is_mixed else at_once
+            for _ in range(0, sweeps, step):
                 self._tick()
                 if is_mixed:
-                    ending = narrow_mixed(bounded, members, goal, at_once, room)
+                    ending = narrow_mixed(bounded, members, goal, step, halvings, room)
                 else:
-                    ending, _ = narrow(bounded, members, goal, at_once, self._best_exits)
+                    ending, _ = narrow(bounded, members, goal, step, self._best_exits)
                 if ending != UNFINISHED:
                     break
             before, gaps = gaps.sum(), self._gaps(members)

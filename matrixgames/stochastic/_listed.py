@@ -78,9 +78,10 @@ class ListedSolver:
                 bound * float_payoff(unit) for bound in bounds_of(bounded.ceilings, error.state)
             )
             raise SolverError(
-                f"no fraction passes the check in state {named(graph.states[error.state])}, "
+                "no fractions pass the check on the cycles through state "
+                f"{named(graph.states[error.state])}, "
                 f"which is worth about {lower:.12g} to {upper:.12g}: where simultaneous moves "
-                "repeat, the value can be irrational, or attained by no strategy; "
+                "repeat, a state's value can be irrational, or attained by no strategy; "
                 "solve without exact=True"
             ) from None
 

@@ -132,9 +132,13 @@ def precise_strategies(table: Floats) -> tuple[list[float], list[float]]:
 
 @outer_kernel
 def narrow_mixed(
-    bounded: BoundedGame, members: Indices, goal: float, sweeps: int, room: Workspace
+    bounded: BoundedGame, members: Indices, goal: float, sweeps: int, halvings: int, room: Workspace
 ) -> int:
-    """Sweep a component of turns and matrices. Returns how that ended."""
+    """Sweep a component of turns and matrices. Returns how that ended.
+
+    A state that can follow itself, as after a tie, may take an age to settle one step at a time.
+    Each of its ceilings then gets so many `halvings` of the way to the other bound.
+    """
     ceilings = bounded.ceilings
     for _ in range(sweeps):
         widest, fell = 0.0, False
@@ -144,9 +148,12 @@ def narrow_mixed(
             if bounded.owners[state] == BOTH:
                 _, repeats = _read_cells(bounded, state, room)
                 for side in range(2):
-                    _try_strategies(
-                        bounded, state, 1.0 * side, lower if side else upper, repeats, room
-                    )
+                    sign, floor = 1 - 2 * side, -ceilings[state, 1 - side]
+                    aim = ceilings[state, side]
+                    for _ in range(1 + halvings if repeats else 1):
+                        _try_strategies(bounded, state, 1.0 * side, sign * aim, repeats, room)
+                        floor = aim if ceilings[state, side] > aim else floor
+                        aim = (floor + ceilings[state, side]) / 2
             else:
                 sweep(bounded, members[place : place + 1])
             fell |= ceilings[state, 0] < upper or ceilings[state, 1] < -lower

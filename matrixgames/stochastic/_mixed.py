@@ -151,8 +151,9 @@ class _Defender:
         noise = 8 * ULP * np.abs(proven).max()
         better = proven < self.ceilings - noise
         if better.any() and (proven > self.ceilings + noise).any():
-            weights = np.where(better[self._game.sources], weights, self.weights)
-            proven = self._prove(weights, np.minimum(proven, self.ceilings))
+            merged = np.where(better[self._game.sources], weights, self.weights)
+            if not np.array_equal(merged, weights):  # else only rounding has raised a ceiling
+                weights, proven = merged, self._prove(merged, np.minimum(proven, self.ceilings))
         if better.any() and proven is not None and proven.sum() < self.ceilings.sum():
             self.weights, self.ceilings = weights, proven
 
