@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from matrixgames._runtime.imports import lazy_exports
 from matrixgames.stochastic._solution import Solution
-from matrixgames.stochastic._solve import load, solve
+from matrixgames.stochastic._solve import best_response, load, solve
 
 if TYPE_CHECKING:
     from matrixgames._chess.fairness import (
@@ -31,6 +31,7 @@ __all__ = [
     "TableCost",
     "TableSolution",
     "UnfairMove",
+    "best_response",
     "check_fairness",
     "fair_value",
     "load",

@@ -4,6 +4,7 @@ import threading
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -55,6 +56,12 @@ class BlockAnswers(Answers):
         self._stakes: tuple[tuple[int, int], Stakes] | None = None
         self._has_turns = False
         self.solved, self.meets_tolerance = 0, True
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
 
     def start_again(self) -> None:
         self._is_solved[:], self.solved = False, 0

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from importlib import import_module
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.registry import load_table, specialist
@@ -16,6 +16,9 @@ from matrixgames.errors import InputError, StorageError
 from matrixgames.game import Game, Move, State
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._solution import Solution
+
+if TYPE_CHECKING:
+    from matrixgames._model.policy import Policy
 
 _GENERIC = "matrixgames.stochastic._generic"
 
@@ -59,6 +62,39 @@ def solve(
             progress=progress,
         )
     return cast(Solution[State, Move], solution)
+
+
+def best_response(
+    game: Game[State, Any],
+    policy: "Policy",
+    player: int,
+    *,
+    discount: float | Fraction = 1,
+    exact: bool = False,
+    tolerance: float = 1e-9,
+    max_states: int = MAX_STATES,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Solution[State, Any]:
+    """How `player` does best when the other follows the policy. Values are the first player's.
+
+    This solves the game in which the other's choices are chance, so where both choose, the moves
+    are `player`'s own choices.
+    """
+    from matrixgames._model.rules import ConstantSumRules
+    from matrixgames.stochastic._against import AgainstPolicy
+
+    rules = ConstantSumRules(game)
+    rules.require_all_visible("stochastic.best_response")
+    return solve(
+        AgainstPolicy(rules, policy, whole_number("player", player, most=1)),
+        discount=discount,
+        exact=exact,
+        tolerance=tolerance,
+        max_states=max_states,
+        threads=threads,
+        progress=progress,
+    )
 
 
 def _checked_discount(given: object) -> Fraction:

@@ -1,4 +1,4 @@
-"""Reading the file of a listed game's solution. docs/dice-games.md has the layout."""
+"""Reading the file of a listed game's solution. docs/formats.md has the layout."""
 
 import os
 from collections.abc import Callable, Mapping

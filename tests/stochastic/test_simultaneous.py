@@ -10,7 +10,14 @@ from examples.inspection_game import Inspection
 from examples.markov_soccer import MarkovSoccer
 from matrixgames import BOTH, InputError, SolverError, lp, markov, stochastic
 from tests.stochastic.open_spiel import OpenSpielGame
-from tests.stochastic.plain import PaidGame, assert_secured, matrix_state, random_paid_game
+from tests.stochastic.plain import (
+    PaidGame,
+    assert_secured,
+    choices,
+    matrix_state,
+    random_paid_game,
+    secured,
+)
 
 EVERYONE = (0, 1, BOTH, BOTH)
 SAMPLES = Path(__file__).parents[1] / "data" / "formats"
@@ -66,6 +73,52 @@ def test_random_recursive_games(sure):
         except SolverError:
             pass
     assert fractions >= 10
+
+
+@pytest.mark.parametrize(("seed", "widest"), [(347, 3), (904, 2), (962, 3)])
+def test_a_discount_near_1_piles_up_rounding(seed, widest):
+    game = random_paid_game(seed, EVERYONE, (0, 0, 1, -1), size=5, widest=widest, sure=True)
+    assert stochastic.solve(game, discount=0.999).error_bound <= 1e-9
+
+
+def test_a_tug_of_war_in_which_ties_are_bid_again():
+    def cell(rope, chips, bid, other_bid):
+        pull, chips = (bid > other_bid) - (bid < other_bid), chips - bid + other_bid
+        return [((rope + pull, chips), F(9, 10)), ((rope - pull, chips), F(1, 10))]
+
+    table = {
+        (rope, n): unpaid([[cell(rope, n, a, b) for b in range(13 - n)] for a in range(n + 1)])
+        for rope in range(-2, 3)
+        for n in range(13)
+    }
+    endings = {(3 * sign, n): sign for sign in (1, -1) for n in range(13)}
+    lower, upper = stochastic.solve(PaidGame(table, endings, (0, 6))).bounds()
+    assert -1e-9 < lower <= 0 <= upper < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_best_response_is_the_best_of_all_replies(seed):
+    game, player = random_paid_game(seed, EVERYONE, (0, 1, -2), size=3, widest=3), seed % 2
+    habit = {}
+    for state in game.table:
+        own = choices(game, state, 1 - player)
+        habit[state] = {own[0]: F(1, 3), own[1]: F(2, 3)} if own[1:] else dict.fromkeys(own, 1)
+    best = secured(game, 1 - player, habit, F(9, 10))["start"]
+    reply = stochastic.best_response(game, habit, player, discount=0.9, exact=True)
+    assert reply.value() == best
+    lower, upper = stochastic.best_response(game, habit, player, discount=0.9).bounds()
+    assert lower <= best <= upper
+
+
+def test_a_best_response_is_a_policy():
+    game = Inspection()
+    reply = stochastic.best_response(game, "random", 1, exact=True)
+    played = markov.Chain.from_game(game, ["random", reply]).absorption(exact=True)
+    assert played.payoffs[0] == reply.value() < stochastic.solve(game).value()
+    solution = stochastic.solve(game)
+    assert stochastic.best_response(game, solution, 0).value() == pytest.approx(solution.value())
+    with pytest.raises(InputError, match="player can be at most 1"):
+        stochastic.best_response(game, "random", 2)
 
 
 def test_random_games_with_costs_along_the_way():

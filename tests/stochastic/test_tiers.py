@@ -1,5 +1,6 @@
 """Games that are solved without their edges, or on threads, against the plain way."""
 
+import pickle
 import random
 
 import pytest
@@ -50,6 +51,8 @@ def test_a_game_of_rounds_takes_one_pass(monkeypatch):
     lean, whole = without_edges(monkeypatch, game, progress=reports.append), stochastic.solve(game)
     assert has_no_edges(lean) and lean.state_count == whole.state_count
     assert all(lean.bounds(state) == whole.bounds(state) for state in whole._states)
+    copy, opening = pickle.loads(pickle.dumps(lean)), whole._states[1]
+    assert copy.strategy(opening, 0) == whole.strategy(opening, 0)
     assert not any(report.message.startswith("ordering") for report in reports)
 
 
