@@ -1,5 +1,6 @@
 """Unfolding a game's tree by calling its rules in Python."""
 
+import random
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ from matrixgames.game import BOTH
 
 _NODES_BETWEEN_TICKS = 4096
 FIRST_DEPTH_CHECKED = 64
+_LINES_REPLAYED, _MOST_MOVES_REPLAYED = 4, 100
 
 
 class _Set(NamedTuple):
@@ -193,6 +195,8 @@ def list_tree(rules: ConstantSumRules, tick: NodeTick, by_history: bool) -> Tree
             waiting += reversed(edges)
     sets = lister.sets
     sets.check_forced_moves()
+    if rules.has_information_sets:
+        _check_sets_recur(rules, sets)
     return Tree(
         rules=rules,
         depths=np.array(cells[0::5], np.int32),
@@ -207,3 +211,26 @@ def list_tree(rules: ConstantSumRules, tick: NodeTick, by_history: bool) -> Tree
         sets=sets,
         rounded_chances=lister.rounded_chances,
     )
+
+
+def _check_sets_recur(rules: ConstantSumRules, sets: ListedSets) -> None:
+    """Play a few lines again. Sets that never compare equal would quietly tell a player all."""
+    rng = random.Random(0)
+    for _ in range(_LINES_REPLAYED):
+        state = rules.start()
+        for _ in range(_MOST_MOVES_REPLAYED):
+            if not (moves := rules.moves(state)):
+                break
+            mover = rules.player(state) if len(moves) > 1 else None
+            for player in 0, 1:
+                chooses = mover == player or (
+                    mover == BOTH and len(rules.table(state, moves)[player]) > 1
+                )
+                if chooses and sets.find(state, player) is None:
+                    raise InputError(
+                        f"the information set {named(rules.information_set(state, player))} of "
+                        f"state {named(state)} is a new one when the same line is played again. "
+                        "Make it of things that compare by value, such as tuples, enums and "
+                        "frozen dataclasses, and leave all dealing and shuffling to outcomes"
+                    )
+            state = rng.choice(rules.outcomes(state, rng.choice(moves)))[0]

@@ -1,5 +1,6 @@
 """A game's tree as arrays, and the faults that listing it can find."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ CHANCE = -1
 MAX_DEPTH = 1_000_000
 _MOST_CHARACTERS_IN_A_LINE = 200_000_000
 """Of its states' text. States that hold the history would fill memory long before `MAX_DEPTH`."""
+_ENUM_MEMBER = re.compile(r"<\w+\.(\w+): [^<>]*>")
 PLAYER_NAMES = ("first player", "second player")
 
 
@@ -120,6 +122,20 @@ class Tree:
         )
         return chances, gains
 
+    def set_label(self, number: int) -> str:
+        """An information set as text, in which an enum's members go by their names."""
+        known = self.sets.known(number)
+        return known if type(known) is str else _ENUM_MEMBER.sub(r"\1", str(known))
+
+    def choice(self, action: int) -> Any:
+        number = self.set_of_action[action]
+        return self.sets.choices(number)[action - self.first_action[number]]
+
+    def way_to(self, node: int) -> Any:
+        """The nodes from the root down to this one."""
+        shallowest = np.minimum.accumulate(self.depths[node::-1])
+        return node - np.flatnonzero(np.diff(shallowest, prepend=shallowest[0] + 1))[::-1]
+
     def children(self) -> list[list[int]]:
         below: list[list[int]] = [[] for _ in range(len(self))]
         line: list[int] = []
@@ -158,10 +174,12 @@ def for_numbers(walk: Callable[..., Any], exact: bool) -> Callable[..., Any]:
 
 
 def alike(player: int, known: Hashable, one: Any, other: Any) -> str:
-    return (
-        f"the {PLAYER_NAMES[player]} has the information set {named(known)} both in state "
-        f"{named(one)} and in state {named(other)}"
+    where = (
+        f"on two ways to state {named(one)}"
+        if one == other
+        else f"both in state {named(one)} and in state {named(other)}"
     )
+    return f"the {PLAYER_NAMES[player]} has the information set {named(known)} {where}"
 
 
 def different_moves(
@@ -182,7 +200,7 @@ def check_line_of_play(states: Sequence[Any], depth: int) -> int:
             raise InputError(
                 f"play can return to state {named(state)}, so the game has no finite tree; "
                 "count the turns in the state and end the game, or, if nothing is hidden, "
-                "use stochastic.solve"
+                "use stochastic.solve or stochastic.best_response"
             )
         seen.add(state)
     size = 0

@@ -90,6 +90,6 @@ def _labels(tree: Tree, actions: Any, strategies: list[tuple[int, ...]]) -> list
     numbers = tree.set_of_action[actions].tolist()
     has_one_set, names = len(set(numbers)) == 1, [""]
     for action, number in zip(actions, numbers, strict=True):
-        move = tree.sets.choices(number)[action - tree.first_action[number]]
-        names.append(str(move) if has_one_set else f"{tree.sets.known(number)}: {move}")
+        move = tree.choice(action)
+        names.append(str(move) if has_one_set else f"{tree.set_label(number)}: {move}")
     return ["; ".join(names[each] for each in strategy) or "no choice" for strategy in strategies]

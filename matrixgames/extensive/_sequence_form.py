@@ -6,6 +6,7 @@ of it, if let. The expected payoff is then x·Ay in the two plans.
 """
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -169,10 +170,29 @@ def _imperfect_recall(tree: Tree, number: int, one: int, other: int) -> InputErr
     if not tree.rules.has_information_sets:
         return InputError(
             f"several lines of play lead to state {named(states[0])}, and the game has no "
-            "information_set, so it hides nothing: use stochastic.solve"
+            "information_set, so it hides nothing: use stochastic.solve or stochastic.best_response"
         )
+    player = tree.owners[number]
+    ways = (_own_actions(tree, player, node) for node in (one, other))
+    forgotten = next(pair for pair in zip_longest(*ways) if pair[0] != pair[1])
+    first, second = (_deed(tree, action) for action in forgotten)
     return InputError(
-        f"imperfect recall: {alike(tree.owners[number], tree.sets.known(number), *states)}, "
-        "but has seen or done different things on the way to each. An information set must "
-        "keep the player's own earlier moves, and all that they knew when they made them"
+        f"imperfect recall: {alike(player, tree.sets.known(number), *states)}, but on the first "
+        f"way {first}, and on the second {second}. An information set must keep the player's own "
+        "earlier moves, and all that they knew when they made them: if the state does not, give "
+        "it a history"
     )
+
+
+def _own_actions(tree: Tree, player: int, node: int) -> list[int]:
+    actions = tree.actions[tree.way_to(node)]
+    actions = actions[actions != CHANCE]
+    numbers = tree.set_of_action[actions]
+    return list(actions[(tree.owners[numbers] == player) & (tree.widths[numbers] > 1)])
+
+
+def _deed(tree: Tree, action: int | None) -> str:
+    if action is None:
+        return "made no such choice"
+    known = tree.sets.known(tree.set_of_action[action])
+    return f"chose {named(tree.choice(action))} knowing {named(known)}"

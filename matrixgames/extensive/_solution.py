@@ -79,7 +79,7 @@ class Played(Displayed):
             depths = self._tree.set_depths[numbers]
             numbers = numbers[np.argsort(depths, kind="stable")[:MOST_SHOWN]]
         rows = [
-            [self._tree.sets.known(number), _mixture_text(self._mixture(number))]
+            [self._tree.set_label(number), _mixture_text(self._mixture(number))]
             for number in numbers.tolist()
         ]
         if rows:

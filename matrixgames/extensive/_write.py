@@ -6,7 +6,7 @@ from typing import Any
 from matrixgames._cells.gambit import SafeLabels
 from matrixgames._model.rules import ConstantSumRules, as_pair
 from matrixgames._runtime.files import PathLike, check_writable, write_text
-from matrixgames._runtime.numbers import as_decimal
+from matrixgames._runtime.numbers import Given, as_decimal
 from matrixgames._trees.tree import CHANCE, Tree
 from matrixgames._trees.unfold import unfold
 from matrixgames.extensive._tree_game import distinct
@@ -20,6 +20,15 @@ class _Label(str):
     __slots__ = ()
 
 
+class _AnySumRules(ConstantSumRules):
+    """Gambit also solves games in which both players can gain, such as most auctions."""
+
+    def _compare_with_first(
+        self, state: Any, payoffs: tuple[Given, ...], first_state: Any, first: tuple[Given, ...]
+    ) -> None:
+        super()._compare_with_first(state, payoffs, state, payoffs)
+
+
 def write(
     game: Game[Any, Any],
     path: PathLike,
@@ -27,12 +36,13 @@ def write(
     max_states: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> None:
-    """Save the game's whole tree. Moves and information sets are labelled by their `str`.
+    """Save the whole tree of a game of one or two players, constant-sum or not.
 
+    Moves and information sets are labelled by their `str`.
     Where both players choose, the second moves after the first, unaware of the choice.
     """
     check_writable(path)
-    tree = unfold(ConstantSumRules(game), max_states, progress, plainly=True)
+    tree = unfold(_AnySumRules(game), max_states, progress, plainly=True)
     lone = getattr(game, "players", None) == 1 and not tree.owners.any()
     players = getattr(game, "player_names", ("Player 1", "Player 2")[: 2 - lone])
     title = getattr(game, "title", type(game).__name__)
@@ -84,7 +94,7 @@ def _set_descriptions(tree: Tree) -> dict[int, list[object]]:
             for number in (tree.owners == player).nonzero()[0].tolist()
             if tree.widths[number] > 1 or (forced_too and tree.sets.known(number) is not None)
         ]
-        names = distinct(str(tree.sets.known(number)) for number in numbers)
+        names = distinct(map(tree.set_label, numbers))
         for place, (number, name) in enumerate(zip(numbers, names, strict=True), 1):
             moves = map(_Label, distinct(map(str, tree.sets.choices(number))))
             described[number] = [player + 1, place, _Label(name), "{", *moves, "}"]

@@ -173,3 +173,13 @@ def test_gambit_solves_what_is_written(game, tmp_path):
     assert theirs.is_perfect_recall and theirs.is_const_sum
     profile = gambit.nash.lp_solve(theirs, rational=True).equilibrium
     assert profile.payoffs["Player 1"] == value(game)
+
+
+def test_a_game_in_which_both_can_gain_is_written_too(tmp_path):
+    game = efg('p "" 1 1 "" { "share" "keep" } 0 t "" 1 "" { 3 2 } t "" 2 "" { 1 0 }')
+    extensive.write(game, tmp_path / "game.efg")
+    copy = extensive.read(tmp_path / "game.efg")
+    [(shared, _)] = copy.outcomes(copy.initial_state(), "share")
+    assert copy.payoffs(shared) == (3, 2)
+    with pytest.raises(InputError, match="not constant-sum"):
+        extensive.solve(copy)

@@ -1,3 +1,4 @@
+from enum import Enum
 from fractions import Fraction
 
 import pytest
@@ -232,6 +233,18 @@ def test_the_table():
     assert "-1/4" in text and "bet: 1/6, check: 5/6" in text and "call: 1/2, fold: 1/2" in text
 
 
+def test_enums_go_by_their_names():
+    class Named(HiddenEndgame):
+        def information_set(self, state, player):
+            return () if player else (Card(state[0]),)
+
+    assert "(WINNER,)  bet" in str(extensive.solve(Named()))
+
+
+class Card(Enum):
+    WINNER, LOSER = 1, -1
+
+
 class Forgetful(KuhnPoker):
     def information_set(self, hand, player):
         return hand.bets if len(hand.bets) == 2 else super().information_set(hand, player)
@@ -265,10 +278,30 @@ class Twice(HiddenEndgame):
         return (2 if state else 1) * super().moves(state)
 
 
+class TwoRounds(HiddenEndgame):
+    """The second round's state does not say how the first went."""
+
+    def outcomes(self, state, move):
+        return [((2,), 1)] if move == "check" and state != (2,) else super().outcomes(state, move)
+
+
+class Unequal(HiddenEndgame):
+    """Cards without `__eq__`, made anew at each deal."""
+
+    class Card(int):
+        __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def outcomes(self, state, move):
+        given = super().outcomes(state, move)
+        return given if state else [((self.Card(card),), chance) for (card,), chance in given]
+
+
 @pytest.mark.parametrize(
     ("game", "message"),
     [
         (Forgetful(), r"imperfect recall: the first.*'jack', 'queen'.* and in .*'queen', 'jack'"),
+        (TwoRounds(), r"two ways to state \(2,\).*'check' knowing \(1,\).*'check' knowing \(-1,\)"),
+        (Unequal(), "compare by value"),
         (Blind(), r"different moves.*bets=\(\)\) and in .*'check', 'bet'\)\).*'fold', 'call'"),
         (SometimesForced(), r"different moves.*\(-1, 'bet'\) and in state \(1, 'bet'\)"),
         (Endless(), "play can return to state"),
