@@ -31,7 +31,7 @@ class Explorer(uvicorn.Server):
         self._socket = _listen_on_usual_port() if port is None else _listen(port)
         self.port: int = self._socket.getsockname()[1]
         self.url = f"http://{HOST}:{self.port}/"
-        self.workshop = Workshop()
+        self.workshop, self._opens_a_game = Workshop(), game is not None
         config = uvicorn.Config(
             application(self.workshop, Catalogue(self.workshop.closing, game, discount)),
             log_config=None,
@@ -45,7 +45,8 @@ class Explorer(uvicorn.Server):
         super().__init__(config)
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
-        start_warming_up()
+        if not self._opens_a_game:  # Numba compiles one thing at a time, and that game would wait
+            start_warming_up()
         with self._socket:
             super().run([self._socket])
 

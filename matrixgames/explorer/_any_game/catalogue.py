@@ -43,7 +43,7 @@ class OpenGame:
         self.dropped = threading.Event()
         self._channel = Channel(lambda _: None, self.dropped, closing)
         self._solving = threading.Thread(target=self._solve, daemon=True)
-        self._progress = Progress(message="starting")
+        self._progress = Progress(message="")
         self._outcome: Advisor | Exception = AbandonedError()
         self._lock = threading.Lock()
 

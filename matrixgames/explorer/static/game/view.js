@@ -24,8 +24,8 @@ export { hide, show } from "./session.js";
 export const title = "Any game";
 export const python = () => tasks.position.current?.python;
 
-const ABOUT =
-  "Play against the solution, or study both sides. Open a game of your own with matrixgames explore game.py.";
+const ABOUT = "Play against the solution, or study both sides.";
+const INVITATION = " Open a game of your own with matrixgames explore game.py.";
 const YOU = { first: "First", second: "Second", both: "Both" };
 const TERMS = {
   "The value":
@@ -148,6 +148,10 @@ function headline({ verdict, notes }, { hides }) {
   ];
 }
 
+function solvingText(step) {
+  return !step || step === "solving" ? "Solving the game…" : `Solving the game: ${step}…`;
+}
+
 function valueCard(position, advice) {
   const hints = toggle("hints", "Hints", game.showsHints(), (on) =>
     game.change({ hints: on ? "on" : "off" }),
@@ -156,7 +160,7 @@ function valueCard(position, advice) {
   let content = h(
     "div.headline",
     h("span.score", "…"),
-    h("p.quiet.late", compiling ? `Solving the game: ${compiling.message}…` : "Searching…"),
+    h("p.quiet.late", compiling ? solvingText(compiling.message) : "Searching…"),
   );
   if (!game.showsHints()) content = h("p.quiet", "Hints are hidden.");
   else if (failure) content = problem(failure.error);
@@ -189,7 +193,10 @@ export function render() {
   return h(
     "div.view",
     { id: "game", ...fileDrop(open) },
-    intro(position.games[position.game] ?? position.title, ABOUT),
+    intro(
+      position.games[position.game] ?? position.title,
+      "own" in position.games ? ABOUT : ABOUT + INVITATION,
+    ),
     h(
       "div.column",
       gameList(position),
