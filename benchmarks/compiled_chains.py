@@ -1,6 +1,6 @@
 """Chains and simulations of a compiled game, against the same game in plain Python.
 
-Run `python -m benchmarks.compiled_chains`. Compiling is left out.
+Run `python -m benchmarks.compiled_chains`. Compiling the rules is left out.
 """
 
 from functools import partial
@@ -9,7 +9,7 @@ from benchmarks.harness import best_time, duration, print_table, ratio
 from examples.pig import Pig
 from matrixgames import compiled, markov, stochastic
 
-GOAL = 50
+GOAL = 70
 PLAIN_GAMES, COMPILED_GAMES = 500, 50_000
 
 
@@ -27,7 +27,7 @@ def listing_row(plain, fast):
 def simulation_row(plain, fast):
     def time_a_game(game_and_policy, games, threads):
         play = partial(markov.simulate, *game_and_policy, games=games, seed=0, threads=threads)
-        return best_time(play, repeats=2) / games
+        return best_time(play, repeats=1) / games
 
     python = time_a_game(plain, PLAIN_GAMES, 1)
     one, every = (time_a_game(fast, COMPILED_GAMES, threads) for threads in (1, None))

@@ -79,7 +79,7 @@ def time_a_call(work, game):
     """Seconds a call, and the answer. Quick calls are repeated; a slow one is timed once."""
     call = partial(work, game)
     answer, seconds = timed(call)
-    if seconds < 2:
+    if seconds < 5:
         once = best_time(call, repeats=1)
         calls, repeats = max(1, int(0.002 / once)), min(100, int(0.5 / once))
         times = timeit.repeat(call, repeat=repeats, number=calls)
@@ -130,6 +130,7 @@ def dense():
 def exact():
     yield from compare("100×100", random_game(100, 100), ["HiGHS"], exact=True)
     if has_gambit_17():
+        with_gambit(random_game(2, 2))  # imports it
         yield from compare("50×50", random_game(50, 50), ["Gambit, exact"], exact=True)
     rows, columns = (
         np.array([way for way in product(range(troops + 1), repeat=4) if sum(way) == troops])
