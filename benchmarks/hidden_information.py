@@ -25,7 +25,7 @@ from examples.liars_dice import LiarsDice
 from matrixgames import extensive
 
 LOOSE = 1e-4
-PEER_SECONDS = {"OpenSpiel": 160, "LiteEFG": 45}
+PEER_SECONDS = {"OpenSpiel": 145, "LiteEFG": 40}
 LARGE = LiarsDice(2, 1)
 
 

@@ -24,7 +24,7 @@ from matrixgames import formats, lp
 HEADER = ["work", "matrixgames", "peer", "its time", "times faster"]
 STACKS = [(1_000_000, 4), (100_000, 13)]
 DENSE, LARGE, HUGE, SPARSE = 1000, 3000, 10_000, 20_000  # actions a side
-CAP = 20  # seconds, for QuantEcon on the dense game
+CAP = 15  # seconds, for QuantEcon on the dense game
 
 
 def random_game(*shape):

@@ -14,7 +14,7 @@ from matrixgames import search
 
 SMALL, MIDDLE = (5, 4), (5, 5)
 LARGE, LARGER = [(5, 6), (6, 5)], [(7, 4), (7, 5), (8, 4), (6, 6)]
-CAP = 40  # seconds, for easyAI
+CAP = 30  # seconds, for easyAI
 
 
 class InEasyAI(easyAI.TwoPlayerGame):

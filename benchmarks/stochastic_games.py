@@ -23,7 +23,7 @@ from examples.pig import Pig
 from matrixgames import compiled, stochastic
 
 GOALS, CARDS, PUBLISHED_CARDS = [100, 215], [6, 7, 8], 13
-CAP = 20  # seconds, for OpenSpiel
+CAP = 15  # seconds, for OpenSpiel
 
 
 class FallingPrizes(Goofspiel):

@@ -86,7 +86,7 @@ def errors(ours, theirs, records, positions):
         misses = []
         for moves in [moves for played, moves in records if played == game][:positions]:
             moves = moves[: game.rows * game.columns - LATE]
-            truth = search.best_move(game, game.position(moves), search.Limit(nodes=10**7))
+            truth = search.best_move(game, game.position(moves), search.Limit(nodes=2 * 10**6))
             if truth.proven:
                 values = (ask(game, moves, nodes=2000)[1] for ask in (theirs, ours))
                 misses.append([abs(value - truth.value) for value in values])

@@ -32,7 +32,7 @@ def opponents(rng):
     }
 
 
-def main(games=5):
+def main(games=4):
     value, rows = search.best_move(GAME).value, []
     for name, opponent in opponents(random.Random(0)).items():
         for seat, sign in enumerate((1, -1)):
