@@ -1,6 +1,6 @@
 """Connect Four on any board, solved as machine code: `python examples/connect_four.py 6 4`.
 
-To play it: `matrixgames play examples/connect_four.py:ConnectFour`.
+To play it: `matrixgames play examples/connect_four.py`.
 """
 
 import sys

@@ -7,6 +7,8 @@ from collections.abc import Hashable, Sequence
 from types import FunctionType, MethodType
 from typing import Any
 
+import numpy as np
+
 from matrixgames._compiler import values
 from matrixgames._compiler.classes import (
     MISSING,
@@ -17,8 +19,8 @@ from matrixgames._compiler.classes import (
     is_record,
     stored_names,
 )
-from matrixgames._compiler.emitter import Emitter, UnsupportedError, Value
-from matrixgames._compiler.library import sequences
+from matrixgames._compiler.emitter import NEEDS_SPELLING, NUMPY, Emitter, UnsupportedError, Value
+from matrixgames._compiler.library import sequences, texts
 from matrixgames._compiler.library.registry import CLASSES, FUNCTIONS
 from matrixgames._compiler.operands import (
     Closure,
@@ -35,7 +37,7 @@ _CACHED: Any = type(functools.cache(len))
 _ADVICE = {
     "random": "rules hold no randomness: list each outcome with its probability",
     "print": "rules cannot print: remove it",
-    **dict.fromkeys(["str", "repr", "chr", "ord", "format"], "use whole numbers in place of text"),
+    **dict.fromkeys(["repr", "format"], "use str(), or an f-string without a format"),
     "numpy": "use lists and loops, or compute the table once in __init__",
     "copy": "copy with list(...), or with a comprehension",
 }
@@ -70,8 +72,9 @@ class Calls:
             return Value(*cell)
         place, _ = constants.setdefault(id(thing), (len(constants), thing))
         loaded = emit.load(emit.cell(emit.read_context(values.CONSTANTS), place))
-        if type(thing) is tuple:
-            return Value(values.TUPLE | (len(thing) << values.LENGTH_SHIFT), loaded.payload)
+        if type(thing) in (tuple, str):
+            key = self.work.symbols.classes.of(type(thing)).key
+            return Value(key | (len(thing) << values.LENGTH_SHIFT), loaded.payload)
         return self.usable(loaded, f"a {type(thing).__name__}")
 
     def usable(self, value: Value, name: str) -> Value:
@@ -84,7 +87,12 @@ class Calls:
 
     def known(self, callee: Any, arguments: Sequence[Value], names: tuple[str, ...] = ()) -> Value:
         """The last of the arguments go by `names`."""
+        if callee is np.int64 or callee is np.float64:
+            self.work.symbols.lookalikes.add(NUMPY)
         callee = self.substitute(callee, 0 if names else len(arguments))
+        is_for_text = getattr(callee, "__module__", None) == texts.__name__
+        if is_for_text and not self.work.symbols.spells_text:
+            raise UnsupportedError(NEEDS_SPELLING)
         if isinstance(callee, Primitive):
             return callee.write(self.emit, *arguments)
         if isinstance(callee, enum.EnumType) and len(arguments) == 1:
@@ -134,13 +142,16 @@ class Calls:
     def _construct(
         self, own: Class, kind: type, arguments: Sequence[Value], names: tuple[str, ...]
     ) -> Value:
+        if issubclass(kind, sequences.Record):
+            (cells,) = arguments
+            return Value(self.emit.with_length(own.key, self.emit.length(cells)), cells.payload)
         if isinstance(own.member("__new__"), staticmethod) and not _has_plain_new(kind):
             raise UnsupportedError(f"{kind.__name__}.__new__ cannot be compiled; use a function")
         if is_named_tuple(kind) or is_record(kind):
             bound = _bind(kind.__name__, inspect.signature(kind), arguments, names)
             fields = [bound[name] for name in own.fields]
-            cells = [each if isinstance(each, Value) else self.constant(each) for each in fields]
-            return self.emit.cells(cells, own.key)
+            items = [each if isinstance(each, Value) else self.constant(each) for each in fields]
+            return self.emit.cells(items, own.key)
         if issubclass(kind, tuple) or getattr(
             getattr(kind, "__dataclass_params__", None), "frozen", False
         ):
@@ -165,6 +176,9 @@ class Calls:
         if not all(isinstance(kind, type) and not issubclass(kind, enum.Enum) for kind in listed):
             raise UnsupportedError("isinstance is compiled for classes other than enums; use ==")
         methods = {CLASSES.get(kind) for kind in listed if kind not in (int, bool, float)}
+        if any(issubclass(kind, int | np.generic) for kind in listed):
+            is_number = self.emit.is_among(value, values.INT, values.BOOL, values.FLOAT)
+            self.emit.refuse_beside(NUMPY, is_number, "isinstance differs for NumPy's numbers")
 
         def body(emit: Emitter) -> Value:
             given, found = emit.parameters[0], Value(values.BOOL, 1)
@@ -173,9 +187,13 @@ class Calls:
                 for own in self.work.symbols.classes.by_key.values()
                 if issubclass(own.python, listed) or own.lineage[0] in methods
             }
-            if values.ATOM in paths:
-                is_none = emit.test("eq", given.payload, values.NONE)
-                paths[values.ATOM] = lambda: emit.boolean(emit.negation(is_none))
+            atoms: Any = {
+                number: functools.partial(emit.boolean, isinstance(atom, listed))
+                for atom, number in self.work.symbols.atoms.items()
+                if type(atom) is not str
+            }
+            as_text = functools.partial(emit.boolean, issubclass(str, listed))
+            paths[values.ATOM] = lambda: emit.cases(given.payload, atoms, as_text)
             return emit.cases(emit.key(given), paths, lambda: Value(values.BOOL, 0))
 
         name = self.work.dispatcher(("isinstance", listed), 1, body)

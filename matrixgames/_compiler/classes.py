@@ -2,26 +2,33 @@
 
 import dataclasses
 import dis
-import enum
 import functools
 import inspect
 import sys
 from dataclasses import dataclass, field
 from fractions import Fraction
-from types import FunctionType, GeneratorType
+from types import FunctionType, GeneratorType, NoneType
 from typing import Any
 
 from matrixgames._compiler import values
-from matrixgames._compiler.library import arrays, iteration, mappings, numbers, sequences
+from matrixgames._compiler.library import (
+    arrays,
+    iteration,
+    mappings,
+    numbers,
+    sequences,
+    sets,
+    texts,
+)
 from matrixgames._compiler.library.registry import CLASSES
 from matrixgames._compiler.values import CLASS_SHIFT, OBJECT, RECORD, TUPLE
 
-LIBRARY = (arrays, iteration, mappings, numbers, sequences)
+LIBRARY = (arrays, iteration, mappings, numbers, sequences, sets, texts)
 MISSING: Any = object()
 _FOREIGN = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "numba"} - {"__main__"}
 _PRIMARY: dict[type, int] = {
-    **{int: values.INT, bool: values.BOOL, float: values.FLOAT, str: values.ATOM, tuple: TUPLE},
-    **{list: values.LIST, range: values.RANGE, GeneratorType: values.GENERATOR},
+    **{int: values.INT, bool: values.BOOL, float: values.FLOAT, NoneType: values.ATOM},
+    **{tuple: TUPLE, list: values.LIST, range: values.RANGE, GeneratorType: values.GENERATOR},
 }
 
 
@@ -46,6 +53,7 @@ def is_record(kind: type) -> bool:
     members = [inspect.getattr_static(kind, name, None) for name in dir(kind)]
     return (
         bool(is_plain)
+        and _is_generated(kind.__eq__)
         and all(each.init and each.compare for each in dataclasses.fields(kind))
         and not any(isinstance(member, functools.cached_property) for member in members)
     )
@@ -54,14 +62,8 @@ def is_record(kind: type) -> bool:
 def is_named_tuple(kind: type) -> bool:
     if not (issubclass(kind, tuple) and hasattr(kind, "_fields")):
         return False
-    return all(getattr(kind, name) is getattr(tuple, name) for name in ("__getitem__", "__iter__"))
-
-
-def is_atom(thing: object) -> bool:
-    if isinstance(thing, enum.Enum):
-        has_own = any("__bool__" in vars(base) for base in type(thing).__mro__)
-        return not (has_own or isinstance(thing, int | float))
-    return thing is None or isinstance(thing, str)
+    names = ("__getitem__", "__iter__", "__eq__")
+    return all(getattr(kind, name) is getattr(tuple, name) for name in names)
 
 
 def compared_fields(kind: type) -> list[str] | None:
@@ -126,6 +128,8 @@ class Classes:
         if issubclass(kind, tuple):
             lineage += sequences.Tuple.__mro__[:-1]
             new = Class(TUPLE | number, kind, lineage, list(getattr(kind, "_fields", ())))
+        elif issubclass(kind, sequences.Record):
+            new = Class(RECORD | number, python, lineage)
         elif is_record(kind):
             names = [each.name for each in dataclasses.fields(kind)]  # type: ignore[arg-type]
             new = Class(RECORD | number, kind, (*lineage, sequences.Record), names)

@@ -14,9 +14,9 @@ from typing import Any
 from matrixgames._compiler import values
 from matrixgames._compiler.calls import Calls, unwrapped
 from matrixgames._compiler.classes import MISSING, Class, compared_fields
-from matrixgames._compiler.emitter import Emitter, UnsupportedError, Value
-from matrixgames._compiler.heap import Bound
+from matrixgames._compiler.emitter import NEEDS_SPELLING, Emitter, UnsupportedError, Value
 from matrixgames._compiler.operands import Routine
+from matrixgames._compiler.symbols import Bound
 
 Path = Callable[[], Value]
 _SIZED = (values.TUPLE, values.RECORD, values.RANGE)
@@ -51,12 +51,17 @@ class Dispatch(Calls):
                 typed = Value(own.key, receiver.payload) if is_plain else receiver
                 if path := case(inner, own, [typed, *others]):
                     paths[own.key] = path
-            paths.setdefault(values.ATOM, partial(emit.fault, _refusal(name, is_atom=True)))
+            paths.setdefault(values.ATOM, partial(emit.fault, self._atom_refusal(name)))
             is_generator = emit.is_kind(receiver, values.GENERATOR)
             switched = emit.select(is_generator, values.GENERATOR, emit.key(receiver))
             return emit.cases(switched, paths, lambda: emit.fault(_refusal(name)))
 
         return self.emit.call(self.work.dispatcher(key, len(arguments), body), arguments)
+
+    def _atom_refusal(self, name: str) -> str:
+        if self.work.symbols.spells_text:
+            return f"{_operation(name)} cannot be compiled for None or a member of an enum"
+        return NEEDS_SPELLING
 
     def attribute(self, name: str, receiver: Value, after: type | None = None) -> Value:
         self.work.symbols.attributes[name] = None
@@ -130,7 +135,7 @@ class Dispatch(Calls):
             return self._of_enum_members(given[0], name, lambda f: self.known(f, given[1:], names))
         if name == "__eq__" and own.member("__ne__") is not MISSING:
             return partial(emit.fault, "`__ne__` cannot be compiled; leave it to follow `__eq__`")
-        if name == "_replace" and own.key & values.KIND_MASK in (values.TUPLE, values.RECORD):
+        if name == "_replace" and own.fields and own.key & values.KIND_MASK in _SIZED:
             return lambda: self._replaced(own, given[0], dict(zip(names, given[1:], strict=False)))
         if name in own.fields or isinstance(member, property | functools.cached_property):
             fetch: Any = self._attribute_of(own, name, given[0], after)
@@ -178,7 +183,7 @@ class Dispatch(Calls):
             for member, number in list(self.work.symbols.atoms.items())
             if isinstance(member, enum.Enum) and not name.startswith("__") and hasattr(member, name)
         }
-        refuse = partial(self.emit.fault, _refusal(name, is_atom=True))
+        refuse = partial(self.emit.fault, self._atom_refusal(name))
         return partial(self.emit.cases, receiver.payload, paths, refuse) if paths else None
 
     def _replaced(self, own: Class, record: Value, changes: dict[str, Value]) -> Value:
@@ -224,12 +229,13 @@ class Dispatch(Calls):
         return self.emit.call(self.work.dispatcher("resume", 1, body), [generator])
 
 
-def _refusal(name: str, *, is_atom: bool = False) -> str:
-    if name.startswith("set "):
-        return f"this changes the game's `{name[4:]}`; keep what changes in the state"
-    operation = _OPERATIONS.get(name) or (
+def _operation(name: str) -> str:
+    return _OPERATIONS.get(name) or (
         f"this operation ({name.strip('_')})" if name.startswith("__") else f"`.{name}`"
     )
-    if is_atom:
-        return f"{operation} cannot be compiled for text or None; use whole numbers and tuples"
-    return f"{operation} cannot be compiled for such a value; write it with loops over lists"
+
+
+def _refusal(name: str) -> str:
+    if name.startswith("set "):
+        return f"this changes the game's `{name[4:]}`; keep what changes in the state"
+    return f"{_operation(name)} cannot be compiled for such a value; write it with loops over lists"

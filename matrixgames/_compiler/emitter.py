@@ -12,6 +12,10 @@ Flag: TypeAlias = str | bool
 
 SHARED_TEXT = '!0 = !{!"branch_weights", i32 2000, i32 1}'
 LINE_SHIFT = 32
+NUMPY, ODD_ENUMS = LOOKALIKES = "numpy", "odd_enums"
+"""Numbers that are held as Python's own, though a few operations tell them apart."""
+NEEDS_SPELLING = "text is taken apart or built"
+"""No user sees this reason: it calls for a program that spells text out."""
 
 
 class Value(NamedTuple):
@@ -145,6 +149,15 @@ class Emitter:
         if flag is not True:
             self._fail_unless(flag, self._number(reason) | (self._number(self.place) << LINE_SHIFT))
 
+    def has_met(self, lookalikes: str) -> Flag:
+        """A constant, which is known once the whole program is written."""
+        return self.compute(f"load i1, ptr @{lookalikes}")
+
+    def refuse_beside(self, lookalikes: str, flag: Flag, reason: str) -> None:
+        """In the user's code, what would tell the lookalikes from Python's numbers."""
+        if self.place and flag:
+            self.require(self.negation(self.both(flag, self.has_met(lookalikes))), reason)
+
     def fault(self, reason: str) -> Value:
         self.require(False, reason)
         self._end("unreachable")
@@ -244,12 +257,15 @@ class Emitter:
             self.store(self.cell(address, index), item)
         return Value(key | (len(items) << LENGTH_SHIFT), address)
 
-    def require_temporary(self, value: Value) -> None:
+    def is_temporary(self, value: Value) -> Flag:
         """Constants lie outside the workspace, and threads share them."""
         above = self.test("uge", value.payload, self.read_context(values.BOTTOM))
         below = self.test("ult", value.payload, self.read_context(values.CEILING))
+        return self.both(above, below)
+
+    def require_temporary(self, value: Value) -> None:
         self.require(
-            self.both(above, below),
+            self.is_temporary(value),
             "this changes the game or a constant; keep what changes in the state, or copy it first",
         )
 
@@ -280,6 +296,12 @@ class Emitter:
 
     def with_length(self, key: Word, length: Word) -> Word:
         return self.word("or", self.word("shl", length, LENGTH_SHIFT), key)
+
+    def is_among(self, value: Value, *kinds: int) -> Flag:
+        mask = sum(1 << kind for kind in kinds)
+        if isinstance(own := self.kind(value), int):
+            return own in kinds
+        return self.test("ne", self.word("and", self.word("lshr", mask, own), 1), 0)
 
     def is_whole(self, value: Value) -> Flag:
         return self.test("ule", value.tag, values.BOOL)

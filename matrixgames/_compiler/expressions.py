@@ -13,7 +13,7 @@ from matrixgames._compiler import values
 from matrixgames._compiler.emitter import UnsupportedError, Value
 from matrixgames._compiler.flow import Flow
 from matrixgames._compiler.instructions import Instruction
-from matrixgames._compiler.library import sequences
+from matrixgames._compiler.library import sequences, texts
 from matrixgames._compiler.operands import NULL, Closure, Known, Method, Operand, Slice, Super
 
 _FUNCTION_PARTS = _CLOSURE, _ANNOTATOR, _ANNOTATIONS, _KEYWORD_DEFAULTS, _DEFAULTS = 8, 16, 4, 2, 1
@@ -135,18 +135,23 @@ class Translator(Flow):
         if isinstance(one, Known) and isinstance(other, Known):
             self._push_flag(one.thing is other.thing, negated=step.number)
         else:
-            same = self.emit.identical(self.calls.value(one), self.calls.value(other))
+            same = self.operators.identity(self.calls.value(one), self.calls.value(other))
             self._push_flag(same, negated=step.number)
+
+    def _is_text_atom(self, operand: Operand) -> bool:
+        """Indexing such a constant, or looking in it, needs no spelling."""
+        is_text = isinstance(operand, Known) and type(operand.thing) is str
+        return is_text and not self.work.symbols.spells_text
 
     def CONTAINS_OP(self, step: Instruction) -> None:
         emit, container, wanted = self.emit, self.stack.pop(), self.pop()
-        items = container.thing if isinstance(container, Known) else None
-        if type(items) is str and len(items) <= _MOST_UNROLLED:
+        items: Any = container.thing if isinstance(container, Known) else None
+        if self._is_text_atom(container) and len(items) <= _MOST_UNROLLED:
             ends = range(len(items) + 1)
             container = Known(items := tuple({items[a:b]: None for a in ends for b in ends}))
-        if type(items) in (tuple, frozenset) and len(items) <= _MOST_UNROLLED:  # type: ignore[arg-type]
+        if type(items) in (tuple, frozenset) and len(items) <= _MOST_UNROLLED:
             absent: Any = True
-            for item in items:  # type: ignore[union-attr]
+            for item in items:
                 absent = emit.both(
                     absent, self.operators.compare("!=", wanted, self.calls.constant(item))
                 )
@@ -162,7 +167,7 @@ class Translator(Flow):
 
     def BINARY_SUBSCR(self, _: Instruction) -> None:
         index, owner = self.stack.pop(), self.stack.pop()
-        if isinstance(owner, Known) and type(owner.thing) is str and not isinstance(index, Slice):
+        if isinstance(owner, Known) and self._is_text_atom(owner) and not isinstance(index, Slice):
             owner = Known(tuple(owner.thing))
         container = self.calls.value(owner)
         if isinstance(index, Slice):
@@ -191,6 +196,12 @@ class Translator(Flow):
         cells = self.emit.cells(self.pop_values(step.number))
         header = self.emit.cells([cells, Value(values.INT, step.number)])
         self._push(Value(values.LIST, header.payload))
+
+    def FORMAT_SIMPLE(self, _: Instruction) -> None:
+        self._push(self._library(str, self.pop()))
+
+    def BUILD_STRING(self, step: Instruction) -> None:
+        self._push(self._library(texts.concatenated, self.emit.cells(self.pop_values(step.number))))
 
     def BUILD_SET(self, step: Instruction) -> None:
         self._push(self._library(set, self.emit.cells(self.pop_values(step.number))))
@@ -277,6 +288,7 @@ class Translator(Flow):
         self.CALL(step)
 
     def CALL(self, step: Instruction) -> None:
+        self._disregard_order()
         names, self._names = self._names, ()
         callee, *arguments = (
             each for each in self.pop_operands(step.number + 2) if each is not NULL
@@ -311,8 +323,6 @@ class Translator(Flow):
         if thing is super:
             return self._super(operands)
         if thing is isinstance:
-            if self.emit.place and {set, frozenset} & set(last if type(last) is tuple else [last]):
-                raise UnsupportedError("compiled rules cannot tell a set from a frozenset")
             return self.calls.is_instance(self.calls.value(operands[0]), last)
         if isinstance(thing, type) and issubclass(thing, BaseException):
             raise UnsupportedError(

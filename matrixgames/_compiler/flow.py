@@ -3,21 +3,23 @@
 import inspect
 import sys
 from collections.abc import Callable
+from itertools import islice
 
 from matrixgames._compiler import values
 from matrixgames._compiler.dispatch import Dispatch
 from matrixgames._compiler.emitter import Emitter, Flag, Place, UnsupportedError, Value
 from matrixgames._compiler.instructions import Instruction, instructions
-from matrixgames._compiler.operands import Cursor, Known, Operand, Routine, Worklist
+from matrixgames._compiler.library.iteration import in_any_order
+from matrixgames._compiler.operands import NULL, Closure, Cursor, Known, Operand, Routine, Worklist
 from matrixgames._compiler.operators import Operators
 
 _DEEPEST_CALL = 3000
 _NONE = Value(values.ATOM, values.NONE)
 _UNSET = Value(values.OPAQUE, 0)
-_TEXT = "text cannot be built in compiled rules; use whole numbers or tuples"
+_BLIND_TO_ORDER = (any, all, sum, min, max, sorted, set, frozenset)
 _TOO_MANY_CALLS = "there are too many calls, as machine code has no cache; fill a table in __init__"
 _ADVICE = {
-    **dict.fromkeys(["FORMAT_VALUE", "FORMAT_SIMPLE", "FORMAT_WITH_SPEC", "CONVERT_VALUE"], _TEXT),
+    "FORMAT_WITH_SPEC": "an f-string is compiled without formats and `!r`; use str() and +",
     "STORE_GLOBAL": "compiled rules change no global; keep what changes in the state",
     "IMPORT_NAME": "an import cannot be compiled; move it to the top of the file",
     "PUSH_EXC_INFO": "`try` and `with` cannot be compiled; test the condition with `if`",
@@ -48,7 +50,7 @@ class Flow:
         self._arrivals: dict[int, list[tuple[str, list[Operand]]]] = {}
         self._started: dict[int, tuple[str, list[Operand]]] = {}
         self._resumptions: dict[int, str] = {}
-        self._is_over = False
+        self._is_over, self._place = False, 0
         self.cell_count = 1
         self._first_free = len({*code.co_varnames, *code.co_cellvars})
         self._variables = [
@@ -102,7 +104,7 @@ class Flow:
     def _run_block(self, steps: list[Instruction], start: int) -> None:
         self._is_over = False
         for place in range(start, len(steps)):
-            step = steps[place]
+            self._place, step = place, steps[place]
             self._locate(step)
             try:
                 if place != start and place in self._targets:
@@ -220,7 +222,18 @@ class Flow:
         self._jump_if(self.emit.negation(self.operators.truth(value := self.pop())), step, [value])
 
     def GET_ITER(self, _: Instruction) -> None:
+        self._disregard_order()
         self.stack.append(self.operators.iterable(self.pop()))
+
+    def _disregard_order(self) -> None:
+        """In `any(... for member in members)` and the like, a set's order does not matter."""
+        ahead = (step for step in self._steps[self._place :] if step.name != "GET_ITER")
+        if [step[:2] for step in islice(ahead, 2)] != [("CALL", 0), ("CALL", 1)]:
+            return
+        match [operand for operand in self.stack if operand is not NULL][-3:]:
+            case [Known(user), Closure(routine), _] if routine.code.co_name == "<genexpr>":
+                if self._is_users and any(user is each for each in _BLIND_TO_ORDER):
+                    self.stack.append(self.calls.known(in_any_order, [self.pop()]))
 
     def GET_YIELD_FROM_ITER(self, _: Instruction) -> None:
         self._push_cursor(self.operators.iterable(self.pop()))

@@ -22,7 +22,8 @@ _PAIRS = {
     "STORE_FAST_LOAD_FAST": ("STORE_FAST", "LOAD_FAST"),
     "STORE_FAST_STORE_FAST": ("STORE_FAST", "STORE_FAST"),
 }
-_COMMON_CONSTANTS = (AssertionError, NotImplementedError, tuple, all, any, list, set)
+_COMMON_CONSTANTS = {0: AssertionError, 1: NotImplementedError}
+"""The others, such as `any`, only select a shortcut. None selects the plain call."""
 JUMPS = {*dis.hasjrel, *dis.hasjabs}
 
 
@@ -67,11 +68,13 @@ def _plain_steps(raw: dis.Instruction, code: CodeType) -> Iterator[tuple[str, in
         yield from [("BUILD_SLICE", 2, None), (name.replace("SLICE", "SUBSCR"), 0, None)]
     elif name == "BINARY_OP":
         yield "BINARY_SUBSCR" if raw.argrepr == "[]" else name, 0, raw.argrepr
+    elif name in ("FORMAT_VALUE", "CONVERT_VALUE"):  # 1 stands for `!s`
+        yield "FORMAT_SIMPLE" if number <= 1 else "FORMAT_WITH_SPEC", 0, None
     elif name == "KW_NAMES":
         yield name, 0, code.co_consts[number]
     elif name == "LOAD_ATTR" and sys.version_info >= (3, 12) and number & 1:
         yield "LOAD_METHOD", 0, meaning
     elif name in ("LOAD_ASSERTION_ERROR", "LOAD_COMMON_CONSTANT"):
-        yield "LOAD_CONST", 0, _COMMON_CONSTANTS[number]
+        yield "LOAD_CONST", 0, _COMMON_CONSTANTS.get(number)
     elif name not in _IDLE:
         yield name, number, meaning

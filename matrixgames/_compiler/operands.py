@@ -7,7 +7,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any, TypeAlias
 
 from matrixgames._compiler.emitter import Emitter, Value, Word
-from matrixgames._compiler.heap import Symbols
+from matrixgames._compiler.symbols import Symbols
 
 
 @dataclass(frozen=True, eq=False)

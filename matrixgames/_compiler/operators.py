@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from matrixgames._compiler.emitter import Emitter, Flag, Value, Word
+from matrixgames._compiler.emitter import NUMPY, ODD_ENUMS, Emitter, Flag, Value, Word
 from matrixgames._compiler.values import (
     ATOM,
     BOOL,
     EXHAUSTED,
+    FLOAT,
     GENERATOR,
     INT,
     LENGTH_SHIFT,
     LIST,
     RANGE,
+    RECORD,
     STEP_SHIFT,
     TUPLE,
 )
@@ -53,6 +55,8 @@ class Operators:
         if name in ("and", "or", "xor"):  # two bools give a bool
             tag = INT if INT in (left.tag, right.tag) else emit.word("and", left.tag, right.tag)
             return Value(tag, emit.word(name, a, b))
+        are_bools = emit.both(emit.test("eq", left.tag, BOOL), emit.test("eq", right.tag, BOOL))
+        emit.refuse_beside(NUMPY, are_bools, "NumPy's bools count otherwise; put int() round one")
         if name in ("lshift", "rshift"):
             return Value(INT, self._shift(name, a, b))
         if name in ("floordiv", "mod"):
@@ -93,6 +97,7 @@ class Operators:
             self._emit.require(
                 self._emit.test("ne", value.tag, BOOL), "for a bool, write `not`, not `~`"
             )
+            self._emit.refuse_beside(ODD_ENUMS, True, "`~` differs for flags; use plain numbers")
         return self._emit.either(
             self._emit.is_whole(value),
             lambda: self.binary(symbol, Value(INT, value.payload), Value(INT, number)),
@@ -112,6 +117,20 @@ class Operators:
             lambda: emit.boolean(self.truth(self._send(f"__{name}__", left, right))),
         )
         return self.truth(holds)
+
+    def identity(self, one: Value, other: Value) -> Flag:
+        """For `is`. Values that are copied freely have none, nor have an IntEnum's members."""
+        emit = self._emit
+        if emit.place and ATOM not in (one.tag, other.tag):
+            alike = emit.test("eq", one.tag, other.tag)
+            is_copied = emit.is_among(one, INT, FLOAT, TUPLE, RECORD, RANGE)
+            emit.require(
+                emit.negation(emit.both(alike, is_copied)),
+                "`is` cannot be compiled for numbers, IntEnums, tuples and text; write ==",
+            )
+            are_bools = emit.both(alike, emit.test("eq", one.tag, BOOL))
+            emit.refuse_beside(NUMPY, are_bools, "`is` differs for NumPy's bools; write ==")
+        return emit.identical(one, other)
 
     def truth(self, value: Value) -> Flag:
         emit = self._emit
@@ -144,8 +163,7 @@ class Operators:
     def iterable(self, value: Value) -> Value:
         """A tuple, a list, a range or a generator."""
         emit = self._emit
-        kinds = sum(1 << kind for kind in (TUPLE, LIST, RANGE, GENERATOR))
-        is_one = emit.test("ne", emit.word("and", emit.word("lshr", kinds, emit.kind(value)), 1), 0)
+        is_one = emit.is_among(value, TUPLE, LIST, RANGE, GENERATOR)
         return emit.either(is_one, lambda: value, lambda: self._send("__iter__", value))
 
     def advance(self, cursor: str, exhausted: str, resume: Callable[[Value], Value]) -> Value:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from matrixgames._compiler import values
-from matrixgames._compiler.emitter import Emitter, Value, Word
+from matrixgames._compiler.emitter import ODD_ENUMS, Emitter, Value, Word
 from matrixgames._compiler.operators import OUTGROWS, range_step
 from matrixgames._compiler.values import FLOAT, INT, RANGE, TUPLE
 
@@ -29,6 +29,21 @@ def payload(_: Emitter, value: Value) -> Value:
 @primitive
 def kind_of(emit: Emitter, value: Value) -> Value:
     return Value(INT, emit.kind(value))
+
+
+@primitive
+def key_of(emit: Emitter, value: Value) -> Value:
+    return Value(INT, emit.key(value))
+
+
+@primitive
+def has_odd_enums(emit: Emitter) -> Value:
+    return emit.boolean(emit.has_met(ODD_ENUMS))
+
+
+@primitive
+def is_temporary(emit: Emitter, value: Value) -> Value:
+    return emit.boolean(emit.is_temporary(value))
 
 
 @primitive

@@ -13,6 +13,8 @@ from matrixgames._compiler import values
 from matrixgames._compiler.dispatch import Dispatch
 from matrixgames._compiler.emitter import (
     LINE_SHIFT,
+    LOOKALIKES,
+    NUMPY,
     SHARED_TEXT,
     Emitter,
     Place,
@@ -25,6 +27,7 @@ from matrixgames._compiler.heap import Heap
 from matrixgames._compiler.library.mappings import index_constants
 from matrixgames._compiler.library.registry import INLINED
 from matrixgames._compiler.operands import Routine, Worklist
+from matrixgames._compiler.symbols import Symbols
 
 _MOST_LOOPS = 2**26
 ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
@@ -36,17 +39,21 @@ class Program:
     """
 
     def __init__(
-        self, functions: Sequence[Callable[[Any, Any], Any]], examples: Sequence[Any] = ()
+        self,
+        functions: Sequence[Callable[[Any, Any], Any]],
+        examples: Sequence[Any] = (),
+        *,
+        spells_text: bool = False,
     ) -> None:
         """`examples` hold the classes of the arguments."""
-        self._work = work = Worklist()
+        self._work = work = Worklist(Symbols(spells_text))
         self.symbols = work.symbols
         Heap(self.symbols, 0).encode(tuple(examples))
         self._sites: dict[str | Place, int] = {}
         entries = [self._entry(n, f) for n, f in enumerate([*functions, index_constants])]
         self._engine = _machine_code(self._module(entries))
         self.addresses = [self._engine.get_function_address(each.name) for each in entries]
-        self._class_count = len(self.symbols.classes.by_key)
+        self._kinds = self._kinds_met()
         self._image = self._constants(0)[0].words
         self._memory = np.zeros(len(self._image) + 1, np.int64)
         heap, self._table, dicts = self._constants(self._memory.ctypes.data)
@@ -82,7 +89,13 @@ class Program:
         for emit in entries:
             texts.append(_ENTRY_TEXT.format(body=emit.name))
             emit.name += ".entry"
-        return "\n".join([SHARED_TEXT, *declarations, *texts])
+        if any(own.python is np.ndarray for own in work.symbols.classes.by_key.values()):
+            work.symbols.lookalikes.add(NUMPY)
+        flags = [
+            f"@{name} = internal constant i1 {int(name in work.symbols.lookalikes)}"
+            for name in LOOKALIKES
+        ]
+        return "\n".join([SHARED_TEXT, *flags, *declarations, *texts])
 
     def _extent(self) -> list[int]:
         work, symbols = self._work, self.symbols
@@ -121,9 +134,12 @@ class Program:
     def reaches(self, function: Any) -> bool:
         return function in self._work.routines
 
+    def _kinds_met(self) -> int:
+        return len(self.symbols.classes.by_key) + len(self.symbols.lookalikes)
+
     def knows_all_classes(self) -> bool:
         """False once `symbols` has met a class that the code was not written for."""
-        return len(self.symbols.classes.by_key) == self._class_count
+        return self._kinds_met() == self._kinds
 
     def is_current(self) -> bool:
         """Are the globals, attributes and tables that it read still the same?"""

@@ -10,10 +10,10 @@ The payload is the number itself, an atom's number, or the address of the value'
 
 INT, BOOL, FLOAT = 0, 1, 2
 ATOM = 3
-"""None, text or a member of an enum. Atoms can only be compared."""
+"""None, a member of an enum, or text in a program that only compares text."""
 TUPLE = 4
 RECORD = 5
-"""A frozen dataclass."""
+"""A frozen dataclass, a frozenset, or text in a program that spells it out."""
 LIST = 6
 """Its first cell is a tuple of its items."""
 RANGE, GENERATOR, OBJECT, FUNCTION = 7, 8, 9, 10

@@ -8,7 +8,7 @@ import ctypes
 import weakref
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -27,11 +27,13 @@ from matrixgames._compiler.values import (
     TUPLE,
 )
 from matrixgames._model import context, native
-from matrixgames._model.machine import Machine
 from matrixgames._model.native import Value
 from matrixgames._runtime.hashing import mix_in, spread
 from matrixgames._runtime.jit import kernel
 from matrixgames._runtime.raw import free, load, resize, store, word_kernel
+
+if TYPE_CHECKING:  # so that an edit to the compiler leaves these kernels cached
+    from matrixgames._model.machine import Machine
 
 # A catalogue's words. The slots hold one more than a code; a code's cells end at `ENDS[code]`.
 _COUNT, _SLOT_COUNT, _WORD_ROOM, _SLOTS, _ENDS, _WORDS, _RECENT = range(7)
@@ -42,7 +44,7 @@ _RECENT_BITS = 6
 class ValueCatalogue:
     """For one thread."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: "Machine") -> None:
         self._symbols, self._header = (
             machine.symbols,
             np.zeros(_RECENT + 3 * 2**_RECENT_BITS, np.int64),

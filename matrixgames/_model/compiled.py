@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from matrixgames._model.limits import OutgrownError
 from matrixgames._model.registry import specialist
-from matrixgames._model.rules import Rules
+from matrixgames._model.rules import METHODS, Rules
 from matrixgames.errors import CompileError
 from matrixgames.game import Game
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 AnyGame = TypeVar("AnyGame", bound=Game[Any, Any])
 Result = TypeVar("Result")
 
-_METHODS = ("initial_state", "player", "moves", "outcomes", "payoffs")
 _MOST_KEPT_FUNCTIONS = 8
 
 
@@ -70,7 +69,7 @@ class CompiledGame:
         return str(self.__wrapped__)
 
 
-for _name in _METHODS:  # `isinstance(fast, Game)` looks at the class
+for _name in METHODS:  # `isinstance(fast, Game)` looks at the class
     setattr(CompiledGame, _name, property(lambda self, name=_name: getattr(self.__wrapped__, name)))  # type: ignore[misc]
 
 
@@ -84,11 +83,14 @@ def run_compiled(
     states: Iterable[Any] = (),
     function: Callable[[Any], Any] | None = None,
 ) -> Result:
-    """`job(machine)`, on a machine that packs `states` and can `apply` the function.
+    """`job(machine)`, on a machine that packs `states` and can `apply` the function."""
+    return run_widening(game, machine_of(game, function), job, states)
 
-    If a state outgrows its packing, the job starts again on a wider one.
-    """
-    machine = machine_of(game, function)
+
+def run_widening(
+    game: Any, machine: "Machine", job: "Callable[[Machine], Result]", states: Iterable[Any]
+) -> Result:
+    """If a state outgrows its packing, the job starts again on a wider machine."""
     states = [game.initial_state(), *states]
     while True:
         try:
@@ -102,22 +104,21 @@ def run_compiled(
 
 def machine_of(game: Any, function: Callable[[Any], Any] | None = None) -> "Machine":
     """It is kept until the game's attributes, or the globals that it reads, change."""
-    from matrixgames._model.machine import Code, Machine, sample_play
+    from matrixgames._model.machine import Code, checked_machine, sample_play
     from matrixgames._runtime.jit import COMPILING
 
     if not COMPILING:
         raise CompileError("cannot compile the rules: NUMBA_DISABLE_JIT is set")
     machines: dict[Any, Machine] = vars(game)["__machines__"]
-    key = _key(function)
-    if key not in machines or not machines[key].code.program.is_current():
+    machine = machines.get(key := _key(function))
+    if machine is None or not machine.code.program.is_current():
         rules = Rules(game.__wrapped__)
         examples = sample_play(rules, rules.start())
-        machine = Machine(Code(rules, function, examples), examples)
-        machine.check_against_python(examples)
+        machine = checked_machine(Code(rules, function, examples), examples, examples)
         if len(machines) >= _MOST_KEPT_FUNCTIONS:
             machines.clear()
         machines[key] = machine
-    return machines[key]
+    return machine
 
 
 def _key(function: object) -> object:

@@ -12,7 +12,10 @@ class Entries:
         self.game_rules, self.extra_function = game, function
 
     def call_moves(self, state: Any, _: Any) -> Any:
-        return cells_of(self.game_rules.moves(state))
+        given = self.game_rules.moves(state)
+        if isinstance(given, (set, frozenset)) and len(given) > 1:
+            raise TypeError("a set has no fixed order; return sorted(...) of it")
+        return cells_of(given)
 
     def call_player(self, state: Any, _: Any) -> Any:
         return self.game_rules.player(state)

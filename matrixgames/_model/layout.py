@@ -4,7 +4,6 @@ Equal states of one class get equal words. A state that does not fit is never cu
 one more example for a wider layout. `packing` does the same in kernels.
 """
 
-import dataclasses
 import enum
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,8 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._compiler.classes import is_atom, is_named_tuple, is_record
-from matrixgames._compiler.heap import Symbols
+from matrixgames._compiler.symbols import Symbols
 from matrixgames._compiler.values import ATOM, BOOL, INT
 from matrixgames._model.context import FIXED, LEAF, UNION, VARIED
 from matrixgames._model.graph import Indices
@@ -21,8 +19,9 @@ from matrixgames._model.limits import OutgrownError
 from matrixgames._runtime.display import named
 from matrixgames.errors import CompileError
 
-_LEAST_BITS = 6
+_LEAST_BITS, _LETTER_BITS = 6, 8
 _MOST_UNLIKE_CELLS = 8
+_WHOLE = (int, np.integer, np.bool_)
 
 
 @dataclass
@@ -48,23 +47,6 @@ class _Node:
             ]
         )
 
-    def accepts(self, value: Any, exactly: bool) -> bool:
-        if self.form == LEAF:
-            return (
-                is_atom(value)
-                if self.tag == ATOM
-                else isinstance(value, int | np.integer | np.bool_)
-            )
-        is_alike = not exactly and isinstance(value, tuple) and issubclass(self.kind, tuple)
-        has_room = (type(value) is self.kind or is_alike) and len(_parts(value)) <= self.count
-        return has_room and (self.form == VARIED or len(_parts(value)) == self.count)
-
-
-def _parts(value: Any) -> Sequence[Any]:
-    if isinstance(value, tuple):
-        return value
-    return [getattr(value, field.name) for field in dataclasses.fields(value)]
-
 
 class Layout:
     def __init__(self, examples: Sequence[Any], symbols: Symbols) -> None:
@@ -83,14 +65,14 @@ class Layout:
     def _fit(self, examples: Sequence[Any]) -> _Node:
         groups: dict[Any, list[Any]] = {}
         for each in examples:
-            groups.setdefault(_kind_of(each), []).append(each)
+            groups.setdefault(self._kind_of(each), []).append(each)
         nodes = [self._fit_kind(kind, group) for kind, group in groups.items()]
         if len(nodes) == 1:
             return nodes[0]
         return _Node(UNION, 0, len(nodes).bit_length(), len(nodes), nodes)
 
     def _fit_kind(self, kind: Any, examples: list[Any]) -> _Node:
-        if kind is int or kind is str:
+        if kind is int or kind is None:
             numbers = [self._number(each) for each in examples]
             needed = max(max(numbers), -min(numbers)).bit_length() + 1
             kinds = set(map(type, examples))
@@ -99,8 +81,14 @@ class Layout:
             enums = [each for each in kinds if kind is int and issubclass(each, enum.Enum)]
             bits = min(64, max(_LEAST_BITS, needed + needed // 2 + 1))
             return _Node(LEAF, INT if kind is int else ATOM, bits, kind=enums[0] if enums else int)
-        key, rows = self._symbols.classes.of(kind).key, list(map(_parts, examples))
+        key, rows = self._symbols.classes.of(kind).key, list(map(self._parts, examples))
         longest, is_varied = max(map(len, rows)), len(set(map(len, rows))) > 1
+        if kind is str:
+            bits = max(_LETTER_BITS, ord(max("\0" + "".join(examples))).bit_length() + 1)
+            most, letter = longest + is_varied * (longest // 2), _Node(LEAF, INT, bits, kind=int)
+            if is_varied:
+                return _Node(VARIED, key, most.bit_length() + 1, most, [letter], kind)
+            return _Node(FIXED, key, 0, most, [letter] * most, kind)
         if is_varied:
             most, item = longest + longest // 2, self._fit([part for row in rows for part in row])
             return _Node(VARIED, key, most.bit_length() + 1, most, [item], kind)
@@ -111,9 +99,38 @@ class Layout:
             children = [cell if _is_small(child) else child for child in children]
         return _Node(FIXED, key, 0, longest, children, kind)
 
+    def _kind_of(self, value: Any) -> Any:
+        """`int` for any whole number, None for an atom, and otherwise the class."""
+        if isinstance(value, _WHOLE):
+            if not -(2**63) <= value < 2**63:
+                raise CompileError(
+                    f"the number {named(value)} in a state outgrows 64 bits, so it cannot be "
+                    "compiled; spread it over two numbers"
+                )
+            return int
+        if self._symbols.is_atom(value):
+            return None
+        if self._symbols.parts(value) is not None:
+            return type(value)
+        raise CompileError(
+            f"a state holds {named(value)}, a {type(value).__name__}, which cannot be compiled: "
+            "states are whole numbers, text and enums, in tuples, frozensets or frozen dataclasses"
+        )
+
+    def _parts(self, value: Any) -> Sequence[Any]:
+        return self._symbols.parts(value) or ()
+
     def _number(self, leaf: Any) -> int:
-        atoms = self._symbols.atoms
-        return atoms.setdefault(leaf, len(atoms)) if is_atom(leaf) else int(leaf)
+        return int(leaf) if isinstance(leaf, _WHOLE) else self._symbols.atom_number(leaf)
+
+    def _accepts(self, node: _Node, value: Any, exactly: bool) -> bool:
+        if node.form == LEAF:
+            return self._symbols.is_atom(value) if node.tag == ATOM else isinstance(value, _WHOLE)
+        is_alike = not exactly and isinstance(value, tuple) and issubclass(node.kind, tuple)
+        parts = self._symbols.parts(value) if type(value) is node.kind or is_alike else None
+        if parts is None:
+            return False
+        return len(parts) <= node.count if node.form == VARIED else len(parts) == node.count
 
     def pack(self, state: Any, *, exactly: bool = True) -> Indices:
         """Unless `exactly`, any tuple may stand for a named tuple that equals it."""
@@ -132,19 +149,19 @@ class Layout:
                 n
                 for strict in (True, exactly)
                 for n, child in enumerate(node.children)
-                if child.accepts(value, strict)
+                if self._accepts(child, value, strict)
             )
             place = next(fitting, 0)
             yield _signed(place, node.bits), node.bits
             node = node.children[place]
-        if not node.accepts(value, exactly) or (
+        if not self._accepts(node, value, exactly) or (
             node.form == LEAF and node.tag == BOOL and value not in (0, 1)
         ):
             raise OutgrownError(state)
         if node.form == LEAF:
             yield self._number(value), node.bits
             return
-        parts = _parts(value)
+        parts = self._parts(value)
         if node.form == VARIED:
             yield len(parts), node.bits
         for place, part in enumerate(parts):
@@ -163,10 +180,7 @@ class Layout:
             if node.form == LEAF:
                 return self._leaf(node, _signed(number, node.bits))
             parts = list(map(read, [*node.children] * (number if node.form == VARIED else 1)))
-            if issubclass(node.kind, tuple):
-                return tuple.__new__(node.kind, parts)
-            names = (field.name for field in dataclasses.fields(node.kind))
-            return node.kind(**dict(zip(names, parts, strict=True)))
+            return self._symbols.assemble(node.tag, parts)
 
         return read(self._root)
 
@@ -186,22 +200,5 @@ def _signed(number: int, bits: int) -> int:
 def _is_small(node: _Node) -> bool:
     if node.form == UNION:
         return all(map(_is_small, node.children))
-    return node.form == LEAF and node.kind is int and node.bits <= 8
-
-
-def _kind_of(value: Any) -> Any:
-    if isinstance(value, int | np.integer | np.bool_):
-        if not -(2**63) <= value < 2**63:
-            raise CompileError(
-                f"the number {named(value)} in a state outgrows 64 bits, so it cannot be compiled; "
-                "spread it over two numbers"
-            )
-        return int
-    if is_atom(value):
-        return str
-    if type(value) is tuple or is_named_tuple(type(value)) or is_record(type(value)):
-        return type(value)
-    raise CompileError(
-        f"a state holds {named(value)}, a {type(value).__name__}, which cannot be compiled: states "
-        "are whole numbers and tuples of them (for a set, use a sorted tuple or a bit mask)"
-    )
+    is_letter = node.kind is str and node.count <= 1
+    return is_letter or (node.form == LEAF and node.kind is int and node.bits <= 8)

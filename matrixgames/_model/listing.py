@@ -10,6 +10,7 @@ from matrixgames._model.compiled import is_compiled
 from matrixgames._model.graph import GameGraph, Graph, Indices
 from matrixgames._model.plain_lister import GameLister
 from matrixgames._model.rules import Rules
+from matrixgames._model.slips import check_repeatable
 from matrixgames._runtime.display import named
 from matrixgames._runtime.machine import available_memory
 from matrixgames._runtime.ticks import check_progress
@@ -43,6 +44,7 @@ class Lister(Protocol[Block]):
 
 def game_lister(rules: Rules, *, max_states: int, threads: int | None = None) -> Lister[GameGraph]:
     """Under plain `Rules`, a graph's `players` may be any."""
+    check_repeatable(rules.game)
     if is_compiled(rules.game):
         from matrixgames._model.compiled_lister import CompiledLister
 

@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from matrixgames._compiler import values
-from matrixgames._compiler.emitter import UnsupportedError
+from matrixgames._compiler.emitter import NEEDS_SPELLING, UnsupportedError
 from matrixgames._compiler.heap import Heap
 from matrixgames._compiler.library.arrays import matrix_value
 from matrixgames._compiler.program import ENTRY, Program
@@ -20,7 +21,7 @@ from matrixgames._runtime.numbers import plain_number
 from matrixgames.errors import CompileError, TooLargeError
 from matrixgames.game import BOTH
 
-_METHODS = ("moves", "player", "outcomes", "payoffs", "move_payoff", "information_set", "function")
+_JOBS = ("moves", "player", "outcomes", "payoffs", "move_payoff", "information_set", "function")
 _WORKSPACE_BYTES = 2**26
 _SAMPLED_STATES, _LONGEST_SAMPLED_GAME, _SAMPLED_MOVES = 300, 120, 4
 _SAMPLED_FROM_A_NEW_STATE = 30
@@ -43,23 +44,36 @@ class Code:
     """The rules, and one more function of a state if that is given."""
 
     def __init__(
-        self, rules: Rules, function: Callable[[Any], Any] | None, examples: Sequence[Any]
+        self,
+        rules: Rules,
+        function: Callable[[Any], Any] | None,
+        examples: Sequence[Any],
+        spells_text: bool = False,
     ) -> None:
-        self.rules, self.function = rules, function
+        self.rules, self.function, self.needs_spelling = rules, function, spells_text
         has = [True] * 4 + [rules.has_move_payoff, rules.has_information_sets, function is not None]
         entries = Entries(rules.game, function)
-        names = [name for name, is_there in zip(_METHODS, has, strict=True) if is_there]
+        names = [name for name, is_there in zip(_JOBS, has, strict=True) if is_there]
         try:
-            self.program = Program([getattr(entries, f"call_{name}") for name in names], examples)
+            self.program = Program(
+                [getattr(entries, f"call_{name}") for name in names],
+                examples,
+                spells_text=spells_text,
+            )
         except UnsupportedError as error:
             raise CompileError(f"cannot compile the rules: {error}") from None
         addresses = dict(zip(names, self.program.addresses, strict=True))
-        self.addresses = [addresses.get(name, 0) for name in _METHODS]
+        self.addresses = [addresses.get(name, 0) for name in _JOBS]
         self.matrix_solver = 0
         if self.program.reaches(matrix_value):
             from matrixgames._model.matrix_leaves import ADDRESS
 
             self.matrix_solver = ADDRESS
+
+    def is_enough(self) -> bool:
+        """For all that has been met since it was written."""
+        program = self.program
+        return program.knows_all_classes() and program.symbols.spells_text == self.needs_spelling
 
     def in_python(self, job: int, state: Any, other: Any) -> Any:
         """What the job gives by the checked rules, which raise if the game is at fault."""
@@ -68,7 +82,7 @@ class Code:
             return rules.game.player(state)
         if job == words.APPLY:
             return self.function(state)  # type: ignore[misc]
-        method = getattr(rules, _METHODS[job])
+        method = getattr(rules, _JOBS[job])
         return method(state) if job in (words.MOVES, words.PAYOFFS) else method(state, other)
 
     def jobs(self, state: Any) -> Iterator[tuple[int, Any]]:
@@ -103,13 +117,9 @@ class Machine:
         )
 
     def widened(self, state: Any) -> "Machine":
-        """One that also packs this state."""
-        code, new = self.code, sample_play(self.code.rules, state, _SAMPLED_FROM_A_NEW_STATE)
-        wider = Machine(code, examples := [*self._examples, *new])
-        if not code.program.knows_all_classes():
-            wider = Machine(Code(code.rules, code.function, examples), examples)
-        wider.check_against_python(new)
-        return wider
+        """One that also packs this state, and can run its rules."""
+        new = sample_play(self.code.rules, state, _SAMPLED_FROM_A_NEW_STATE)
+        return checked_machine(self.code, [*self._examples, *new], new)
 
     def context(self, workspace_bytes: int = _WORKSPACE_BYTES) -> "Context":
         return Context(self, self._layout.table, workspace_bytes)
@@ -141,9 +151,20 @@ class Machine:
             raise _difference(words.APPLY, state, expected, found)
 
 
+def checked_machine(code: Code, examples: Sequence[Any], unchecked: Sequence[Any]) -> Machine:
+    """With this code if that will do. Text is spelled out only once a rule turns out to need it."""
+    while True:
+        machine = Machine(code, examples)
+        with suppress(OutgrownError):
+            if code.is_enough():
+                machine.check_against_python(unchecked)
+                return machine
+        code, unchecked = Code(code.rules, code.function, examples, code.needs_spelling), examples
+
+
 def _difference(job: int, state: Any, expected: Any, found: Any) -> CompileError:
     return CompileError(
-        f"compiling would change the game: in state {named(state)}, {_METHODS[job]} gives "
+        f"compiling would change the game: in state {named(state)}, {_JOBS[job]} gives "
         f"{named(expected)} in Python and {named(found)} as machine code; write it more plainly, "
         "from its arguments and constants alone"
     )
@@ -204,11 +225,14 @@ class Context:
             self._code.in_python(job, state, other)
         raise self._refusal(job, state)
 
-    def _refusal(self, job: int, state: Any) -> CompileError:
+    def _refusal(self, job: int, state: Any) -> Exception:
         where, reason = None, "its result is not of a kind that compiled code takes"
         if self._words[words.FAULT]:
             where, reason = self._code.program.explain(int(self._words[words.FAULT]))
+        if reason == NEEDS_SPELLING:
+            self._code.needs_spelling = True
+            return OutgrownError(state)
         method = (
-            _METHODS[job] if job < words.APPLY else "moves" if job > words.APPLY else "the function"
+            _JOBS[job] if job < words.APPLY else "moves" if job > words.APPLY else "the function"
         )
         return CompileError(f"cannot compile {where or method}: {reason} ({place_of(state)})")

@@ -24,9 +24,9 @@ from matrixgames._compiler.values import (
 from matrixgames._model import context
 from matrixgames._model.context import ARGUMENTS, ENTRIES, FAILED, FAILED_WITH, LAYOUT
 from matrixgames._model.graph import Indices
+from matrixgames._model.limits import MOST_CHOICES, MOST_PLAYERS
 from matrixgames._model.numbers import SUM_SLACK
 from matrixgames._model.packing import DOES_NOT_FIT, pack_value, unpack_value
-from matrixgames._model.rules import MOST_CHOICES, MOST_PLAYERS
 from matrixgames._runtime.intrinsics import bits_to_float
 from matrixgames._runtime.jit import kernel
 from matrixgames._runtime.raw import call, load, store, word_kernel
@@ -299,9 +299,10 @@ def pack_at(ctx: int, state: Value, words: int, width: int) -> None:
 def unpack_at(ctx: int, words: int, width: int) -> Value:
     """The workspace has a margin beyond its ceiling, which holds any one state."""
     cell, layout = ctx + 8 * ARGUMENTS, load(ctx, LAYOUT)
+    if mark(ctx) <= load(ctx, values.CEILING):
+        store(ctx, values.TOP, unpack_value(layout, layout, words, 0, cell, mark(ctx))[1])
     if mark(ctx) > load(ctx, values.CEILING):
         return fail(ctx, context.CATALOGUE, _ZERO, _ZERO)
-    store(ctx, values.TOP, unpack_value(layout, layout, words, 0, cell, mark(ctx))[1])
     return load(cell, 0), load(cell, 1)
 
 

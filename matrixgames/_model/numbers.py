@@ -11,6 +11,8 @@ from matrixgames.errors import InputError
 
 SUM_SLACK = 1e-9
 """How far from 1 the probabilities of a move may sum, for the rounding of floats."""
+CONSTANT_SUM_SLACK = 1e-9
+"""How far the sums of two endings' payoffs may differ, as a share of the largest number."""
 
 
 def probability(given: object) -> Given | None:

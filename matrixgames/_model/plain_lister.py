@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import takewhile
-from types import GeneratorType
 from typing import Any, Generic, NoReturn, TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from matrixgames._model.graph import GameGraph, Graph, Indices, offsets, run_sum
 from matrixgames._model.limits import MOST_NUMBERED_STATES
 from matrixgames._model.numbers import SUM_SLACK, float_chance, probability
 from matrixgames._model.rules import (
+    USUAL_ITERABLES,
     Rules,
     hashable_state,
     listed_moves,
@@ -25,8 +25,6 @@ from matrixgames.game import BOTH
 
 Block = TypeVar("Block", bound=Graph)
 Item = TypeVar("Item")
-
-_USUAL_ITERABLES = frozenset({list, tuple, GeneratorType})
 
 
 class Catalogue(Generic[Item]):
@@ -91,7 +89,7 @@ class _Lister(Generic[Block]):
             moves.append(own_moves := moves_of(state))
             for move in own_moves:
                 outcomes = outcomes_of(state, move)
-                if type(outcomes) not in _USUAL_ITERABLES:
+                if type(outcomes) not in USUAL_ITERABLES:
                     outcomes = outcome_pairs(outcomes, state, move)
                 for outcome in outcomes:
                     try:

@@ -1,22 +1,31 @@
 """A game's methods, with their answers checked. Every solver reads a game through these."""
 
+import dataclasses
+import difflib
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
+from types import GeneratorType
 from typing import Any, NamedTuple
 
-from matrixgames._model.numbers import SUM_SLACK, bad_probability, bad_sum, probability
+from matrixgames._model.limits import MOST_CHOICES, MOST_PLAYERS
+from matrixgames._model.numbers import (
+    CONSTANT_SUM_SLACK,
+    SUM_SLACK,
+    bad_probability,
+    bad_sum,
+    probability,
+)
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_decimal, plain_number
 from matrixgames.errors import InputError
 from matrixgames.game import BOTH, Game
 
-_METHODS = ("initial_state", "player", "moves", "outcomes", "payoffs")
-_CONSTANT_SUM_SLACK = Fraction(1, 10**9)
+METHODS = ("initial_state", "player", "moves", "outcomes", "payoffs")
+USUAL_ITERABLES = frozenset({list, tuple, GeneratorType})
+"""What fast loops take `outcomes` to give, without a closer look."""
 _FOR_MORE_PLAYERS = "choices are for players 0 and 1; for more, see markov.Chain.from_game"
 _MOST_REMEMBERED_PAYOFFS = 10_000
-MOST_PLAYERS = 127
-MOST_CHOICES = 2**15 - 1
 
 
 class ChoiceTable(NamedTuple):
@@ -35,8 +44,7 @@ class Rules:
     def __init__(self, game: Game[Any, Any]) -> None:
         if isinstance(game, type):
             raise InputError(f"a class is not a game: give {game.__name__}()")
-        if missing := [name for name in _METHODS if not callable(getattr(game, name, None))]:
-            raise InputError(f"{named(game)} is not a game: it lacks {', '.join(missing)}")
+        check_methods(game)
         self.game: Any = game
         self.has_move_payoff = callable(getattr(game, "move_payoff", None))
         self.has_information_sets = callable(getattr(game, "information_set", None))
@@ -101,7 +109,7 @@ class Rules:
         if (payoff := plain_number(given)) is None:
             raise InputError(
                 f"the move_payoff {place_of(state, move)} is {named(given)}; "
-                "it must be one finite number, the first player's gain"
+                "it must be one finite number, what the first player gains and the second loses"
             )
         return payoff
 
@@ -109,7 +117,7 @@ class Rules:
         """The state itself, in a game that hides nothing."""
         known = self.game.information_set(state, player) if self.has_information_sets else state
         if not _is_hashable(known):
-            raise _unhashable(f"the information set {named(known)} of state {named(state)}")
+            raise _unhashable(f"the information set {named(known)} of state {named(state)}", known)
         return known  # type: ignore[no-any-return]
 
     def table(self, state: Any, moves: Sequence[Any]) -> ChoiceTable:
@@ -153,7 +161,9 @@ class ConstantSumRules(Rules):
         if player not in (0, 1, BOTH):
             raise InputError(
                 f"the player in state {named(state)} is {named(player)}, not 0, 1 or BOTH; "
-                f"{_FOR_MORE_PLAYERS}"
+                "the first player is 0 and the second 1"
+                + "; for more, see markov.Chain.from_game"
+                * (player in range(2, MOST_PLAYERS))
             )
         return int(player)
 
@@ -178,11 +188,26 @@ class ConstantSumRules(Rules):
         if totals[0] == totals[1]:
             return
         largest = max(abs(Fraction(size)) for size in (totals[0], *first, *payoffs))
-        if abs(Fraction(totals[0]) - Fraction(totals[1])) > _CONSTANT_SUM_SLACK * largest:
+        if abs(Fraction(totals[0]) - Fraction(totals[1])) > Fraction(CONSTANT_SUM_SLACK) * largest:
+            is_a_draw = not (any(first) and any(payoffs))
             raise InputError(
                 f"the game is not constant-sum: the payoffs sum to {totals[0]} in state "
                 f"{named(first_state)} and to {totals[1]} in state {named(state)}"
+                + "; let a draw pay each player half of what a win and a loss add up to"
+                * is_a_draw
             )
+
+
+def check_methods(game: object, title: str | None = None) -> None:
+    """Of a game or its class."""
+    if missing := [name for name in METHODS if not callable(getattr(game, name, None))]:
+        others = [each for each in dir(game) if each in missing or each not in METHODS]
+        near = difflib.get_close_matches(missing[0], others, 1, 0.7)
+        fault = " is not a method" if near == missing[:1] else " may be meant"
+        raise InputError(
+            f"{title or named(game)} is not a game: it lacks {', '.join(missing)}"
+            + "".join(f" (its {each}{fault})" for each in near)
+        )
 
 
 def as_pair(payoffs: tuple[Given, ...]) -> tuple[Given, ...]:
@@ -212,16 +237,20 @@ def _is_hashable(thing: object) -> bool:
     return True
 
 
-def _unhashable(name: str) -> InputError:
-    return InputError(
-        f"{name} is not hashable; "
-        "use tuples, frozensets or frozen dataclasses, not lists, sets or dicts"
-    )
+def _unhashable(name: str, thing: object) -> InputError:
+    while isinstance(thing, tuple):
+        thing = next((part for part in thing if not _is_hashable(part)), None)
+    advice = "use tuples, frozensets or frozen dataclasses, not lists, sets or dicts"
+    if dataclasses.is_dataclass(thing):
+        advice = "write @dataclass(frozen=True), with no list, set or dict in a field"
+    elif hasattr(thing, "flat"):
+        advice = "keep an array as tuple(array.ravel().tolist())"
+    return InputError(f"{name} is not hashable; {advice}")
 
 
 def hashable_state(state: Any) -> Any:
     if not _is_hashable(state):
-        raise _unhashable(f"the state {named(state)}")
+        raise _unhashable(f"the state {named(state)}", state)
     return state
 
 
@@ -293,7 +322,9 @@ def checked_outcomes(
 
 def _bad_outcome(outcome: Any, state: object, move: object) -> InputError:
     if isinstance(outcome, tuple | list) and len(outcome) == 2:
-        return _unhashable(f"the state {named(outcome[0])}, which follows {named(state)},")
+        return _unhashable(
+            f"the state {named(outcome[0])}, which follows {named(state)},", outcome[0]
+        )
     return InputError(
         f"an outcome {place_of(state, move)} is {named(outcome)}, not a (state, probability) "
         "pair; a move without chance gives [(next state, 1)]"

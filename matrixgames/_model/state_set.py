@@ -1,17 +1,19 @@
 """Packed states, numbered in the order in which they come."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from matrixgames._model import native
 from matrixgames._model.graph import Indices
 from matrixgames._model.limits import OutgrownError
-from matrixgames._model.machine import Machine
 from matrixgames._runtime.hashing import mix_in, spread
 from matrixgames._runtime.intrinsics import prefetch
 from matrixgames._runtime.jit import kernel
+
+if TYPE_CHECKING:  # so that an edit to the compiler leaves these kernels cached
+    from matrixgames._model.machine import Machine
 
 NEW = -1
 _AHEAD = 12
@@ -21,7 +23,7 @@ _GREATEST_LOAD = 0.6
 class StateSet(Sequence[Any]):
     """State n is `words[n]`. `slots` is a hash table of numbers. Only `add` changes either."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: "Machine") -> None:
         self._machine, self.count_so_far = machine, 0
         self.words = np.zeros((0, machine.width), np.int64)
         self.slots = np.full(1024, NEW, np.int32)
@@ -49,12 +51,16 @@ class StateSet(Sequence[Any]):
             return NEW
         return int(number[0])
 
-    def repack(self, machine: Machine) -> None:
+    def repack(self, machine: "Machine") -> None:
         """Move to another layout. If a state outgrows it, nothing changes."""
-        old, new = self._machine.context(), machine.context()
         words = np.empty((len(self.words), machine.width), np.int64)
-        _repack(old.address, new.address, self.words[: len(self)], words)
-        new.check()
+        if machine.symbols is self._machine.symbols:
+            old, new = self._machine.context(), machine.context()
+            _repack(old.address, new.address, self.words[: len(self)], words)
+            new.check()
+        else:  # another program numbers its atoms and classes otherwise
+            for number in range(len(self)):
+                words[number] = machine.pack(self[number])
         self._machine, self.words = machine, words
         self.slots[:] = NEW
         _fill_slots(self.words[: len(self)], self.slots)

@@ -9,6 +9,7 @@ from typing import Any
 from matrixgames._model.compiled import compiled
 from matrixgames._model.registry import specialist
 from matrixgames._model.rules import Rules
+from matrixgames._model.slips import doubts
 from matrixgames._play.answers import ADVISORS, Advisor, Settings
 from matrixgames._play.survey import Survey
 from matrixgames._runtime.display import named
@@ -20,6 +21,7 @@ __all__ = ["Advisor", "Settings", "advise"]
 SECONDS_BEFORE_COMPILING = 1.5
 """About what compiling costs, so waiting this long at most doubles the time."""
 SECONDS_TO_SOLVE_BEFORE_PLAY = 20.0
+_FEW_STATES = 100
 
 
 class _RestartError(Exception):
@@ -62,6 +64,8 @@ class _Attempts:
 
     def advisor(self) -> Advisor:
         settings, survey = self._settings, Survey(self._rules)
+        for doubt in doubts(self._plain):
+            self._note(doubt)
         solver = settings.solver
         if solver == "auto":
             solver = "extensive" if self._rules.has_information_sets else survey.solver
@@ -138,7 +142,8 @@ class _Attempts:
             if seconds and now - began > seconds:
                 raise _OutOfTimeError(f"the game is not solved after {seconds:g} seconds")
             patience = min(SECONDS_BEFORE_COMPILING, (self._settings.seconds or math.inf) / 4)
-            runs_rules = solver == "search" or report.message.startswith("listing")
+            is_large = report.message.startswith("listing") and (report.done or 0) > _FEW_STATES
+            runs_rules = solver == "search" or is_large
             if runs_rules and now - began > patience and self._compile():
                 raise _RestartError
 

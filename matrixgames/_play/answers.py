@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from matrixgames import extensive, lp, markov, search, stochastic
 from matrixgames._model.compiled import is_compiled, plain
 from matrixgames._model.limits import MAX_STATES
-from matrixgames._model.rules import ConstantSumRules
+from matrixgames._model.rules import METHODS, ConstantSumRules
 from matrixgames._play.turns import choices
 from matrixgames.errors import CompileError, InputError, SolverError
 from matrixgames.game import BOTH, Number
@@ -67,7 +68,7 @@ class Advisor(ABC):
 
     @abstractmethod
     def verdict(self, state: Any = None) -> Verdict | None:
-        """Of the start by default. None where the value would give a secret away."""
+        """Of the start by default. None where the value would give a secret away, or is none."""
 
     def strategy(self, state: Any, player: int) -> dict[Any, Any]:
         return dict(self.result.strategy(state, player))
@@ -168,20 +169,36 @@ class StochasticAdvisor(Advisor):
         return self.result.matrix(state) if is_simultaneous else None
 
 
+def without_move_payoffs(game: Any) -> Any:
+    """For how play ends, where it may go on paying for ever."""
+    return SimpleNamespace(**{name: getattr(game, name) for name in METHODS})
+
+
 class MarkovAdvisor(Advisor):
     solver = "markov"
+    has_total = True
 
     def _solve(self) -> markov.Absorption:
         most = self.settings.max_states or MAX_STATES
         self.chain = markov.Chain.from_game(self.game, max_states=most, progress=self.progress)
         self._bounded: StochasticAdvisor | None = None
-        found = self.chain.absorption(exact=self.settings.exact, progress=self.progress)
+        try:
+            found = self.chain.absorption(exact=self.settings.exact, progress=self.progress)
+        except InputError as error:
+            if "long_run" not in str(error):
+                raise
+            self.has_total, unpaid = False, without_move_payoffs(self.game)
+            chain = markov.Chain.from_game(unpaid, max_states=most, progress=self.progress)
+            found = chain.absorption(exact=self.settings.exact, progress=self.progress)
+            return replace(found, payoffs=None)
         if not self.settings.exact and found.probabilities and len(found.payoffs or ()) <= 2:
             with suppress(InputError, SolverError):  # a chain's floats come without bounds
                 self._bounded = StochasticAdvisor(self.game, self.settings, self.progress)
         return found
 
-    def verdict(self, state: Any = None) -> Verdict:
+    def verdict(self, state: Any = None) -> Verdict | None:
+        if not self.has_total:
+            return None
         if self._bounded:
             return self._bounded.verdict(state)
         exact = self.settings.exact

@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from matrixgames._cells.text import decode
+from matrixgames._model.rules import METHODS, check_methods
 from matrixgames._play.parameters import arguments_for
 from matrixgames.errors import InputError, MatrixGamesError
 
@@ -21,7 +22,6 @@ MAX_BYTES = 10_000_000
 
 _GAME_FILE = re.compile(r"(.+\.py)(?::(.*))?|(.+\.efg)", re.IGNORECASE | re.DOTALL)
 _CODE = re.compile(r"^\s*(class|def|(from|import)(?!\s+(numpy|fractions)\b))\s", re.MULTILINE)
-_METHODS = ("initial_state", "player", "moves", "outcomes", "payoffs")
 
 
 @dataclass(frozen=True)
@@ -77,14 +77,14 @@ def load_game(file: str, parameters: Mapping[str, str] | None = None) -> LoadedG
         game, arguments = names[name], None
         if isinstance(game, type) or inspect.isfunction(game):
             if isinstance(game, type):
-                _check_methods(name, game)
+                check_methods(game, name)
             arguments = arguments_for(game, name, parameters or {})
             game = game(**arguments)
             if arguments:
                 name += f"({', '.join(f'{key}={value}' for key, value in arguments.items())})"
         elif parameters:
             raise InputError(f"{name} is already made, so it takes no parameters: name its class")
-        _check_methods(name, game)
+        check_methods(game, name)
     return LoadedGame(game, name, path, arguments)
 
 
@@ -125,16 +125,15 @@ def _run(path: str) -> ModuleType:
 
 
 def _lacking(thing: object) -> list[str]:
-    return [method for method in _METHODS if inspect.getattr_static(thing, method, None) is None]
-
-
-def _check_methods(name: str, thing: object) -> None:
-    if lacking := _lacking(thing):
-        raise InputError(f"{name} is not a game: it lacks {', '.join(lacking)}")
+    """It runs no code of the thing's, which may be any that the file names."""
+    return [method for method in METHODS if inspect.getattr_static(thing, method, None) is None]
 
 
 def _only_game(path: str, names: dict[str, Any], has_parameters: bool) -> str:
-    """The file's own class, else a game that it makes, else a class that it imports."""
+    """The file's own class, else a game that it makes, else a class that it imports.
+
+    Of several, the one that the file is named for.
+    """
     games = {
         name: thing
         for name, thing in names.items()
@@ -145,7 +144,9 @@ def _only_game(path: str, names: dict[str, Any], has_parameters: bool) -> str:
     own = [name for name in classes if games[name].__module__ == names["__name__"]]
     if len(own) == 1 and len(made) == 1 and not has_parameters and _needs_arguments(games[own[0]]):
         return made[0]
-    if len(found := own or made or classes) > 1:
+    found = own or made or classes
+    found = [name for name in found if _letters(name) == _letters(Path(path).stem)] or found
+    if len(found) > 1:
         raise InputError(
             f"{path} has several games ({', '.join(found)}): name one, as in {path}:{found[0]}"
         )
@@ -153,9 +154,13 @@ def _only_game(path: str, names: dict[str, Any], has_parameters: bool) -> str:
         return found[0]
     kinds = [thing for thing in names.values() if isinstance(thing, type)]
     nearest = min(kinds, key=lambda kind: len(_lacking(kind)), default=object)
-    if len(_lacking(nearest)) < len(_METHODS):
-        _check_methods(nearest.__name__, nearest)
-    raise InputError(f"{path} has no game: that is a class with {', '.join(_METHODS)}")
+    if len(_lacking(nearest)) < len(METHODS):
+        check_methods(nearest, nearest.__name__)
+    raise InputError(f"{path} has no game: that is a class with {', '.join(METHODS)}")
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def _needs_arguments(kind: type) -> bool:

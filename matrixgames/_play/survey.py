@@ -9,6 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from matrixgames._model.rules import Rules
+from matrixgames._model.slips import check_repeatable
 from matrixgames.game import BOTH
 
 _MOST_OUTCOMES = 5000  # near the start, and as many again in random play
@@ -16,6 +17,7 @@ _MOST_OUTCOMES = 5000  # near the start, and as many again in random play
 
 class Survey:
     def __init__(self, rules: Rules) -> None:
+        check_repeatable(rules.game)
         self._rules, self._work = rules, 0
         self.has_choices = self.has_chance = self.has_simultaneous_moves = False
         self._following: dict[Any, list[Any]] = {}

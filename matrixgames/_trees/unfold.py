@@ -3,6 +3,7 @@
 from matrixgames._model.compiled import is_compiled
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.rules import ConstantSumRules
+from matrixgames._model.slips import check_repeatable
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.machine import available_memory
 from matrixgames._runtime.ticks import Throttle, check_progress
@@ -30,6 +31,7 @@ def unfold(
     With `by_history`, a game that hides nothing gets new sets on each way to a state.
     """
     check_progress(progress)
+    check_repeatable(rules.game)
     in_kernel = is_compiled(rules.game) and rules.has_information_sets and not plainly
     most = MAX_COMPILED_NODES if in_kernel else MAX_STATES
     if max_states is not None:

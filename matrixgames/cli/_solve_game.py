@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Annotated, Any
 
 import typer
@@ -13,7 +12,7 @@ from matrixgames import extensive, markov
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.rules import ConstantSumRules, Rules
 from matrixgames._play.advisor import Advisor, Settings, advise
-from matrixgames._play.answers import MarkovAdvisor, Verdict
+from matrixgames._play.answers import MarkovAdvisor, Verdict, without_move_payoffs
 from matrixgames._play.endless import endless_states
 from matrixgames._play.turns import first_choices
 from matrixgames._runtime.checks import positive_number
@@ -137,30 +136,38 @@ def _range_text(bounded: Any) -> str:
 
 def _summary(advisor: Advisor, document: Document) -> Table:
     verdict = advisor.verdict()
-    assert verdict is not None
-    value, lower, upper, proven = verdict
-    document |= _numbers(verdict, advisor.settings.exact) | {"proven": proven}
-    rows = [["value to the first player", number_text(value)]]
-    if lower is None or upper is None:
-        rows[0][1] += " (in floating point; --exact proves it)"
-    elif lower == upper:
-        rows[0][1] += " (proven)"
-    elif proven:
-        rows.append(["guaranteed error bound", bound_text(max(value - lower, upper - value))])
+    if verdict:
+        document |= _numbers(verdict, advisor.settings.exact) | {"proven": verdict.proven}
     else:
-        rows = [[rows[0][0], f"about {value + 0.0:.6g}"], ["proven bounds", _range_text(verdict)]]
+        document |= dict.fromkeys(["value", "lower", "upper", "gap"]) | {"proven": False}
+    rows = _value_rows(verdict)
     if advisor.solver == "search":
         found = advisor.result
         line = line_text(found.line[: 5 * MOST_ROWS]) + " ..." * (len(found.line) > 5 * MOST_ROWS)
-        rows += [["best move" if proven else "move", found.move]] * (found.move is not None)
+        rows += [["best move" if found.proven else "move", found.move]] * (found.move is not None)
         rows += [["line", line]] * (len(found.line) > 1) + [["nodes", f"{found.nodes:,}"]]
     elif advisor.solver != "extensive":
         chain = advisor.chain if isinstance(advisor, MarkovAdvisor) else None
-        if chain and advisor.result.never_ends:
+        if chain and verdict and advisor.result.never_ends:
             rows = _with_endless_play(rows, advisor.result)
         document["state_count"] = len(chain.states) if chain else advisor.result.state_count
         rows.append(["states", f"{document['state_count']:,}"])
     return Table(rows, flush_left=True)
+
+
+def _value_rows(verdict: Verdict | None) -> list[list[str]]:
+    title = "value to the first player"
+    if verdict is None:
+        return [[title, "none: play can go on paying for ever, so see the gain per step"]]
+    value, lower, upper, proven = verdict
+    if lower is None or upper is None:
+        return [[title, f"{number_text(value)} (in floating point; --exact proves it)"]]
+    if lower == upper:
+        return [[title, f"{number_text(value)} (proven)"]]
+    if proven:
+        error = bound_text(max(value - lower, upper - value))
+        return [[title, number_text(value)], ["guaranteed error bound", error]]
+    return [[title, f"about {value + 0.0:.6g}"], ["proven bounds", _range_text(verdict)]]
 
 
 def _with_endless_play(rows: list[list[str]], found: markov.Absorption) -> list[list[str]]:
@@ -252,8 +259,7 @@ def _best_play(advisor: Advisor, document: Document) -> list[object]:
     policy = advisor if advisor.solver == "search" else advisor.result
     game = advisor.game
     if settings.discount != 1 and rules.has_move_payoff:  # undiscounted, they may have no total
-        methods = "initial_state", "player", "moves", "outcomes", "payoffs"
-        game = SimpleNamespace(**{name: getattr(game, name) for name in methods})
+        game = without_move_payoffs(game)
     with progress_line() as progress:
         advisor.progress, most = progress, settings.max_states or MAX_STATES
         chain = markov.Chain.from_game(game, policy, max_states=most, progress=progress)

@@ -13,6 +13,7 @@ from matrixgames._model.plain_lister import Catalogue, PlainLister
 from matrixgames._model.policy import Players, Policy, is_solution
 from matrixgames._model.registry import specialist
 from matrixgames._model.rules import Rules
+from matrixgames._model.slips import check_repeatable
 from matrixgames._runtime.numbers import Given
 from matrixgames.errors import TooLargeError
 from matrixgames.markov._payoffs import Payoffs, payoff_columns
@@ -25,6 +26,7 @@ def game_chain(
     game: Any, policy: Policy, max_states: int, progress: ProgressCallback | None
 ) -> tuple[Graph, Payoffs]:
     rules = Rules(game)
+    check_repeatable(game)
     play = Players(rules, policy)
     if chain := _compiled_chain(rules, play, max_states, progress):
         return chain

@@ -7,10 +7,9 @@ fewest replies, by the history heuristic among equals.
 
 import math
 from collections.abc import Generator, Sequence
-from types import GeneratorType
 from typing import Any, TypeAlias
 
-from matrixgames._model.rules import listed_moves
+from matrixgames._model.rules import USUAL_ITERABLES, listed_moves
 from matrixgames._runtime.budget import Budget
 from matrixgames.game import Number
 from matrixgames.search._steps import (
@@ -33,7 +32,6 @@ from matrixgames.search._terms import (
 
 Answer: TypeAlias = tuple[Number, int]
 
-_USUAL_ITERABLES = frozenset({list, tuple, GeneratorType})
 _NO_MOVE = object()
 _NOTHING_KNOWN = (-math.inf, -1, math.inf, -1, _NO_MOVE)
 
@@ -154,7 +152,7 @@ class AlphaBeta:
             budget.nodes += 1
             given = game.outcomes(state, move)
             try:
-                ((child, chance),) = given if type(given) in _USUAL_ITERABLES else list[Any]()
+                ((child, chance),) = given if type(given) in USUAL_ITERABLES else list[Any]()
                 is_known = child in proven
             except (TypeError, ValueError):
                 chance = None

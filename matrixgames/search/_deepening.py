@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from matrixgames._model.compiled import is_compiled, machine_of, run_compiled
+from matrixgames._model.compiled import is_compiled, machine_of, run_widening
 from matrixgames._model.rules import place_of
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
 from matrixgames._runtime.checks import whole_number
@@ -72,10 +72,10 @@ class GeneralSearch:
                 from matrixgames.search._compiled import CompiledSearch, load_kernels
 
                 load_kernels()
-                machine_of(rules.game, rules.evaluate)
+                machine = machine_of(rules.game, rules.evaluate)
             tester = partial(CompiledSearch, rules, self._budget, self._memory, self._threads)
             with suppress(InexactError):
-                return run_compiled(rules.game, lambda m: run(tester(m)), [state], rules.evaluate)
+                return run_widening(rules.game, machine, lambda m: run(tester(m)), [state])
         return run(None)
 
     def _run(self, state: Any, every_move: bool, compiled: Any) -> Any:
@@ -103,7 +103,8 @@ class GeneralSearch:
         except (TooDeepError, RecursionError):  # the second from states that nest ever deeper
             if not (self._limit.seconds or self._limit.nodes) or self._so_far() is None:
                 raise TooLargeError(
-                    "the game lasts too many moves for search: give a Limit(depth=...)"
+                    "the game lasts too many moves for search: give a Limit(depth=...), or see "
+                    "that `moves` lists none once the game is over"
                 ) from None
         return self._so_far()
 

@@ -5,6 +5,7 @@ import math
 from matrixgames._compiler.values import BOOL, FRACTION
 from matrixgames._model import native
 from matrixgames._model.native import Value
+from matrixgames._model.numbers import CONSTANT_SUM_SLACK
 from matrixgames._runtime.atomics import atomic_add, atomic_load
 from matrixgames._runtime.raw import word_kernel
 from matrixgames.game import BOTH
@@ -15,7 +16,6 @@ SIMPLE_TERMS = 2**26
 """Two fractions whose terms are below this have different floats."""
 _MOST_UNITS = 2.0**32
 _ESTIMATE_STEPS = 2.0**12
-_CONSTANT_SUM_SLACK = 1e-9
 _NODES_BETWEEN_POLLS = 256
 
 
@@ -78,7 +78,7 @@ def first_payoff(worker: Worker, state: Value) -> Value:
     payoffs = native.payoffs(worker.ctx, state)
     first = native.as_float(native.item(payoffs, 0))
     second = native.as_float(native.item(payoffs, 1)) if native.length(payoffs) > 1 else -first
-    slack = _CONSTANT_SUM_SLACK * max(abs(first), abs(second), abs(worker.total))
+    slack = CONSTANT_SUM_SLACK * max(abs(first), abs(second), abs(worker.total))
     if native.length(payoffs) > 2 or not abs(first + second - worker.total) <= slack:
         give_up(worker, records.OTHER_TOTAL, state)
     return native.item(payoffs, 0)

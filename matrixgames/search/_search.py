@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from matrixgames._model.registry import specialist
+from matrixgames._model.slips import check_repeatable
 from matrixgames._runtime.budget import NO_LIMIT, Limit
 from matrixgames._runtime.files import PathLike
 from matrixgames._search.results import Analysis, Evaluation
@@ -114,4 +115,5 @@ def _prepare(
                 f"{name} needs the compiled engine of a shipped game: no subclass, and no evaluate"
             )
     state = rules.start(state)
+    check_repeatable(game, state)
     return GeneralSearch(rules, limit, options["threads"], options["memory"], progress), state

@@ -167,6 +167,7 @@ def test_a_time_limit_gives_an_estimate_that_says_so(cli, saved):
 
 def test_a_slow_solve_starts_again_as_machine_code(cli, saved, monkeypatch):
     monkeypatch.setattr(advisor, "SECONDS_BEFORE_COMPILING", -1)
+    monkeypatch.setattr(advisor, "_FEW_STATES", 0)
     arguments = "--json", "--solver", "stochastic"
     found = cli("solve", saved(STONES), *arguments).json
     assert found["compiled"] and found["value"] == 1
@@ -233,6 +234,18 @@ def test_a_python_file_of_numbers_is_still_a_payoff_table(cli, saved):
 def test_a_fault_in_the_file_is_told_briefly(cli, saved, command, old, new, said):
     run = cli(command, saved(STONES.replace(old, new)))
     assert run.code == 2 and said in run.err and run.err.count("\n") <= 2
+
+
+def test_the_game_that_the_file_is_named_for_is_taken_and_a_near_name_is_noted(cli, saved):
+    more = "class Game_(Stones):\n    def move_payoffs(self, state, move): return 1"
+    run = cli("solve", saved(STONES + more), "--json")
+    assert run.json["game"] == "Game_" and "meant to be move_payoff?" in run.err
+
+
+def test_a_chain_that_pays_for_ever_gets_its_gain_per_step(cli, saved):
+    paying = "    def move_payoff(self, state, move): return 6 * (state == 'rain')"
+    found = cli("solve", saved(WEATHER + paying), "--json").json
+    assert found["value"] is None and found["long_run"]["payoff_per_step"] == pytest.approx(1)
 
 
 def test_play_with_a_hint_a_slip_and_an_undo(cli, saved):

@@ -16,6 +16,7 @@ import numpy as np
 import pytest
 
 from matrixgames._compiler import values
+from matrixgames._compiler.emitter import NEEDS_SPELLING
 from matrixgames._compiler.heap import Heap
 from matrixgames._compiler.program import ENTRY, Program
 
@@ -192,7 +193,27 @@ def tables(a, b):
 def sets(a, b):
     one, other = {a, b, 3}, set(range(b, 12))
     joined = [sorted(each) for each in (one | other, one & other, one - other)]
-    return joined, one <= other, len(one), sum(one), [n for n in {a % 8, b % 8, 2}], one == {3}
+    found = joined, one <= other, len(one), sum(one), [n for n in {a % 8, b % 8, 2}], one == {3}
+    alias = one
+    one |= {20, 21}
+    one -= {21, b}
+    one ^= {a, 22}
+    other &= one
+    return found, sorted(alias), sorted(other)
+
+
+LINES = frozenset({frozenset({1, 2}), frozenset({(0, "x"), None}), frozenset({90, -4, 3})})
+
+
+def frozensets(a, b):
+    one, other = frozenset((b, 3, a, 1)), frozenset(range(b, 4))
+    mixed = frozenset([Spot(a, b), None, "x", Purse(a), one, (b, a), a / 2, Colour.RED, 1])
+    made = (one | {7}, one & other, one - {a}, one ^ other, one.union([5], other), mixed)
+    compared = (one == {1, 3}, {a} < one, one >= other, one.isdisjoint([b]), one.issubset(range(9)))
+    found = ((a, b) in mixed, Fraction(a, 2) in mixed, frozenset({a, b}) in LINES, {one: 1}[one])
+    looped = (any(n > 5 for n in one), sum(n * n for n in one), frozenset(-n for n in one))
+    kinds = (isinstance(one, set), isinstance(one, frozenset), bool(other), len(mixed))
+    return made, compared, found, looped, kinds, [line <= one for line in LINES], sorted(one)
 
 
 def records(a, b):
@@ -278,8 +299,47 @@ def objects(a, b):
 
 AGREEING = [
     *(arithmetic, comparisons, numbers, fractions, tuples, lists, iterables, combinatorics),
-    *(tables, sets, records, functions, statements, arrays, objects),
+    *(tables, sets, frozensets, records, functions, statements, objects),
 ]
+
+
+def texts(a, b):
+    board = "XO..x.OO" + "." * b
+    moved = board[: a % 8] + "XO"[b % 2] + board[a % 8 + 1 :]
+    cut = (moved[a:b], moved[::-1], moved[a % 8 - 8], [*moved[:3]], "".join(sorted(moved)))
+    compared = (
+        moved == board,
+        moved < board,
+        "O." in moved,
+        moved[0] in "XO",
+        {"X": 1}.get(moved[0]),
+    )
+    cases = (
+        moved.upper(),
+        moved.lower(),
+        moved.swapcase(),
+        moved[:b].isupper(),
+        moved[a:].islower(),
+    )
+    named = (
+        f"{chr(97 + b % 8)}{a * 37}",
+        ord(moved[0]),
+        int(str(a)),
+        moved[:b].isalpha(),
+        str(b).isdigit(),
+    )
+    pieces = (moved.split("."), f" a\n{b} ".split(), moved.replace("..", "-", b), moved.strip("X."))
+    kinds = (isinstance(moved, str), isinstance(Colour.RED, str), frozenset(moved), bool(moved[:b]))
+    return cut, compared, cases, named, pieces, kinds, "é €"[b % 3], " a ".strip()
+
+
+def searches(a, b):
+    return [
+        (text.find(part, a, b), text.rfind(part, a), text.count(part, a, b), text.count(part))
+        + (text.startswith(part, a), text.endswith((part, "z"), a, b))
+        for text in ("", "aaab.ab")
+        for part in ("", "a", "aa", "ab")
+    ]
 
 
 def forever(a, b):
@@ -303,9 +363,16 @@ class Contrary:
         return False
 
 
+Piece, Rights = enum.IntEnum("Piece", "X O"), enum.IntFlag("Rights", "CASTLE PASS")
 FAULTY = [
     (lambda a, b: Contrary() != a, "`__ne__` cannot be compiled"),
-    (lambda a, b: isinstance({a}, frozenset), "cannot tell a set from a frozenset"),
+    (lambda a, b: [n for n in frozenset({a, b})], "no fixed order"),
+    (lambda a, b: max((n for n in frozenset({a, b})), key=bool), "no fixed order"),
+    (lambda a, b: Size(1) is Piece(1), "write =="),
+    (lambda a, b: (GRID[0, 1] > b) is True, "write =="),
+    (lambda a, b: (GRID[0, 1] > b) + (GRID[0, 2] > b), "put int"),
+    (lambda a, b: isinstance(GRID[0, 1], int), "differs for NumPy"),
+    (lambda a, b: ~Rights.CASTLE & a, "differs for flags"),
     (lambda a, b: a * 2**62, "outgrows 64 bits"),
     (lambda a, b: a << 62, "outgrows 64 bits"),
     (lambda a, b: a**50, "outgrows 64 bits"),
@@ -322,8 +389,9 @@ FAULTY = [
     (lambda a, b: HELPER.squares.append(a), "changes the game or a constant"),
     (writes_attribute, "changes the game or a constant"),
     (lambda a, b: list({a, 90}), "no fixed order"),
-    (lambda a, b: f"{a}", "text cannot be built"),
-    (lambda a, b: "ab"[b] + "c", "cannot be compiled for text"),
+    (lambda a, b: f"{a}", NEEDS_SPELLING),
+    (lambda a, b: "ab"[b] + "c", NEEDS_SPELLING),
+    (lambda a, b: f"{a:3}", "without formats"),
     (lambda a, b: LADDERS.keys() == {a}, "make a set of them"),
     (lambda a, b: ~(GRID[0, 1] > a), "write `not`"),
     (lambda a, b: fibonacci(90), "too many calls"),
@@ -350,12 +418,22 @@ def spelled(value):
     """With the types, so that True is not 1, nor 1.0."""
     if isinstance(value, tuple | list):
         return type(value), [spelled(item) for item in value]
+    if isinstance(value, frozenset):
+        return value
     return repr(value.item() if isinstance(value, np.generic) else value)
 
 
-def test_machine_code_agrees_with_python():
-    program = Program(AGREEING)
-    for number, function in enumerate(AGREEING):
+@pytest.mark.parametrize(
+    ("functions", "spells_text"),
+    [
+        (AGREEING, False),
+        ([texts, searches, arrays], True),
+        pytest.param(AGREEING, True, marks=pytest.mark.slow),
+    ],
+)
+def test_machine_code_agrees_with_python(functions, spells_text):
+    program = Program(functions, spells_text=spells_text)
+    for number, function in enumerate(functions):
         for a, b in itertools.product((-9, -4, -1, 0, 1, 2, 3, 7), (-8, -3, 0, 1, 2, 5, 9)):
             assert spelled(run(program, number, a, b)) == spelled(function(a, b)), (function, a, b)
 

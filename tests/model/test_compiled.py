@@ -10,6 +10,7 @@ import pytest
 
 from matrixgames import Game, InputError, TooLargeError, compiled
 from matrixgames._model import compiled_lister
+from matrixgames._model.compiled import machine_of
 from matrixgames._model.listing import game_lister, list_states
 from matrixgames._model.rules import ConstantSumRules
 from tests.model.games import Bids, Pig, Side, Streak
@@ -104,16 +105,49 @@ def test_machine_code_that_differs_from_python_is_refused():
         table = np.array([2**62, 1])
 
         def payoffs(self, state):
-            return isinstance(self.table[1], int), 0
+            return (self.table[1] == (1,) and 1) or 0, 0
 
     with pytest.raises(InputError, match=r"compiling would change the game.*payoffs gives"):
         compiled(Overflowing(5))
 
 
-def test_a_state_that_holds_a_set_says_what_to_write():
-    game = type("Sets", (Pig,), {"initial_state": lambda _: (0, 9, frozenset(), 0)})(5)
-    with pytest.raises(InputError, match="sorted tuple or a bit mask"):
+def test_a_state_that_holds_a_float_says_what_to_write():
+    game = type("Floats", (Pig,), {"initial_state": lambda _: (0, 9, 0.5, 0)})(5)
+    with pytest.raises(InputError, match="whole numbers, text and enums, in tuples, frozensets"):
         compiled(game)
+
+
+class Trail:
+    """Sampled play leaves by the exit, so only kernels meet the rule that builds text."""
+
+    def initial_state(self):
+        return "out", 0, frozenset()
+
+    def player(self, state):
+        return state[1] % 2
+
+    def moves(self, state):
+        return ["exit", "on"] if 0 <= state[1] < 45 else []
+
+    def outcomes(self, state, move):
+        name, steps, marks = state
+        if move == "exit":
+            return [((name, -1 - steps, marks), 1)]
+        if steps < 40:
+            return [(("far" if steps > 30 else "near", steps + 1, marks), 1)]
+        return [((f"{name}é{steps}", steps + 1, marks | {(name[-1], -steps), None}), 1)]
+
+    def payoffs(self, state):
+        return (state[1],)
+
+
+def test_text_and_frozensets_that_grow_late_in_play():
+    fast = compiled(Trail())
+    assert not machine_of(fast).symbols.spells_text
+    graph, plain = graph_of(fast), graph_of(Trail())
+    assert written_out(graph) == written_out(plain)
+    assert [graph.number(state) for state in plain.states] == list(range(len(plain)))
+    assert ("far", 1, frozenset({object()})) not in graph.numbers
 
 
 def test_a_class_from_the_prompt_with_lp_leaves():

@@ -1,7 +1,9 @@
 """Every solver accepts and refuses the same rules, in the same words."""
 
 import math
+import random
 import re
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -115,6 +117,59 @@ def test_a_table_with_a_hole_is_refused_in_the_same_words():
     holed = {"player": lambda _, s: BOTH, "moves": lambda _, s: [] if s else [(1, 1), (2, 2)]}
     game = game_with(holed | {"outcomes": lambda _, state, move: [(1, 1)]})
     assert len(messages(game, set(SOLVERS) - {"search"}, r"pair \(1, 2\) is missing")) == 1
+
+
+class Counting(Choice):
+    turn = 0
+
+    def outcomes(self, state, move):
+        self.turn = 1 - self.turn
+        return [(move, 1)]
+
+    def player(self, state):
+        return self.turn
+
+
+@dataclass(unsafe_hash=True)
+class Counter:
+    count: int
+
+
+def spend(_, state, move):
+    state.count += 1
+    return [(state, 1)]
+
+
+SLIPS = {
+    "0 and then 1 for the player": Counting(),
+    "for the outcomes of move": game_with({"outcomes": lambda _, s, m: [(random.random(), 1)]}),
+    r"change the state Counter\(count=0\)": game_with(
+        {"initial_state": lambda _: Counter(0), "moves": lambda _, s: [1], "outcomes": spend}
+    ),
+    "without its probability": game_with(
+        {
+            "initial_state": lambda _: (3, 0),
+            "moves": lambda _, state: range(state[0]),
+            "outcomes": lambda _, state, move: [(move, 1 - state[1])],
+        }
+    ),
+}
+
+
+@pytest.mark.parametrize("reason", SLIPS)
+def test_rules_that_would_void_a_proof_are_refused(reason):
+    messages(SLIPS[reason], [*TWO_PLAYER_SOLVERS, "chain"], reason)
+
+
+def test_shuffled_moves_and_states_without_equality_are_no_slip():
+    node = type("Node", (), {"__init__": lambda self, worth: setattr(self, "worth", worth)})
+    methods = {
+        "initial_state": lambda _: node(0),
+        "moves": lambda _, state: [] if state.worth else random.sample(range(1, 9), 8),
+        "outcomes": lambda _, state, move: [((node(move)), 1)],
+        "payoffs": lambda _, state: [state.worth],
+    }
+    assert search.best_move(game_with(methods)).move == 8
 
 
 class LateFault(Choice):

@@ -1,5 +1,6 @@
 """The built-in functions that take iterables, and those of `itertools` that rules use."""
 
+import enum
 import functools
 import itertools
 import math
@@ -10,9 +11,11 @@ from typing import Any
 from matrixgames._compiler.library.registry import inlined, stands_for
 from matrixgames._compiler.library.sequences import List, cells_of
 from matrixgames._compiler.primitives import blank_tuple, kind_of, put
-from matrixgames._compiler.values import FLOAT, GENERATOR, OBJECT
+from matrixgames._compiler.values import FLOAT, GENERATOR, OBJECT, RECORD
 
-NOT_GIVEN = "no argument was given"
+_Sentinel = enum.Enum("_Sentinel", "NOT_GIVEN EXHAUSTED")
+NOT_GIVEN: Any = _Sentinel.NOT_GIVEN
+_EXHAUSTED: Any = _Sentinel.EXHAUSTED
 _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 _WHOLE_NUMBERS_TOO = sys.version_info >= (3, 14)
 
@@ -20,7 +23,7 @@ _WHOLE_NUMBERS_TOO = sys.version_info >= (3, 14)
 @inlined
 def in_any_order(items: Any) -> Any:
     """For a result that does not depend on the order, which a set does not have."""
-    is_set = kind_of(items) == OBJECT and isinstance(items, set)
+    is_set = kind_of(items) in (OBJECT, RECORD) and isinstance(items, (set, frozenset))
     return items.members if is_set else items
 
 
@@ -47,7 +50,7 @@ def _all(items: Any) -> bool:
 def _sum(items: Any, start: Any = 0) -> Any:
     """Newer Pythons add floats with Neumaier's compensation."""
     total, lost = start, 0.0
-    for item in in_any_order(items):
+    for item in in_any_order(items) if kind_of(start) <= FLOAT else items:
         following = total + item
         is_tracked = kind_of(item) == FLOAT or (_WHOLE_NUMBERS_TOO and kind_of(item) < FLOAT)
         if _SUM_IS_COMPENSATED and kind_of(total) == FLOAT and is_tracked:
@@ -137,9 +140,6 @@ def _zip(*iterables: Any, strict: Any = False) -> Iterator[Any]:
                     raise ValueError("zip's arguments differ in length")
                 return
         yield row
-
-
-_EXHAUSTED = "the iterator is exhausted"
 
 
 @stands_for(map)

@@ -1,9 +1,9 @@
-"""Dicts, counters and sets."""
+"""Dicts and counters."""
 
 from collections import Counter, defaultdict
 from typing import Any
 
-from matrixgames._compiler.library.iteration import NOT_GIVEN, in_any_order
+from matrixgames._compiler.library.iteration import NOT_GIVEN
 from matrixgames._compiler.library.registry import stands_for
 from matrixgames._compiler.primitives import put
 
@@ -160,71 +160,6 @@ class Tally(Dict):
         return sorted(self.items(), key=lambda pair: pair[1], reverse=True)[:n]
 
 
-@stands_for(set, frozenset)
-class Set(HashTable):
-    """In place of a factory it holds whether `members` is in Python's order: True for a constant,
-    False once something has been removed, and otherwise None."""
-
-    __slots__ = ()
-
-    def add(self, member: Any) -> None:
-        self.store(member, None)
-
-    def update(self, members: Any) -> Any:
-        for member in in_any_order(members):
-            self.add(member)
-
-    def discard(self, member: Any) -> None:
-        self.take(member, None)
-        self.factory = False
-
-    def remove(self, member: Any) -> None:
-        self.take(member)
-        self.factory = False
-
-    def __iter__(self) -> Any:
-        """Python's order follows its hash table, where 0 to 7 are the only keys that never move."""
-        if self.factory or len(self) < 2:
-            return self.members
-        for member in self.members:
-            if self.factory is False or not (isinstance(member, int) and 0 <= member < 8):
-                raise TypeError("a set has no fixed order; loop over sorted(...) of it")
-        return sorted(self.members)
-
-    def copy(self) -> Any:
-        return set(self.members)
-
-    def __or__(self, other: Any) -> Any:
-        return set(self.members + list(in_any_order(other)))
-
-    def __and__(self, other: Any) -> Any:
-        return {member for member in in_any_order(other) if member in self}
-
-    def __sub__(self, other: Any) -> Any:
-        others = set(other)
-        return {member for member in self.members if member not in others}
-
-    union, intersection, difference = __or__, __and__, __sub__
-
-    def __ior__(self, other: Any) -> Any:
-        raise TypeError("a set's |=, &= and -= cannot be compiled; write s = s | t")
-
-    __iand__ = __isub__ = __ior__
-
-    def __le__(self, other: Any) -> Any:
-        return not self - other
-
-    def __lt__(self, other: Any) -> Any:
-        return len(self) < len(other) and self <= other
-
-    issubset = __le__
-
-    def __eq__(self, other: Any) -> Any:
-        if isinstance(other, View):
-            return other == self
-        return isinstance(other, set) and len(self) == len(other) and self <= other
-
-
 @stands_for(dict)
 def _dict(items: Any = ()) -> Any:
     table = Dict()
@@ -242,13 +177,6 @@ def _counter(items: Any = ()) -> Any:
     tally = Tally()
     tally.update(items)
     return tally
-
-
-@stands_for(set, frozenset)
-def _set(members: Any = ()) -> Any:
-    table = Set()
-    table.update(members)
-    return table
 
 
 def index_constants(tables: Any, _: Any) -> None:

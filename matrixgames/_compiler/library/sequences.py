@@ -150,6 +150,10 @@ class Tuple(Searchable):
 
 
 class Record:
+    """Calling a subclass of the library's gives a tuple's cells that class."""
+
+    def __init__(self, cells: Any) -> None: ...
+
     def __eq__(self, other: Any) -> Any:
         return same_class(self, other) and _fields(self) == _fields(other)
 
@@ -302,7 +306,7 @@ class Generator:
     __contains__ = Searchable.__contains__
 
 
-@stands_for(str, type(None))
+@stands_for(type(None))
 class Atom:
     def __bool__(self) -> Any:
         return payload(self) > EMPTY_TEXT
