@@ -340,3 +340,17 @@ def test_processes(method):
     with multiprocessing.get_context(method).Pool(1) as pool:
         answer = pool.apply_async(lp.solve, [SEVENTHS], {"backend": "scipy"}).get(60)
     assert answer.value == pytest.approx(1 / 7)
+
+
+@pytest.mark.parametrize("sides", [(1, 0), (0, 1), (1, 1)])
+def test_a_large_game_whose_lines_differ_widely_in_scale_is_balanced(sides):
+    def insist_on_floats(progress):
+        assert "step 50" not in progress.message and "exactly" not in progress.message
+
+    generator = np.random.default_rng(0)
+    rows, columns = (10 ** (side * generator.uniform(-4, 4, 400)) for side in sides)
+    game = generator.normal(size=(400, 400))
+    fair = lp.solve(game := game - lp.solve(game).value)
+    found = lp.solve(game * rows[:, None] * columns, progress=insist_on_floats)
+    unscaled = found.row_strategy * rows
+    assert unscaled / unscaled.sum() == pytest.approx(fair.row_strategy, abs=1e-8)

@@ -42,8 +42,9 @@ def _dense_candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
     if simplex_first:
         yield from _and_refined(game, pivoting.candidate(game, report))
     if m * n > _QUICKLY_EXACT_CELLS:
-        from matrixgames.lp._floats import interior, screening
+        from matrixgames.lp._floats import balancing, interior, screening
 
+        yield from balancing.candidates(game, report)
         if not simplex_first:
             yield from screening.candidates(game, report)
         yield from interior.candidates(game, report)

@@ -1,6 +1,6 @@
 """Large dense games: rule out the actions that are plainly poor, and solve what is left."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -18,8 +18,10 @@ _MOST_KEPT = 0.6
 _LIFT = 0.05
 
 
-def candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
-    rough = _rough_answer(game, pulse(report, "finding the likely actions"))
+def candidates(
+    game: CentredGame, report: Report, rough: regret.Average | None = None
+) -> Iterator[Candidate]:
+    rough = rough or rough_answer(game, report)
     for margin in _MARGINS:
         rows = np.flatnonzero(rough.gains >= rough.gains.max() - margin * rough.gap)
         columns = np.flatnonzero(rough.losses <= rough.losses.min() + margin * rough.gap)
@@ -36,7 +38,8 @@ def candidates(game: CentredGame, report: Report) -> Iterator[Candidate]:
                 break
 
 
-def _rough_answer(game: CentredGame, tick: Callable[[], None]) -> regret.Average:
+def rough_answer(game: CentredGame, report: Report) -> regret.Average:
+    tick = pulse(report, "finding the likely actions")
     products = regret.in_single_precision(game.clipped().astype(np.float32))
     averages = regret.rounds(game.payoffs.shape, *products)
     for _ in range(_ROUNDS):
