@@ -18,7 +18,7 @@ from matrixgames.lp._optimal import OptimalStrategies, optimal_strategies
 from matrixgames.lp._pure import Guarantee, maximin, minimax, saddle_points
 from matrixgames.lp._solution import Solution
 from matrixgames.lp._solve import Backend, solve
-from matrixgames.lp._working.conditions import derivation
+from matrixgames.lp._working.conditions import derivation, linear_programs
 from matrixgames.lp._working.pivots import MOST_ACTIONS, pivot_steps
 from matrixgames.lp._working.step import Step, as_typed
 
@@ -60,6 +60,7 @@ class Explanation(Labelled, Publishable):
             Step(title="Payoffs to the row player", table=self._worst_cases()),
             Step(title="Without mixing", lines=tuple(self._pure_play())),
             self._reduction(),
+            *([linear_programs(self.payoffs, self)] if self.pivots else []),
             *self.pivots,
             Step(title="Equilibrium", lines=tuple(self._equilibrium())),
             Step(title="Row strategy", table=self._strategy(ROW)),
@@ -108,8 +109,10 @@ class Explanation(Labelled, Publishable):
         return Step(title="Dominance", lines=(*reasons, "That leaves:"), table=(header, *body))
 
     def _equilibrium(self) -> Iterator[str]:
-        is_unique = self.optimal_strategies.unique
-        if not is_unique:
+        cells = np.array(self.payoffs)
+        if np.array_equal(cells, -cells.T):
+            yield "The game is symmetric, so v = 0 and both have the same optimal strategies."
+        if not self.optimal_strategies.unique:
             yield "There are several equilibria. Any two optimal strategies form one."
             if not all(removal.strict for removal in self.dominance.removals):
                 yield "Removing weakly dominated actions may lose some, so take the whole table."
@@ -131,7 +134,7 @@ class Explanation(Labelled, Publishable):
 def explain(payoffs: TableLike, *, backend: Backend = "auto", pivots: bool = False) -> Explanation:
     """Row minima, column maxima, saddle points, dominance, the equilibrium and its check.
 
-    With `pivots`, also every tableau of the simplex method.
+    With `pivots`, also both linear programs and every tableau of the simplex method.
     """
     matrix = PayoffMatrix(payoffs)
     what, most = (

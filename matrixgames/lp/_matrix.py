@@ -59,6 +59,7 @@ class PayoffMatrix(Labelled):
         elif hasattr(payoffs, "columns") and hasattr(payoffs, "to_numpy"):
             own_rows, own_columns = getattr(payoffs, "index", None), payoffs.columns
             payoffs = _frame_cells(payoffs)
+            _check_no_label_column(payoffs, own_columns)
         entries = checked_entries(payoffs)
         rows = own_rows if row_labels is None else row_labels
         columns = own_columns if column_labels is None else column_labels
@@ -159,6 +160,15 @@ def _frame_cells(frame: Any) -> Any:
         [column for _, column in frame.items()] if hasattr(frame, "iloc") else frame.get_columns()
     )
     return list(zip(*(column.to_numpy() for column in columns), strict=True))
+
+
+def _check_no_label_column(cells: Any, headings: Any) -> None:
+    first = cells[0][0] if len(cells) and len(headings) > 1 else None
+    if isinstance(first, str) and first[:1].isalpha():
+        raise InputError(
+            f"the first column holds text, such as {reprlib.repr(first)}; if those are the rows' "
+            f"labels, give frame.set_index({next(iter(headings))!r})"
+        )
 
 
 def _is_list(candidate: object) -> bool:

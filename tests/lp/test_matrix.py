@@ -155,3 +155,9 @@ def test_sparse_entries_given_twice_add_up(form, size):
     assert lp.PayoffMatrix(twice(np.int8(100))).entries[0, 0] == 200
     with pytest.raises(InputError, match="more than 64 bits"):
         lp.PayoffMatrix(twice(np.int64(2**62)))
+
+
+def test_a_frame_with_its_labels_in_a_column_gets_advice():
+    frame = pd.DataFrame({"move": ["up", "down"], "left": [3, -2], "right": [-1, 1]})
+    with pytest.raises(InputError, match=r"set_index\('move'\)"):
+        lp.solve(frame)

@@ -68,3 +68,9 @@ def test_pivots_are_shown_on_request_and_for_small_games():
     assert "Tableau" not in str(lp.explain(SEVENTHS))
     with pytest.raises(TooLargeError, match="8 × 8"):
         lp.explain(np.eye(9), pivots=True)
+
+
+def test_the_program_and_its_dual_are_written_out():
+    text = str(lp.explain([[3, -1, 5], [-2, 1, 0]], pivots=True))
+    assert "II: -1 p(A) + 1 p(B) ≥ v" in text and "A: 3 q(I) - 1 q(II) + 5 q(III) ≤ w" in text
+    assert "symmetric" in str(lp.explain(MORRA)) and "symmetric" not in text

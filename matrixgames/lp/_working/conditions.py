@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from matrixgames._runtime.labels import SIDES
+from matrixgames._runtime.labels import SIDES, Labelled
 from matrixgames._runtime.typeset import formula, number, sentence, symbol
 from matrixgames.lp._optimal import OptimalStrategies, StrategySet
 from matrixgames.lp._solution import Strategy
+from matrixgames.lp._working.step import Step
 
 _MOST_EQUATIONS = 6
 
@@ -17,6 +18,30 @@ def derivation(payoffs: Sequence[Sequence[Fraction]], optimal: OptimalStrategies
         (optimal.column, optimal.row, payoffs),
     ):
         yield from _Conditions(lines, own, other, Fraction(optimal.value)).lines()
+
+
+def linear_programs(payoffs: Sequence[Sequence[Fraction]], names: Labelled) -> Step:
+    text: list[str] = []
+    for player, lines in enumerate((list(zip(*payoffs, strict=True)), payoffs)):
+        letter, bound, sign = ("pv≥", "qw≤")[player]
+        aim = ("maximises", "minimises")[player]
+        unknowns = [symbol(letter, names._name(player, k)) for k in range(len(lines[0]))]
+        text.append(
+            f"The {SIDES[player]} player {aim} {bound}, over {letter} ≥ 0 that add up to 1, with:"
+        )
+        for k, line in enumerate(lines):
+            relation = formula(*_terms(line, unknowns), f" {sign} {bound}")
+            text.append(sentence(f"  {names._name(1 - player, k)}: ", relation))
+    text.append("Each program is the dual of the other, so the greatest v equals the least w.")
+    return Step(title="The linear programs", lines=tuple(text))
+
+
+def _terms(factors: Sequence[Fraction], unknowns: Sequence[str]) -> list[str]:
+    parts: list[str] = []
+    for factor, unknown in zip(factors, unknowns, strict=True):
+        signs = (" + ", " - ") if parts else ("", "-")
+        parts += signs[factor < 0], number(abs(factor), decimal=True), " ", unknown
+    return parts
 
 
 class _Conditions:
@@ -71,11 +96,8 @@ class _Conditions:
         return f"  {self.own._name(1 - self.player, opposing)}: "
 
     def _relation(self, opposing: int, sign: str) -> str:
-        parts: list[str] = []
-        for factor, unknown in zip(self.cells[opposing], self.unknowns, strict=True):
-            signs = (" + ", " - ") if parts else ("", "-")
-            parts += signs[factor < 0], number(abs(factor), decimal=True), " ", unknown
-        return sentence(self._heading(opposing), formula(*parts, f" {sign} v"))
+        terms = _terms(self.cells[opposing], self.unknowns)
+        return sentence(self._heading(opposing), formula(*terms, f" {sign} v"))
 
     def _extreme_points(self) -> Iterator[str]:
         points = self.own.extreme_points or ()
