@@ -48,10 +48,11 @@ def find_chart(rows: Sequence[Row], least: int = 2) -> Chart | None:
     rows = rows[:_MOST_LINES]
     keys = [[name_key(cell_at(row, column)) for row in rows] for column in range(_LEADING_COLUMNS)]
     for index, header in enumerate(rows[:_TITLE_LINES]):
+        leading = min(_LEADING_COLUMNS, len(header.cells))
         if keys[0][index] in keys[0][index + 1 :] and all(map(is_text, header.cells)):
-            header = Row(header.number, ["", *header.cells])  # it has no corner cell
+            header, leading = Row(header.number, ["", *header.cells]), 1  # it has no corner cell
         found: list[Chart] = []
-        for column in range(min(_LEADING_COLUMNS, len(header.cells))):
+        for column in range(leading):
             if is_payoff(header.cells[column]):
                 break
             across = {name_key(c): at for at, c in enumerate(header.cells) if c and at > column}
@@ -69,9 +70,11 @@ def find_chart(rows: Sequence[Row], least: int = 2) -> Chart | None:
 
 
 def _holds_results(chart: Chart) -> bool:
-    """In a log, names stand under names."""
+    """In a log, names stand under names. Within a chart, so do records and dashes."""
     names = list(chart.rows)[:_SAMPLE]
     cells = [chart.cell(row, column) for row in names for column in names]
+    if chart.label_column and all(is_record(n) or not n.strip("-–—") for n in names):
+        return False
     words = [
         cell for cell in cells if is_text(cell) and not (is_record(cell) or is_no_result(cell))
     ]

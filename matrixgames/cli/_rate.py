@@ -107,9 +107,9 @@ def _field(given: list[str], names: tuple[str, ...]) -> dict[str, str]:
 
 
 def _document(found: matchups.Ratings, replies: dict[str, float] | None) -> dict[str, Any]:
-    keys = ("shares", "ratings", "share_intervals", "rating_intervals", "in_equilibrium", "cycles")
+    keys = ("shares", "ratings", "share_intervals", "rating_intervals", "in_equilibrium")
     table = found.table
-    return {key: getattr(found, key) for key in keys} | {
+    return {key: getattr(found, key) for key in (*keys, "averages", "cycles")} | {
         "ranking": list(found.ratings),
         "unmet": [{"names": pair, "assumed": result} for pair, result in found.unmet.items()],
         "against_field": replies,

@@ -21,12 +21,14 @@ SECOND |= {"opponent", "opp", "against", "vs", "enemy", "visitor", "column", "y"
 _NAMES = {"player", "p", "team", "model", "deck", "bot", "agent", "fighter", "name", "engine"}
 _NAMES |= {"character", "archetype", "hero", "strategy", "id"}
 _RATES = {"rate", "winrate", "wr", "pct", "percent", "percentage", "%", "prob", "probability"}
-_SCORES = {"score", "goals", "points", "pts", "runs", "fthg", "ftag", "hg", "ag"}
+GOALS = {"goals", "points", "pts", "runs", "ft", "fthg", "ftag", "hg", "ag"}
+_SCORES = {"score"} | GOALS
 _RESULTS = {"result", "outcome", "winner", "ftr", "res", "record", "verdict", "preference"}
 _AMOUNTS = {"payoff", "margin", "winnings", "profit", "gain", "value", "reward"} | _SCORES | WINS
 _GAMES = {"games", "n", "count", "total", "matches", "played", "battles", "times", "samples"}
 _BOOKKEEPING = {"date", "time", "tstamp", "timestamp", "round", "game", "match", "index", "no"}
 _BOOKKEEPING |= {"id", "year", "season", "week", "seed", "elo", "rating", "turn", "unnamed"}
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?-\d\d?-\d{4}.*|\d+([./])\d\d?\1\d+(?: .*)?")
 _TITLE_LINES, _MOST_COLUMNS = 50, 200
 
 
@@ -38,6 +40,7 @@ class Plan:
     """Empty where the log has no header."""
     roles: dict[str, int] = field(default_factory=dict)
     """The column of each of: first, second, result, won, lost, drawn, games."""
+    is_dated: bool = False
 
     def title(self, column: int) -> str:
         return self.headings[column] if self.headings and self.headings[column] else str(column + 1)
@@ -46,10 +49,12 @@ class Plan:
         return words(self.headings[self.roles[role]]) if self.headings else set()
 
     def side_of_results(self) -> str | None:
-        """The name that their heading mentions, as "home_win" or "score2" does."""
+        """The name that their heading mentions, as "home_win" does, or that they stand beside."""
         heading = self.words("result" if "result" in self.roles else "won")
         first, second = self.words("first"), self.words("second")
-        if heading & (first - second):
+        sides = ("won", "first"), ("lost", "second")
+        is_beside = all(abs(self.roles.get(a, -2) - self.roles[b]) == 1 for a, b in sides)
+        if heading & (first - second) or is_beside:
             return "first"
         known = _NAMES | _RATES | _RESULTS | _AMOUNTS | LOSSES | {"is", "did", "by"}
         is_owner = heading <= second | known  # unlike "beat_opponent"
@@ -84,6 +89,8 @@ def plan_log(head: Sequence[list[str]], reading: Reading) -> Plan | None:
         return None
     plan.roles = {"first": pair[0], "second": pair[1]}
     free = [j for j in range(width) if j not in pair and plan.title(j) not in reading.ignore]
+    dates = [j for j in free if columns[j] and all(map(_DATE.fullmatch, columns[j]))]
+    plan.is_dated, free = bool(dates), [j for j in free if j not in dates]
     if chosen[2:]:
         _assign_results(plan, chosen[2:], columns, is_told=True)
     else:
@@ -117,6 +124,7 @@ def _is_unlike(top: list[str], below: Sequence[list[str]]) -> bool:
     """Is a line all words that never come again?"""
     filled = {cell for cell in top if cell}
     recurs = any(filled.intersection(line) for line in below)
+    recurs |= len(filled) < sum(map(bool, top)) <= 3  # a self-play, or the winner's name
     return bool(below) and not recurs and not any(map(is_result, filled))
 
 
@@ -147,7 +155,14 @@ def _name_columns(
         is_distinct = 3 * sum(line[i] == line[j] for line in lines) <= len(lines)
         is_known = known[i] and known[j] and not has_winner
         is_shared = bool(values[i] & values[j])
-        return is_known, worded[i] and worded[j], is_shared and is_distinct, is_shared, is_twin
+        is_decided = any(
+            all(line[k] in (line[i], line[j]) or line[k].lower() in DRAWS for line in lines)
+            for k in usable
+            if k > j and values[k] - DRAWS
+        )
+        are_words = worded[i] and worded[j]
+        is_plausible = is_decided or (is_shared and is_distinct)
+        return is_known, are_words, is_plausible, is_decided, is_shared, is_twin
 
     usable = [j for j in range(len(columns)) if (known[j] or worded[j]) and columns[j]]
     usable = [j for j in usable if plan.title(j) not in reading.ignore]
@@ -200,7 +215,12 @@ def _assign_results(
     elif len(wins) == 1 and games and wins[0] not in results:
         roles["won"] = wins[0]
     elif results or (amounts and len(scores) != 2):
-        roles["result"] = (results or amounts)[0]
+        best = (results or amounts)[0]
+        twins = [j for j in numeric if j != best and _are_twins(tags[best], tags[j])]
+        if twins and tags[best] & (_SCORES | {"result"}):
+            roles["won"], roles["lost"] = _by_side(plan, [best, twins[0]], tags)
+        else:
+            roles["result"] = best
     elif len(scores) == 2:
         roles["won"], roles["lost"] = _by_side(plan, scores, tags)
     elif len(plain) == 1:
@@ -216,6 +236,12 @@ def _assign_results(
         )
     if draws and "won" in roles and draws[0] in numeric:
         roles["drawn"] = draws[0]
+
+
+def _are_twins(one: set[str], other: set[str]) -> bool:
+    """As the headings "result_1" and "result_2" are."""
+    sides = FIRST | SECOND
+    return one - sides == other - sides and bool((one - other) and (other - one))
 
 
 def _by_side(plan: Plan, pair: list[int], tags: dict[int, set[str]]) -> tuple[int, int]:

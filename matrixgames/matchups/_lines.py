@@ -23,6 +23,7 @@ from matrixgames._cells.spelling import MachineNumber, SheetDate
 from matrixgames._runtime.display import named
 from matrixgames.errors import InputError
 from matrixgames.lp import PayoffMatrix
+from matrixgames.matchups._notations import are_sentences, is_pgn, pgn_lines, sentence_cells
 
 _HEAD = 1100
 """Enough lines for the largest chart."""
@@ -85,10 +86,14 @@ def from_content(content: str | bytes, options: Options) -> Lines:
         return _from_grid(text, options)
     if records := _json_records(text):
         return _from_records(records)
+    if is_pgn(text):
+        return Lines(lambda: pgn_lines(text))
     sample = [
         line for line in without_comments(text[:1_000_000]).split("\n", 500)[:_SAMPLE] if line
     ]
     delimiter = options.delimiter or _delimiter(sample)
+    if delimiter is None and are_sentences(sample):
+        return Lines(lambda: (sentence_cells(x[0]) for x in re.finditer(r"(?m)^(?!#).+", text)))
     is_notation = re.match(r"\s*(?:\w+ *= *)?(?:\[\s*[\[{(\"']|[{(])", "".join(sample[:2]))
     if delimiter in (None, "|", " ") or is_notation or "\\begin{" in text[:10_000]:
         if delimiter in (None, " ") and not is_notation and _are_words(sample):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,17 +10,27 @@ from matrixgames._cells.chart import is_no_result, name_key
 from matrixgames._cells.options import option
 from matrixgames._cells.spelling import is_number, read_record
 from matrixgames.errors import InputError
-from matrixgames.matchups._columns import DRAWS, FIRST, LOSSES, SECOND, WINS, Plan, words
+from matrixgames.matchups._columns import DRAWS, FIRST, GOALS, LOSSES, SECOND, WINS, Plan, words
 from matrixgames.matchups._lines import Lines
 from matrixgames.matchups._tally import Reading, Tally, some
-from matrixgames.matchups._values import Entry, add_entries, is_result, read_numbers
+from matrixgames.matchups._values import (
+    Entry,
+    add_entries,
+    has_return_games,
+    is_result,
+    may_be_score,
+    read_counts,
+    read_numbers,
+)
 
 _SPELLINGS = (
     dict.fromkeys(["1-0", "true", "yes", ">", "beat", "beats", "def.", "defeats", "victory"], 1.0)
     | dict.fromkeys(["0-1", "false", "no", "<", "lost to", "loses to", "defeat"], 0.0)
     | dict.fromkeys(["1/2-1/2", "½-½", "0.5-0.5", "=", "x", "both", "neither", "equal"], 0.5)
 )
-_GOALS = {"goals", "points", "pts", "runs", "fthg", "hg"}
+_UNPLAYED = re.compile(
+    r"p ?[-–:] ?p|ppd|vs\.?|(?:match )?(?:postponed|cancell?ed|abandoned|void|scheduled)", re.I
+)
 
 
 class _Line(NamedTuple):
@@ -38,7 +48,7 @@ def add_log(tally: Tally, source: Lines, plan: Plan, reading: Reading) -> str:
     lines = _named_lines(tally, source, plan)
     if reading.ignore:
         lines = {line: n for line, n in lines.items() if not set(line[:2]) & set(reading.ignore)}
-    counts = {text for line in lines for text in line[3:] if not is_no_result(text)}
+    counts = {text for line in lines for text in line[3:] if not _is_unplayed(text)}
     if "won" not in plan.roles:  # a column of draws may hold flags
         counts = {line.games for line in lines if not is_no_result(line.games)}
     numbers = read_numbers(counts, reading, source.delimiter)
@@ -71,8 +81,9 @@ def add_log(tally: Tally, source: Lines, plan: Plan, reading: Reading) -> str:
         return "games"
     if are_losses:
         lines = {x._replace(first=x.second, second=x.first): n for x, n in lines.items()}
-    if reading.kind is None and any(read_record(line.result) for line in lines):
-        reading = replace(reading, kind=_wins_or_scores(lines, heading))
+    if reading.kind is None and any(map(may_be_score, {line.result for line in lines})):
+        records = {line: read_counts(line.result) or () for line in lines}
+        reading = replace(reading, kind=_wins_or_scores(lines, records, plan))
     elif reading.kind is None and heading & {"margin", "winnings", "profit", "gain"}:
         reading = replace(reading, kind="winnings")
     entries = [Entry(*line[:3], numbers.get(line.games), copies) for line, copies in lines.items()]
@@ -98,13 +109,17 @@ def _named_lines(tally: Tally, source: Lines, plan: Plan) -> dict[_Line, int]:
 
 def _finished(tally: Tally, lines: dict[_Line, int]) -> dict[_Line, int]:
     def is_open(line: _Line) -> bool:
-        is_blank = line.result.lower() not in _SPELLINGS and is_no_result(line.result)
-        return is_blank and line.result not in line[:2] and all(map(is_no_result, line[3:6]))
+        is_blank = line.result.lower() not in _SPELLINGS and _is_unplayed(line.result)
+        return is_blank and line.result not in line[:2] and all(map(_is_unplayed, line[3:6]))
 
     kept = {line: copies for line, copies in lines.items() if not is_open(line)}
     if missing := sum(lines.values()) - sum(kept.values()):
         tally.notes.append(f"Left out lines without a result: {missing:,}.")
     return kept
+
+
+def _is_unplayed(cell: str) -> bool:
+    return is_no_result(cell) or bool(_UNPLAYED.fullmatch(cell))
 
 
 def _check_whose_results(texts: set[str], plan: Plan) -> None:
@@ -142,7 +157,9 @@ def _add_counts(
     tally: Tally, lines: dict[_Line, int], numbers: dict[str, float], plan: Plan, reading: Reading
 ) -> str:
     kind = reading.kind or ("wins" if "lost" not in plan.roles else None)
-    kind = kind or ("wins" if "drawn" in plan.roles else _wins_or_scores(lines, plan.words("won")))
+    if kind is None:
+        records = {line: [numbers.get(text, 0) for text in line[3:5]] for line in lines}
+        kind = "wins" if "drawn" in plan.roles else _wins_or_scores(lines, records, plan)
     if kind not in ("wins", "scores", "winnings"):
         raise InputError(f"two columns of results hold wins, scores or winnings, not {kind}")
     if kind == "winnings":
@@ -166,13 +183,19 @@ def _has_repeats(lines: dict[_Line, int]) -> bool:
     return len({line[:2] for line in lines}) < sum(lines.values())
 
 
-def _wins_or_scores(lines: dict[_Line, int], heading: set[str]) -> str:
+def _wins_or_scores(
+    lines: dict[_Line, int], records: Mapping[_Line, Sequence[float]], plan: Plan
+) -> str:
     """Is 3-1 four games or one?"""
+    heading = plan.words("result" if "result" in plan.roles else "won")
     if heading & (WINS | {"record"}):
         return "wins"
-    if heading & _GOALS or ("score" in heading and _has_repeats(lines)):
+    is_score = "score" in heading or ("result" in heading and "lost" in plan.roles)
+    is_fixture = "home" in plan.words("first") | plan.words("second")
+    if heading & GOALS or is_fixture or (is_score and (plan.is_dated or _has_repeats(lines))):
         return "scores"
-    if "score" not in heading and not _has_repeats(lines):
+    is_season = plan.is_dated or has_return_games({x[:2]: r for x, r in records.items()})
+    if not (is_score or is_season or _has_repeats(lines)):
         return "wins"
     raise InputError(
         f"a result such as 3-1 may count games or be the score of one; "

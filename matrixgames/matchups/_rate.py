@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from dataclasses import field as dataclass_field
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from matrixgames.progress import ProgressCallback
 Intervals = dict[str, tuple[float, float]]
 
 _NOISE, _DIGITS = 1e-9, 13
+_TAIL = 0.025
 _MOST_EXACT_NAMES = 30
 _MOST_CYCLES, _MOST_UNMET_SHOWN = 5, 10
 _MOST_NAMES_FOR_ALL_REDRAWS = 100
@@ -38,6 +40,8 @@ class Ratings(display.Displayed):
     """How often to play each name: the maximum-entropy equilibrium."""
     ratings: dict[str, float]
     """The expected result against `shares`. It is even for the best, and lower for the others."""
+    averages: dict[str, float]
+    """The mean result against the other names, each counting alike, as in a league table."""
     share_intervals: Intervals | None
     rating_intervals: Intervals | None
     in_equilibrium: dict[str, float] | None
@@ -48,6 +52,7 @@ class Ratings(display.Displayed):
     """The pairs that never met, each with the result that is assumed for its first name."""
     table: Table = dataclass_field(repr=False)
     _advantages: Floats = dataclass_field(repr=False)
+    _doubtful_cycles: frozenset[tuple[str, ...]] = dataclass_field(repr=False)
 
     def against(self, field: Mapping[str, Any] | Iterable[str]) -> dict[str, float]:
         """Each name's expected result against a field, the best reply first.
@@ -76,7 +81,13 @@ class Ratings(display.Displayed):
         yield display.Table([[note] for note in self.table.notes])
         yield self._ranking()
         if self.cycles:
-            rows = [[" > ".join([*cycle, cycle[0]])] for cycle in self.cycles]
+            rows = [
+                [
+                    " > ".join([*cycle, cycle[0]])
+                    + " (may be luck)" * (cycle in self._doubtful_cycles)
+                ]
+                for cycle in self.cycles
+            ]
             yield display.Table(rows, title="Cycles that a ranking hides:")
         if self.unmet:
             pairs = list(self.unmet.items())[:_MOST_UNMET_SHOWN]
@@ -85,8 +96,9 @@ class Ratings(display.Displayed):
                 rows.append([f"and {len(self.unmet) - len(rows):,} more pairs", ""])
             title = "Never met, and assumed from their results against the others:"
             yield display.Table(rows, title=title)
-        if self.share_intervals is None:
-            yield display.Table([["There are no intervals, since the games are not counted."]])
+        if self.table.games is None:
+            advice = " For a chart of rates, give --games N (games=N)." * bool(self.table.even)
+            yield display.Table([[f"There are no intervals: the games are not counted.{advice}"]])
 
     def _ranking(self) -> display.Table:
         def rating(number: float) -> str:
@@ -99,11 +111,11 @@ class Ratings(display.Displayed):
                 row.insert(2, "{:.1%} to {:.1%}".format(*self.share_intervals[name]))
                 row.append(" to ".join(map(rating, self.rating_intervals[name])))
                 row.append(f"{self.in_equilibrium[name]:.0%}")
-            rows.append(row)
+            rows.append([*row, rating(self.averages[name])])
         header = ["name", "share", "rating"]
         if self.share_intervals:
             header = ["name", "share", "95% interval", "rating", "95% interval", "in equilibrium"]
-        return display.Table(rows, header)
+        return display.Table(rows, [*header, "average"])
 
 
 def result_text(table: Table, result: float) -> str:
@@ -122,7 +134,7 @@ def rate(
     Where the games are counted, the intervals come from `redraws` charts: by default 1,000, or 200
     for over 100 names. With 0 there are none.
     """
-    table = table if isinstance(table, Table) else Table(table)
+    table = _as_table(table)
     names = table.names
     generator = np.random.default_rng(None if seed is None else whole_number("seed", seed))
     if redraws is None:
@@ -138,30 +150,47 @@ def rate(
     def by_name(values: Any) -> dict[str, Any]:
         return {names[place]: values[place] for place in order}
 
-    def intervals(drawn: Floats, found: Floats) -> Intervals:
-        """The least intervals that hold the estimate and the middle 95% of either view."""
-        ends = np.vstack([*np.quantile(drawn, [0.025, 0.975], axis=1), found])
+    def intervals(drawn: Floats, found: Floats, above: float = _TAIL) -> Intervals:
+        """The least intervals that hold the estimate and all but the tails of either view."""
+        ends = np.vstack([*np.quantile(drawn, [_TAIL, 1 - above], axis=1), found])
         return by_name(list(zip(ends.min(axis=0).tolist(), ends.max(axis=0).tolist(), strict=True)))
 
+    found = strongest_cycles(_scaled(np.nan_to_num(table._pooled.advantages)), order, _MOST_CYCLES)
+    cycles = tuple(tuple(names[place] for place in cycle) for cycle in found)
     share_intervals = rating_intervals = in_equilibrium = None
+    held = np.ones(len(cycles))
     if table.games is not None and redraws:
-        all_shares, all_ratings = _solve_redrawn(table, advantages, redraws, generator, progress)
-        share_intervals = intervals(all_shares, shares)
+        all_shares, all_ratings, held = _solve_redrawn(
+            table, advantages, found, redraws, generator, progress
+        )
+        # Only a name with a share can exceed its interval, so the tail is measured against those.
+        is_played = all_shares > _NOISE
+        share_intervals = intervals(all_shares, shares, _TAIL * is_played.mean(axis=(1, 2)).min())
         rating_intervals = intervals(table.even + all_ratings, table.even + ratings)
-        in_equilibrium = by_name((all_shares > _NOISE).mean(axis=(0, 1)).tolist())
-    cycles = strongest_cycles(_scaled(np.nan_to_num(table._pooled.advantages)), order, _MOST_CYCLES)
+        in_equilibrium = by_name(is_played.mean(axis=(0, 1)).tolist())
     holes = np.argwhere(np.triu(is_unmet[np.ix_(order, order)]))
     return Ratings(
         shares=by_name(shares.tolist()),
         ratings=by_name((table.even + ratings).tolist()),
+        averages=by_name((table.even + advantages.sum(axis=1) / (len(names) - 1)).tolist()),
         share_intervals=share_intervals,
         rating_intervals=rating_intervals,
         in_equilibrium=in_equilibrium,
-        cycles=tuple(tuple(names[place] for place in cycle) for cycle in cycles),
+        cycles=cycles,
         unmet={(names[a], names[b]): table.even + float(advantages[a, b]) for a, b in order[holes]},
         table=table,
         _advantages=advantages,
+        _doubtful_cycles=frozenset(compress(cycles, held < 1 - 2 * _TAIL)),
     )
+
+
+def _as_table(data: Any) -> Table:
+    try:
+        return data if isinstance(data, Table) else Table(data)
+    except InputError as error:
+        if "--" in str(error):
+            raise type(error)(f"{error}; in Python, matchups.Table takes such options") from None
+        raise
 
 
 def _scaled(advantages: Floats) -> Floats:
@@ -192,18 +221,24 @@ def _against(advantages: Floats, shares: Floats) -> Floats:
 def _solve_redrawn(
     table: Table,
     advantages: Floats,
+    cycles: list[list[int]],
     count: int,
     generator: np.random.Generator,
     progress: ProgressCallback | None,
-) -> tuple[Floats, Floats]:
-    """Shares and ratings by view, chart and name. A redrawn chart has only one equilibrium."""
+) -> tuple[Floats, Floats, Floats]:
+    """Shares and ratings by view, chart and name, and the fraction of charts that keep each cycle.
+
+    A redrawn chart has only one equilibrium.
+    """
     half = -(-count // 2)
     tick, done = ticker(progress, "solving redrawn charts", 2 * half), 0
     shares, ratings = np.empty((2, 2 * half, len(advantages)))
+    held = np.zeros(len(cycles))
     for pairs in two_views(table, advantages):
         for stack in redrawn(table, pairs, half, generator):
             part = slice(done, done := done + len(stack))
             shares[part] = lp.solve_many(stack).row_strategies
             ratings[part] = _against(stack, shares[part])
+            held += [(stack[:, c, np.roll(c, -1)] > 0).all(axis=1).sum() for c in cycles]
             tick(done)
-    return shares.reshape(2, half, -1), ratings.reshape(2, half, -1)
+    return shares.reshape(2, half, -1), ratings.reshape(2, half, -1), held / done

@@ -1,7 +1,7 @@
 """Match results, pooled for each pair of names."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Number
 from typing import Any
 
@@ -19,11 +19,11 @@ from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.labels import MOST_SHOWN
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.matchups._charts import Sides, named_sides, placed_sides, without_blank_zeros
-from matrixgames.matchups._columns import plan_log
+from matrixgames.matchups._columns import plan_log, words
 from matrixgames.matchups._lines import Lines, from_content, from_python
 from matrixgames.matchups._logs import add_log
 from matrixgames.matchups._tally import KINDS, MAX_NAMES, Pooled, Reading, Tally, some
-from matrixgames.matchups._values import Entry, add_entries, read_numbers
+from matrixgames.matchups._values import Entry, add_entries, may_be_score, read_numbers
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -70,13 +70,15 @@ class Table(display.Displayed):
         if games is not None and counts is None:
             raise InputError("--games (games=...) goes with win rates, not with winnings")
         heading = f"Read a {'chart' if is_chart else 'log'} of {what}: {len(tally.names):,} names"
-        heading += "." if counts is None else f", {counts.sum() / 2:,.0f} games."
+        if counts is not None:
+            total = f"{counts.sum() / 2:,.0f}"
+            heading += f", {total} game" + "s" * (total != "1")
         vars(self).update(
             names=tuple(tally.names),
             results=pooled.advantages + tally.even,
             games=counts,
             even=tally.even,
-            notes=(heading, *source.notes, *tally.notes),
+            notes=(f"{heading}.", *source.notes, *tally.notes),
             _pooled=pooled,
         )
         for array in (self.results, *pooled):
@@ -176,6 +178,9 @@ def _add(tally: Tally, source: Lines, reading: Reading, games: Any) -> tuple[boo
         entries = [entry._replace(games=games) for entry in entries]
     if not entries:
         raise InputError("it holds no result between two different names")
+    is_season = any({"home", "away"} <= words(row.cells[0]) for row in source.rows())
+    if is_season and reading.kind is None and all(may_be_score(e.text) for e in entries):
+        reading = replace(reading, kind="scores")
     what = add_entries(tally, entries, reading, source.delimiter, own)
     return True, f"{what} (the {'column' if reading.by == 'columns' else 'row'}'s)"
 

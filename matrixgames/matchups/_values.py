@@ -1,7 +1,7 @@
 """What the cells of a chart, or of a log's column of results, stand for."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import gcd
 from statistics import fmean
 from typing import NamedTuple
@@ -29,6 +29,8 @@ _WITH_COUNT = re.compile(
 )
 _LETTERED = re.compile(r"(?:[\s,/-]*+(?:\d{1,9} ?[wldt]|[wldt] ?\d{1,9})){2,3}", re.IGNORECASE)
 _SIGNED = re.compile(r"\+(\d{1,9}) ?(?:=(\d{1,9}) ?[-−](\d{1,9})|[-−](\d{1,9}) ?=(\d{1,9}))")
+_AFTER_SCORE = re.compile(r"(?<=\d) ?(?:\(\d+[-–:]\d+\)|\(?(?:a\.?e\.?t\.?|ot|so)\)?)$", re.I)
+"""The score at half time, or a mark for extra time."""
 
 
 class Entry(NamedTuple):
@@ -41,7 +43,7 @@ class Entry(NamedTuple):
 
 
 def is_result(text: str) -> bool:
-    return is_number(text) or bool(_record(text) or _SLASHED.fullmatch(text) or _counted(text))
+    return is_number(text) or bool(read_counts(text) or _SLASHED.fullmatch(text) or _counted(text))
 
 
 def read_numbers(texts: Collection[str], reading: Reading, delimiter: str) -> dict[str, float]:
@@ -76,13 +78,17 @@ def add_entries(
     if wrong := next((text for text in texts if not is_result(text)), None):
         entry = next(entry for entry in entries if entry.text == wrong)
         raise InputError(f"{_named(entry)} is {wrong[:40]!r}, which is no result")
-    records = {text: record for text in texts if (record := _record(text))}
+    records = {text: record for text in texts if (record := read_counts(text))}
     slashed = {text: match for text in texts if (match := _SLASHED.fullmatch(text))}
     parts = {t: tuple(float(n.replace(",", ".")) for n in m.groups()) for t, m in slashed.items()}
     plain = [entry for entry in entries if entry.text not in records and entry.text not in parts]
     if parts and not records and not _are_fractions(parts, bool(plain)):
         return _add_slashed(tally, entries, parts, reading)
     if records:
+        by_pair = {entry[:2]: records[entry.text] for entry in entries if entry.text in records}
+        if reading.kind is None and len(by_pair) == len(entries) and has_return_games(by_pair):
+            advice = option("kind", "scores")
+            tally.notes.append(f"If each record is the score of one game, give {advice}.")
         return _add_records(tally, entries, _in_order(records, entries), reading, "records")
     return _add_numbers(tally, entries, reading, delimiter, own)
 
@@ -91,7 +97,7 @@ def _named(entry: Entry) -> str:
     return f"the result of {entry.first!r} against {entry.second!r}"
 
 
-def _record(text: str) -> tuple[float, ...] | None:
+def read_counts(text: str) -> tuple[float, ...] | None:
     """Wins and losses, and perhaps draws. A fourth number marks an order that is certain."""
     if _PLAIN.fullmatch(text):
         return None
@@ -105,7 +111,7 @@ def _record(text: str) -> tuple[float, ...] | None:
         )
         named = dict(counts)
         return *(int(named.get(letter, 0)) for letter in "wld"), 0
-    record = read_record(text)
+    record = read_record(_AFTER_SCORE.sub("", text))
     return tuple(map(float, record)) if record else None
 
 
@@ -120,6 +126,17 @@ def _mirror_images(
 ) -> list[tuple[tuple[float, ...], tuple[float, ...]]]:
     given = {entry[:2]: cells[entry.text] for entry in entries if entry.text in cells}
     return [(cell, given[b, a]) for (a, b), cell in given.items() if (b, a) in given]
+
+
+def may_be_score(text: str) -> bool:
+    """Unlike "5-3-2" or "5W 3L", which can only count games."""
+    return len(read_counts(text) or ()) == 2
+
+
+def has_return_games(records: Mapping[tuple[str, str], Sequence[float]]) -> bool:
+    """Do the two orders of most pairs differ in their totals, as the scores of a season do?"""
+    agree = [sum(r) == sum(records[b, a]) for (a, b), r in records.items() if (b, a) in records]
+    return 2 * sum(agree) < len(agree)
 
 
 def _in_order(

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from itertools import islice
+from numbers import Number
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -68,7 +69,7 @@ def length_distribution(
         below = below + heights
     shares = list(result.probabilities.values()) if is_split else [1 - result.never_ends]
     labels = [
-        f"{literal(_shortened(name))}: {float(share):.2%}"
+        f"{'ends in ' * isinstance(name, Number)}{literal(_shortened(name))}: {float(share):.2%}"
         for name, share in zip(names, shares, strict=True)
     ]
     if result.expected_steps < len(steps):

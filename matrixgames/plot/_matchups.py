@@ -11,6 +11,7 @@ from matrixgames.plot._figure import COLOURS, finish, literal, new_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
     from matplotlib.figure import Figure
 
 _MOST_NAMED, _MOST_NUMBERED, _LONGEST_NAME = 40, 16, 28
@@ -30,7 +31,7 @@ def matchup_chart(
     image = axes.imshow(cells, cmap="RdBu_r", vmin=low, vmax=high, aspect="auto")
     axes.set_facecolor("0.7")
     bar = axes.figure.colorbar(image, ax=axes, shrink=0.8, label=f"the row's {_unit(table)}")
-    bar.ax.yaxis.set_major_formatter("{x:.0%}" if table.even else "{x:g}")
+    _format_ticks(bar.ax.yaxis, table)
     for (i, j), cell in np.ndenumerate(cells) if size <= _MOST_NUMBERED else ():
         text = "?" if np.isnan(cell) else f"{100 * cell:.0f}" if table.even else f"{cell:.3g}"
         colour = "white" if abs(cell - table.even) > 0.6 * reach else "black"
@@ -59,7 +60,7 @@ def ratings(
     axes.scatter([result.ratings[name] for name in names], places, c=colours)
     axes.set_yticks(places, list(map(_label, names)))
     axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.xaxis.set_major_formatter(lambda x, _: f"{100 * x:.4g}%" if table.even else f"{x:g}")
+    _format_ticks(axes.xaxis, table)
     intervals = ", with 95% intervals" * bool(result.rating_intervals)
     axes.set_xlabel(f"{_unit(table)} against the equilibrium{intervals}")
     shares = axes.secondary_yaxis("right")
@@ -75,6 +76,10 @@ def _checked(result: object) -> matchups.Ratings:
     if not isinstance(result, matchups.Ratings):
         raise InputError(f"this draws a result of matchups.rate, not a {type(result).__name__}")
     return result
+
+
+def _format_ticks(axis: "Axis", table: matchups.Table) -> None:
+    axis.set_major_formatter(lambda x, _: f"{100 * x:.4g}%" if table.even else f"{x:g}")
 
 
 def _unit(table: matchups.Table) -> str:

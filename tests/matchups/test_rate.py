@@ -107,6 +107,33 @@ def test_the_intervals_cover_the_truth(kind):
     assert np.mean(covered) >= 0.93
 
 
+def test_shares_above_zero_are_covered_among_many_names():
+    generator, covered = np.random.default_rng(0), []
+    names = [f"n{k}" for k in range(20)]
+    for seed in range(10):
+        rates = random_chart(generator, 20, steps=20) / 100 + 1e-9
+        wins = np.triu(generator.binomial(5, rates), 1)
+        table = matchups.Table(wins + np.tril(5 - wins.T, -1), names=names, kind="wins")
+        found = matchups.rate(table, seed=seed, redraws=400).share_intervals
+        truth = zip(names, lp.solve(rates).row_strategy, strict=True)
+        covered += [found[name][0] <= share <= found[name][1] for name, share in truth if share]
+    assert np.mean(covered) >= 0.93
+
+
+def test_averages_and_cycles_that_may_be_luck():
+    few = matchups.rate(PAIRS, seed=0)
+    assert few.averages == pytest.approx({"Owl": 0.475, "Fox": 0.55, "Elk": 0.475})
+    assert "Owl > Fox > Elk > Owl (may be luck)" in str(few)
+    many = [(a, b, 40 * x, 40 * y) for a, b, x, y in PAIRS]
+    assert "luck" not in str(matchups.rate(many, seed=0))
+    assert "not counted" not in str(matchups.rate(PAIRS, redraws=0))
+
+
+def test_an_option_that_rate_lacks_is_sent_to_table():
+    with pytest.raises(InputError, match=r"kind='scores'.*matchups\.Table"):
+        matchups.rate([("a", "b", 3, 1), ("b", "a", 0, 0)])
+
+
 def test_the_shared_files(shared_data):
     folder = shared_data / "files"
     for name, expected in json.loads((folder / "expected.json").read_text()).items():

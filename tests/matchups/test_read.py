@@ -144,6 +144,17 @@ def test_rates_without_counts(content):
         by_result(
             "model_a,model_b,winner_model_a,winner_model_b,winner_tie", "1,0,0", "0,0,1", "0,1,0"
         ),
+        by_result("home,away,result", "2:1 (0:1)", "0:0 (0:0)", "1:2 aet") + "\nOwl,Fox,P-P",
+        by_result("team_1,team_2,result_1,result_2,map_winner", "16,9,1", "15,15,0", "7,16,2"),
+        by_result("a,b,a_score,b_score,a_ht_score,b_ht_score", "3,1,0,1", "2,2,1,0", "0,1,0,0"),
+        log("Visitor,PTS,Home,PTS", lambda a, b, x: f"{a},{90 + 10 * x:g},{b},95"),
+        log("", "{1} lost to {0}".format, DECIDED),
+        log("Round 1", "2024-01-05 {} {}-{} {}".format, [(a, x, y, b) for a, b, x, y in PAIRS]),
+        log(
+            "",
+            '[Event "?"]\n[White "{}"]\n[Black "{}"]\n[Result "{}"]\n\n1. e4 {{[%clk 1]}}\n'.format,
+            [(a, b, {1: "1-0", 0.5: "1/2-1/2", 0: "0-1"}[x]) for a, b, x in GAMES],
+        ),
         log("deck_a,deck_b,wins_a,wins_b", "{},{},{},{}".format, PAIRS),
         log("", "{}\t{}\t{}\t{}".format, PAIRS),
         log("deck,vs,wins", "{0},{1},{2}\n{1},{0},{3}".format, PAIRS),
@@ -212,6 +223,60 @@ def test_names_that_are_numbers_or_letters():
 )
 def test_the_shortest_logs(lines, rate):
     assert matchups.Table(lines).results[0, 1] == rate
+
+
+SEASON = [
+    ("Man City", "Luton", 3, 1),
+    ("Luton", "Man City", 0, 0),
+    ("Man City", "Schalke 04", 0, 1),
+    ("Schalke 04", "Man City", 2, 2),
+    ("Luton", "Schalke 04", 5, 0),
+    ("Schalke 04", "Luton", 0, 1),
+]
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "asks"),
+    [
+        ("home_team,away_team,home_score,away_score", "{},{},{},{}", False),
+        ("Date,Team 1,FT,Team 2", "5/1/24,{0},{2}-{3},{1}", False),
+        ("Date,a,b,Score", "2024-01-05,{},{},{}–{}", False),
+        ("Datum;Heim;Gast;Ergebnis", "05.01.2024;{};{};{}:{}", True),
+        ("", "{},{},{},{}", True),
+        ("", "{0} {2}-{3} {1}", True),
+        ("", "{} vs. {}: {} - {} (cup)", True),
+    ],
+)
+def test_goals_are_never_counted_as_games(header, line, asks):
+    text = log(header, line.format, SEASON)
+    if asks:
+        with pytest.raises(InputError, match="--kind scores"):
+            matchups.parse(text)
+    table = matchups.parse(text, kind="scores" if asks else None)
+    assert table.names == ("Man City", "Luton", "Schalke 04")
+    assert table.results[np.triu_indices(3, 1)].tolist() == [0.75, 0.25, 1]
+
+
+def test_a_seasons_cross_table():
+    rows = ",MCI,LUT,S04\nMan City,—,3–1,0–1\nLuton,0–0,—,5–0\nSchalke 04,3–1,0–1,—"
+    assert matchups.parse("Home \\ Away" + rows).results[0].tolist() == [0.5, 0.75, 0]
+    assert "--kind scores" in matchups.parse(rows.replace("3–1", "3–2", 1)).notes[-1]
+
+
+def test_a_short_log_with_self_play_is_a_log():
+    generator = random.Random(0)
+    for _ in range(300):
+        games = [
+            generator.choices(["ann", "bob", "cy"], k=2) for _ in range(generator.randint(1, 4))
+        ]
+        ends = generator.choice([[""], [",1", ",0"], [",win", ",draw"], [",{0}", ",{1}"], [",1-0"]])
+        text = "\n".join(("{0},{1}" + generator.choice(ends)).format(*game) for game in games)
+        if any({*games[0]} & {*game} for game in games[1:]) and (
+            met := {frozenset(game) for game in games if len({*game}) > 1}
+        ):
+            table = matchups.parse(text)
+            pairs = np.argwhere(table.games)
+            assert {frozenset(table.names[k] for k in pair) for pair in pairs} == met, text
 
 
 def test_winnings():
