@@ -6,7 +6,13 @@ from functools import cache
 from itertools import islice, pairwise
 
 from matrixgames._cells.grid import Grid, Row
-from matrixgames._cells.options import Options, check_cell_count, check_word_count, option
+from matrixgames._cells.options import (
+    Options,
+    check_cell_count,
+    check_delimiter_count,
+    check_word_count,
+    option,
+)
 from matrixgames._cells.spelling import (
     CURRENCY,
     SHEET_ERROR,
@@ -42,6 +48,7 @@ def split(text: str, options: Options) -> Grid:
     if delimiter in (None, "|") and (markdown := _markdown(text)):
         return markdown
     delimiter = delimiter or _likeliest_delimiter(text)
+    check_delimiter_count(text, delimiter, text.count("\n") - 2 * text.count("\n\n"))
     grid, count = Grid([], delimiter), 0
     for number, line in _records(text, delimiter):
         check_cell_count(count + line.count(delimiter) // 20)
@@ -266,6 +273,7 @@ def _markdown(text: str) -> Grid | None:
     ]
     if not rules:
         return None
+    check_delimiter_count(text, "|", -len(lines))
     header = rules[0] - 1
     for earlier, rule in pairwise(rules):
         if not all(line.strip() for line in lines[earlier:rule]):

@@ -9,7 +9,7 @@ from typing import Any
 
 from matrixgames._cells.grid import Grid, Row
 from matrixgames._cells.notation import bracketed_rows
-from matrixgames._cells.options import Options, check_cell_count
+from matrixgames._cells.options import Options, check_cell_count, check_delimiter_count
 from matrixgames._cells.spelling import MachineNumber, is_payoff, is_text
 from matrixgames.errors import InputError
 
@@ -24,6 +24,7 @@ _LABEL_KEYS = (("row_labels", "rows", "index"), ("column_labels", "columns"))
 
 def json_grid(text: str, options: Options) -> Grid:
     check_cell_count(text.count(",") // 2)
+    check_delimiter_count(text, ",", -text.count("]"))
     try:
         document = _loaded(text)
     except RecursionError:

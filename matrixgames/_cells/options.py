@@ -67,6 +67,16 @@ def check_cell_count(count: int) -> None:
         )
 
 
+def check_delimiter_count(text: str, delimiter: str, rows: int) -> None:
+    """Refuse a table before it is split up. `rows` is what its lines add to their delimiters."""
+    if len(text) > MAX_CELLS:
+        within_cells = 2 * (text.count('"') + text.count("("))
+        is_plain = delimiter != " " or re.fullmatch(r"[\d\s.eE+-]*", text[-1000:])
+        padding = 2 * text.count("  ") + text.count(" \n") + text.count("\n ")
+        count = text.count(delimiter) + rows - within_cells - padding * (delimiter == " ")
+        check_cell_count(count if is_plain else 0)
+
+
 def check_word_count(text: str) -> None:
     """Refuse a long run of numbers before it is split up. A payoff takes at most two words."""
     if len(text) > 4 * MAX_CELLS:

@@ -10,13 +10,13 @@ from matrixgames._model.registry import FOREIGN_TABLES
 from matrixgames._runtime.container import DamagedError
 from matrixgames._runtime.files import PathLike, writing
 from matrixgames._runtime.machine import available_cores
+from matrixgames._runtime.memory import require_memory
 from matrixgames._runtime.ticks import Throttle
 from matrixgames._tables.cost import (
     disk_needed,
     entries_needed,
     memory_needed,
     require_disk,
-    require_memory,
     table_path,
     time_text,
 )

@@ -11,10 +11,11 @@ from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.container import stored_size
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.files import PathLike, cache_folder, writing
-from matrixgames._runtime.machine import available_cores, available_memory
+from matrixgames._runtime.machine import available_cores
+from matrixgames._runtime.memory import size_text
 from matrixgames._tables.layout import Layout, layout_of
 from matrixgames._tables.store import draft_path, existing_contents
-from matrixgames.errors import StorageError, TooLargeError
+from matrixgames.errors import StorageError
 from matrixgames.game import Game
 
 PADDING = 16  # a vector may be read past the last entry
@@ -94,13 +95,6 @@ def disk_needed(sizes: list[int]) -> int:
     return sum(stored_size(8 * size) + _RECORD_BYTES for size in sizes) + _RECORD_BYTES
 
 
-def require_memory(needed: int, purpose: str) -> None:
-    if needed > (free := available_memory()):
-        raise TooLargeError(
-            f"{purpose} needs {size_text(needed)} of memory, and {size_text(free)} is free"
-        )
-
-
 def require_disk(needed: int, path: PathLike) -> None:
     with writing(path):
         free = shutil.disk_usage(draft_path(path).parent).free
@@ -108,13 +102,6 @@ def require_disk(needed: int, path: PathLike) -> None:
         raise StorageError(
             f"{path} needs {size_text(needed)} more on its disk, and {size_text(free)} is free"
         )
-
-
-def size_text(size: float) -> str:
-    for unit, worth in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
-        if size >= worth * 0.9995:
-            return f"{float(f'{size / worth:.3g}'):,g} {unit}"
-    return f"{size:.0f} bytes"
 
 
 def time_text(seconds: float) -> str:

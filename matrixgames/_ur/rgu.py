@@ -15,7 +15,8 @@ from matrixgames._boards.ur_rule_sets import RULE_SETS
 from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.container import MappedFile
 from matrixgames._runtime.files import PathLike, atomic_write
-from matrixgames._tables.cost import require_disk, require_memory
+from matrixgames._runtime.memory import require_memory
+from matrixgames._tables.cost import require_disk
 from matrixgames._tables.layout import Stage
 from matrixgames._tables.table import LEVELS, TableSolution, to_levels
 from matrixgames._ur.rgu_keys import MOST_PIECES, Integers, RguKeys

@@ -19,7 +19,8 @@ SMALL = 1_000_000  # positions: a table that is built in less time than asking w
 
 
 def cost_text(cost: "stochastic.TableCost") -> str:
-    from matrixgames._tables.cost import size_text, time_text
+    from matrixgames._runtime.memory import size_text
+    from matrixgames._tables.cost import time_text
 
     done = f" ({cost.stages_done} of {cost.stages} stages are done)" if cost.stages_done else ""
     return (

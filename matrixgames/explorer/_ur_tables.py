@@ -9,7 +9,8 @@ from typing import Any, TypeAlias, cast
 
 from matrixgames import stochastic
 from matrixgames._runtime.machine import available_cores
-from matrixgames._tables.cost import size_text, time_text
+from matrixgames._runtime.memory import size_text
+from matrixgames._tables.cost import time_text
 from matrixgames._tables.table import TableSolution
 from matrixgames.errors import InputError, MatrixGamesError, StorageError
 from matrixgames.explorer._work import AbandonedError, Channel, Document

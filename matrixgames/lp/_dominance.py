@@ -12,6 +12,7 @@ from matrixgames._runtime.arrays import TableLike
 from matrixgames._runtime.display import Table, cell_text
 from matrixgames._runtime.labels import COLUMN, ROW, SIDES, Labelled
 from matrixgames._runtime.numbers import brief
+from matrixgames._runtime.typeset import Publishable
 from matrixgames.lp._exact.face import Face
 from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of, whole_payoffs
 from matrixgames.lp._solve import solve
@@ -35,7 +36,7 @@ class Removal:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Dominance(Labelled):
+class Dominance(Labelled, Publishable):
     """The removals in order, the positions of what is left, and the game that those form."""
 
     removals: tuple[Removal, ...]

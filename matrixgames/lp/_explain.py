@@ -112,7 +112,7 @@ class Explanation(Labelled, Publishable):
         cells = np.array(self.payoffs)
         if np.array_equal(cells, -cells.T):
             yield "The game is symmetric, so v = 0 and both have the same optimal strategies."
-        if not self.optimal_strategies.unique:
+        if not (is_unique := self.optimal_strategies.unique):
             yield "There are several equilibria. Any two optimal strategies form one."
             if not all(removal.strict for removal in self.dominance.removals):
                 yield "Removing weakly dominated actions may lose some, so take the whole table."

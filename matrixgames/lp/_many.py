@@ -13,6 +13,7 @@ from matrixgames._runtime.arrays import dense
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Displayed, Table
 from matrixgames._runtime.machine import available_cores
+from matrixgames._runtime.memory import require_memory
 from matrixgames._runtime.threads import run_jobs
 from matrixgames.errors import InputError
 from matrixgames.lp._matrix import as_matrix
@@ -50,6 +51,7 @@ def solve_many(
     """`solve` for each game of a stack of shape (k, m, n), with the same certificate."""
     threads = available_cores() if threads is None else whole_number("threads", threads, least=1)
     games, (count, m, n) = _checked_stack(stack)
+    require_memory(8 * count * (m + n + 2), f"the answer to {count:,} games")
     kind = object if exact else np.float64
     values, x, y, gaps = (np.empty((count, *more), kind) for more in ((), (m,), (n,), ()))
     found = Solutions(values=values, row_strategies=x, column_strategies=y, gaps=gaps)

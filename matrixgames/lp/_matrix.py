@@ -14,10 +14,13 @@ from numpy.typing import NDArray
 from matrixgames._runtime.arrays import TableLike, dense, integer_rows, is_sparse, rational_rows
 from matrixgames._runtime.display import Table
 from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, Labelled, Labels, checked_labels
-from matrixgames._runtime.numbers import WHOLE_FLOATS, Rational, brief, to_rational
+from matrixgames._runtime.memory import require_memory
+from matrixgames._runtime.numbers import WHOLE_FLOATS, Rational, to_rational
+from matrixgames._runtime.typeset import Publishable, number
 from matrixgames.errors import InputError
 
 _SMALL_SPARSE_CELLS = 40_000
+_BYTES_AN_ACTION = 32
 
 
 class LabelOptions(TypedDict):
@@ -26,7 +29,7 @@ class LabelOptions(TypedDict):
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class PayoffMatrix(Labelled):
+class PayoffMatrix(Labelled, Publishable):
     """The row player's payoffs, checked, with the labels of the rows and columns if there are any.
 
     `entries` is a read-only NumPy array, of ints and Fractions where no machine type holds the
@@ -46,6 +49,7 @@ class PayoffMatrix(Labelled):
     ) -> None:
         self._borrow(payoffs, row_labels, column_labels)
         if hasattr(payoffs, "__array__") and not isinstance(payoffs, PayoffMatrix):
+            require_memory(self.entries.nbytes, "a copy of the payoffs")
             vars(self)["entries"] = _read_only(self.entries.copy())
 
     def _borrow(
@@ -83,7 +87,7 @@ class PayoffMatrix(Labelled):
 
     def _tables(self, title: str = "") -> Iterator[Table]:
         corner = rational_rows(dense(self.entries[:MOST_SHOWN, :MOST_SHOWN]))
-        cells = [[brief(cell, decimal=True) for cell in row] for row in corner]
+        cells = [[number(cell, decimal=True) for cell in row] for row in corner]
         yield grid_table(self, cells, self.shape, title)
 
 
@@ -128,6 +132,7 @@ def checked_entries(payoffs: TableLike) -> Any:
     elif array.dtype == object and array.ndim == 1:
         array = _from_rows(array)
     _check_shape(array.shape)
+    require_memory(array.size, "checking the payoffs")
     if array.dtype.kind == "b":
         array = array.astype(np.int8)
     elif array.dtype.kind not in "iuf" or array.dtype.itemsize > 8:
@@ -218,6 +223,7 @@ def _checked_sparse(payoffs: Any) -> Any:
     from scipy.sparse import csr_array
 
     _check_shape(payoffs.shape)
+    require_memory(_BYTES_AN_ACTION * sum(payoffs.shape), "a game with so many actions")
     if payoffs.dtype.kind in "iu":
         payoffs = _with_repeats_added(payoffs.tocoo())
     if math.prod(payoffs.shape) <= max(_SMALL_SPARSE_CELLS, 4 * payoffs.nnz):

@@ -13,6 +13,7 @@ from matrixgames._runtime.arrays import TableLike
 from matrixgames._runtime.display import Table
 from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, SIDES, Labelled
 from matrixgames._runtime.numbers import to_answer
+from matrixgames._runtime.typeset import Publishable
 from matrixgames.errors import SolverError
 from matrixgames.lp._exact.face import Face
 from matrixgames.lp._matrix import PayoffMatrix, as_matrix, grid_table, labels_of, whole_payoffs
@@ -54,7 +55,7 @@ class StrategySet(Labelled):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class OptimalStrategies(Labelled):
+class OptimalStrategies(Labelled, Publishable):
     """Any strategy in `row` forms an equilibrium with any in `column`."""
 
     value: float | Fraction

@@ -21,6 +21,7 @@ from matrixgames._runtime.arrays import (
 )
 from matrixgames._runtime.checks import positive_number
 from matrixgames._runtime.labels import COLUMN, ROW
+from matrixgames._runtime.memory import require_memory
 from matrixgames._runtime.numbers import Rational
 from matrixgames._simplex.rounding import BLURRED
 from matrixgames.errors import InputError, SolverError
@@ -45,6 +46,7 @@ Backend: TypeAlias = Literal["auto", "native", "scipy", "cvxpy", "pulp"]
 
 ONE_CALL_CELLS = 40_000
 _LEAST_ROUGH_ACTIONS = 200
+_LEAST_BYTES_A_CELL = 16
 _EXACTLY = "solving exactly"
 _FLOAT64 = np.dtype(np.float64)
 
@@ -145,8 +147,10 @@ def _saddle_solution(matrix: PayoffMatrix, exact: bool) -> Solution | None:
 
 
 def _solve_in_floats(matrix: PayoffMatrix, backend: Backend, report: Report) -> Solution:
-    game, failed = centred(matrix), []
     cells = math.prod(matrix.shape)
+    if not is_sparse(matrix.entries):
+        require_memory(_LEAST_BYTES_A_CELL * cells, "without a tolerance, a game of this size")
+    game, failed = centred(matrix), []
     is_small, is_large = cells <= SMALL_CELLS, cells > SLOWLY_EXACT_CELLS
     for candidate in () if game.is_lost else candidates(game, backend, report):
         solution = certify(game, candidate)

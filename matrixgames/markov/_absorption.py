@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from matrixgames._model.limits import MAX_LENGTH
 from matrixgames._runtime.checks import whole_number
-from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.display import Table
 from matrixgames._runtime.number_text import number_cells
 from matrixgames._runtime.numbers import Value
+from matrixgames._runtime.typeset import Publishable
 from matrixgames.errors import TooLargeError
 
 MOST_ROWS = 20
@@ -25,7 +26,7 @@ _NEGLIGIBLE_TAIL = 1e-9
 
 
 @dataclass(frozen=True, kw_only=True)
-class Absorption(Displayed):
+class Absorption(Publishable):
     """The endings of a chain from one start. The numbers are all floats or all Fractions."""
 
     probabilities: dict[Any, Value]

@@ -8,6 +8,7 @@ import numpy as np
 from matrixgames._model.compiled import is_compiled, plain
 from matrixgames._model.graph import Floats, Graph
 from matrixgames._model.limits import MOST_NUMBERED_STATES
+from matrixgames._model.listed_solution import ListedSolution, move_weights
 from matrixgames._model.listing import game_lister, list_states
 from matrixgames._model.plain_lister import Catalogue, PlainLister
 from matrixgames._model.policy import Players, Policy, is_solution
@@ -67,7 +68,7 @@ def solved_states(rules: Rules, play: Players) -> int:
     """The game's size, if it is compiled and a seat plays a solution that has listed it."""
     solutions = list(filter(is_solution, play.policies))
     are_listed = all(
-        hasattr(each, "_move_weights") and plain(each.game) is plain(rules.game)
+        isinstance(each, ListedSolution) and plain(each.game) is plain(rules.game)
         for each in solutions
     )
     fills_seats = play.is_shared or len(play.policies) == 2
@@ -87,7 +88,7 @@ def chain_of_solutions(
     for seat, policy in enumerate(play.policies):
         if isinstance(policy, str):
             strategies.append(np.ones(graph.first_move[-1]))
-        elif is_solution(policy) and (both := policy._move_weights(graph)) is not None:
+        elif (both := move_weights(policy, graph)) is not None:
             strategies.extend(both.T if play.is_shared else [both[:, seat]])
         elif (weights := seat_weights(rules, play, seat, graph)) is not None:
             strategies.append(weights)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from matrixgames._runtime.display import Displayed, Table
+from matrixgames._runtime.display import Table
 from matrixgames._runtime.labels import listing
 from matrixgames._runtime.number_text import number_cells
 from matrixgames._runtime.numbers import Value
+from matrixgames._runtime.typeset import Publishable
 from matrixgames.markov._absorption import MOST_ROWS
 
 _MOST_SHARES = 50
@@ -17,7 +18,7 @@ _MOST_MEMBERS = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class LongRun(Displayed):
+class LongRun(Publishable):
     """Averages over time, which periodic chains have too. Play stays in an ending for good."""
 
     shares: dict[Any, Value]

@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 from matrixgames._model.graph import Indices
 from matrixgames._runtime.arrays import is_sparse
 from matrixgames._runtime.display import named
+from matrixgames._runtime.memory import require_memory
 from matrixgames._runtime.numbers import named_rational
 from matrixgames.errors import InputError
 from matrixgames.lp import PayoffMatrix
+
+_BYTES_A_STATE = 48
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +62,7 @@ def table_cells(table: Any) -> Cells:
         labels = _frame_labels(table) if is_frame else (matrix.row_labels, matrix.column_labels)
         table = matrix.entries
     if is_sparse(table):
+        require_memory(_BYTES_A_STATE * max(table.shape), "a chain with so many states")
         table = table.tocsr(copy=True)
         table.eliminate_zeros()
         rows, columns = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr)), table.indices

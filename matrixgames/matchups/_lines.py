@@ -21,11 +21,12 @@ from matrixgames._cells.load import text_grid, unpack, without_comments
 from matrixgames._cells.options import Options, check_cell_count
 from matrixgames._cells.spelling import MachineNumber, SheetDate
 from matrixgames._runtime.display import named
-from matrixgames.errors import InputError
+from matrixgames.errors import InputError, TooLargeError
 from matrixgames.lp import PayoffMatrix
 from matrixgames.matchups._notations import are_sentences, is_pgn, pgn_lines, sentence_cells
+from matrixgames.matchups._tally import MAX_NAMES
 
-_HEAD = 1100
+_HEAD = MAX_NAMES + 100
 """Enough lines for the largest chart."""
 _SAMPLE = 100
 
@@ -165,6 +166,9 @@ def _from_records(records: Sequence[Mapping[Any, Any]]) -> Lines:
 
 
 def from_python(data: Any, names: Iterable[object] | None = None) -> Lines:
+    shape = getattr(data, "shape", ())
+    if len(shape) == 2 and min(shape) > _HEAD:
+        raise TooLargeError(f"there are more than {MAX_NAMES:,} names")
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(data, pandas.Series):
         data = data.to_frame(data.name or "result")
@@ -183,6 +187,8 @@ def from_python(data: Any, names: Iterable[object] | None = None) -> Lines:
             f"a table of results is a chart or a log, not {named(data)}; "
             "matchups.read reads a file, and matchups.parse text"
         )
+    if type(data) is np.ndarray and data.ndim == 2 and names is None:
+        return Lines(lambda: data)
     lines = list(data.to_numpy() if hasattr(data, "to_numpy") else data)
     if lines and all(isinstance(line, Mapping) for line in lines):
         return _from_records(lines)

@@ -1,11 +1,11 @@
-"""Logs that are no tables: chess games in PGN, and results as people type them."""
+"""Logs that are no tables: games in PGN, and results as people type them."""
 
 import re
 from collections.abc import Iterator
 
 _TAG = re.compile(r'\[(\w+) +"((?:[^"\\\n]|\\.)*+)" *\]')
 _TAG_SECTION = re.compile(rf"(?:{_TAG.pattern}[ \t]*+\n?)++")
-_CHESS_COLUMNS = ["White", "Black", "Result"]
+_PGN_COLUMNS = ["White", "Black", "Result"]
 
 _LEAD = r"(?:(?:\d[\d./-]{5,10}|\d\d?:\d\d|\d{1,3}\))[,:]? ++){0,2}+"
 _NAME = r"(?=[\d. ]{0,9}[^\W\d])\S{1,60}?(?: (?![-–:]? ?\d+[-–:]\d)\S{1,60}?){0,7}?"
@@ -24,15 +24,15 @@ _LONGEST_SENTENCE = 200
 
 def is_pgn(text: str) -> bool:
     section = _TAG_SECTION.search(text[:10_000])
-    return section is not None and set(_CHESS_COLUMNS) <= dict(_TAG.findall(section[0])).keys()
+    return section is not None and set(_PGN_COLUMNS) <= dict(_TAG.findall(section[0])).keys()
 
 
 def pgn_lines(text: str) -> Iterator[list[str]]:
     """A header, then each game's players and result. PGN calls an unknown player "?"."""
-    yield _CHESS_COLUMNS
+    yield _PGN_COLUMNS
     for section in _TAG_SECTION.finditer(text):
         tags = dict(_TAG.findall(section[0]))
-        cells = (tags.get(column, "?") for column in _CHESS_COLUMNS)
+        cells = (tags.get(column, "?") for column in _PGN_COLUMNS)
         yield ["" if cell == "?" else re.sub(r"\\(.)", r"\1", cell) for cell in cells]
 
 

@@ -16,6 +16,7 @@ from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.numbers import as_simple_fraction, named_rational
 from matrixgames._runtime.ticks import ticker
+from matrixgames._runtime.typeset import Publishable
 from matrixgames.errors import InputError
 from matrixgames.matchups._cycles import strongest_cycles
 from matrixgames.matchups._estimates import by_strength, redrawn, two_views
@@ -33,7 +34,7 @@ _MOST_NAMES_FOR_ALL_REDRAWS = 100
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Ratings(display.Displayed):
+class Ratings(Publishable):
     """Each mapping is by name, the best first. Without counts, those of redraws are None."""
 
     shares: dict[str, float]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from matrixgames._model.graph import Floats, GameGraph, Indices
+from matrixgames._model.listed_solution import ListedSolution
 from matrixgames._model.rules import ChoiceTable, Rules
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Value
@@ -45,7 +46,7 @@ class Answers(ABC):
         return int(self.first_move[state + 1] - self.first_move[state])
 
 
-class NumberedSolution(Solution[Any, Any]):
+class NumberedSolution(Solution[Any, Any], ListedSolution):
     def __init__(
         self,
         game: Game[Any, Any],

@@ -196,12 +196,32 @@ def test_faults_are_named(content, cause):
 
 @pytest.mark.parametrize(
     "content",
-    ["1e1001,2", "1," + "9" * 1001, 'NFG 1 R "" { "a" "b" } { 100000 100000 }', "1," * 2**25],
-    ids=["exponent", "digits", "declared size", "cells"],
+    ["1e1001,2", "1," + "9" * 1001, 'NFG 1 R "" { "a" "b" } { 100000 100000 }'],
+    ids=["exponent", "digits", "declared size"],
 )
 def test_limits(content):
     with pytest.raises(TooLargeError):
         formats.parse(content)
+
+
+@pytest.mark.parametrize(
+    ("start", "line", "mark", "end"),
+    [
+        *(("", "{}\n", mark, "") for mark in ",; \t"),
+        ("[", "[{}],", ",", "]"),
+        ("|" + "|a" * 20 + "|\n|-|-|\n", "|r|{}|\n", "|", ""),
+    ],
+)
+def test_a_table_just_over_the_limit_is_refused_unsplit(start, line, mark, end, monkeypatch):
+    def table(rows):
+        return start + line.format(mark.join("7" * 20)) * rows + end
+
+    monkeypatch.setattr("matrixgames._cells.options.MAX_CELLS", 4000)
+    assert formats.parse(table(180)).shape == (180, 20)
+    for name in ("delimited.Row", "json_tables._loaded"):
+        monkeypatch.setattr(f"matrixgames._cells.{name}", None)
+    with pytest.raises(TooLargeError):
+        formats.parse(table(220))
 
 
 @pytest.mark.parametrize("form", ["{}", "[{}]"])

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from matrixgames import InputError, TooLargeError, lp
+from matrixgames import InputError, TooLargeError, lp, markov, matchups
 from tests.lp.twins import SEVENTHS
 
 
@@ -161,3 +161,15 @@ def test_a_frame_with_its_labels_in_a_column_gets_advice():
     frame = pd.DataFrame({"move": ["up", "down"], "left": [3, -2], "right": [-1, 1]})
     with pytest.raises(InputError, match=r"set_index\('move'\)"):
         lp.solve(frame)
+
+
+@pytest.mark.parametrize(
+    "call", [lp.solve, lp.value, lp.PayoffMatrix, markov.Chain.from_matrix, matchups.Table]
+)
+def test_an_absurd_shape_is_refused(call):
+    dense = np.broadcast_to(1.0, (10**8, 10**8))
+    for table in (dense, sparse.coo_array(([1.0], ([0], [0])), shape=(10**15, 10**15))):
+        with pytest.raises(TooLargeError):
+            call(table)
+    with pytest.raises(TooLargeError, match="memory"):
+        lp.solve_many(np.broadcast_to(1.0, (10**15, 2, 2)))

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from markdown_it import MarkdownIt
 
-from matrixgames import TooLargeError, lp
+from matrixgames import TooLargeError, lp, markov, matchups
 from tests.lp.twins import MORRA, SEVENTHS, TEXTBOOK, fractions, games
 
 AWKWARD = ["α_1 & $5 − 10%", "[x](y) *b* a|b", r"\input{z} <i>#", "- 1. `c` ~^"]
@@ -19,6 +19,10 @@ def test_the_latex_compiles(tmp_path):
     extreme = [[10**5000, 1], [1e-30, Fraction(1, 3)]]
     results = [lp.explain(game, pivots=True) for game in (LABELLED, TEXTBOOK, extreme)]
     results += [lp.solve(LABELLED), lp.solve(extreme, exact=True), lp.solve(np.eye(40) / 10**9)]
+    steps = np.triu(np.ones((4, 4))) / [[4], [3], [2], [1]]
+    chain = markov.Chain.from_matrix(steps, labels=AWKWARD)
+    results += [LABELLED, lp.dominance(TEXTBOOK), lp.optimal_strategies(LABELLED, exact=True)]
+    results += [chain.absorption(exact=True), chain.long_run(), matchups.rate([AWKWARD[:2]] * 2)]
     body = "\n".join(result.to_latex() for result in results)
     document = lp.solve([[1]]).to_latex(standalone=True).replace(r"\end{doc", body + r"\end{doc")
     (tmp_path / "game.tex").write_text(document, encoding="utf-8")

@@ -11,7 +11,6 @@ import pytest
 
 from matrixgames import InputError, StorageError, TooLargeError, stochastic
 from matrixgames._runtime import container as _container
-from matrixgames._tables import cost as _cost
 from matrixgames.games import Ludo, Ur
 
 GAME, VALUE = Ur(pieces=2), pytest.approx(0.5185729074957, abs=1e-9)
@@ -129,7 +128,7 @@ def test_too_little_room_is_refused_first(path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(StorageError, match=r"104 kB.*1 kB is free"):
         patch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1000))
         stochastic.solve(GAME, path=path)
-    monkeypatch.setattr(_cost, "available_memory", lambda: 10**9)
+    monkeypatch.setattr("matrixgames._runtime.memory.available_memory", lambda: 10**9)
     with pytest.raises(TooLargeError, match=r"of memory, and 1 GB is free"):
         stochastic.solve(Ur(), path=path)
     assert list(path.parent.iterdir()) == []

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 from matrixgames import InputError, SolverError, TooLargeError, stochastic
+from matrixgames._runtime.memory import size_text
 from matrixgames._tables import stage as _stage
-from matrixgames._tables.cost import size_text
 from matrixgames._tables.layout import layout_of
 from matrixgames._tables.table import MemoryTable
 from matrixgames.games import Ludo, Ur
