@@ -57,7 +57,7 @@ def commands():
     assert json.loads(solved)["value"] == 4
     kuhn = [*COMMAND, "solve", CHECKOUT / "examples" / "kuhn_poker.py", "--exact", "--json"]
     assert json.loads(subprocess.check_output(kuhn))["value"] == "-1/18"
-    subprocess.check_output([*COMMAND, "--help"])
+    subprocess.check_output([*COMMAND, "solve", "--help"])
     without_extra = subprocess.run([*COMMAND, "chess"], capture_output=True, text=True)
     assert without_extra.returncode == 2 and 'pip install ".[chess]"' in without_extra.stderr
 
