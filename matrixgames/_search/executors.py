@@ -1,14 +1,45 @@
 """Tasks on a user's executor, whose failures become `SolverError`."""
 
+import hashlib
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
+import matrixgames
 from matrixgames._runtime.ticks import SECONDS_BETWEEN_REPORTS
 from matrixgames.errors import InputError, MatrixGamesError, SolverError
 
 Result = TypeVar("Result")
+
+_REFUSAL = "every worker needs the same version of matrixgames as this program"
+# Sent as source, since a worker on another version may lack whatever a pickle could name.
+_GATE = """
+def run_if_same_version():
+    import os, pkgutil, socket
+    try:
+        found = pkgutil.resolve_name("matrixgames._search.executors:version")()
+    except (ImportError, AttributeError):
+        try:
+            found = pkgutil.resolve_name("matrixgames:__version__")
+        except (ImportError, AttributeError):
+            found = "none"
+    if found != wanted:
+        worker = f"process {os.getpid()} on {socket.gethostname()}"
+        raise RuntimeError(f"{refusal}, {wanted}, but {worker} has {found}")
+    return pkgutil.resolve_name(task)(*arguments)
+"""
+
+
+@cache
+def version() -> str:
+    """With a hash of the source: two checkouts of one version may lay out a table differently."""
+    digest = hashlib.sha256()
+    for file in sorted(Path(matrixgames.__file__).parent.rglob("*.py"), key=Path.as_posix):
+        digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return f"{matrixgames.__version__} (source {digest.hexdigest()[:8]})"
 
 
 def check_executor(executor: object) -> None:
@@ -28,12 +59,17 @@ def _executor_errors() -> Iterator[None]:
     except CancelledError as error:
         raise SolverError("the executor dropped its tasks: it has shut down or is lost") from error
     except Exception as error:
+        if str(error).startswith(_REFUSAL):
+            raise SolverError(str(error)) from None
         raise SolverError(f"the executor failed: {type(error).__name__}: {error}") from error
 
 
 def submit(executor: Executor, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
+    """Run a function of this package on a worker, unless that has another version."""
+    names = {"gate": _GATE, "refusal": _REFUSAL, "wanted": version(), "arguments": arguments}
+    names["task"] = f"{task.__module__}:{task.__name__}"
     with _executor_errors():
-        return executor.submit(task, *arguments)
+        return executor.submit(eval, "exec(gate) or run_if_same_version()", names)
 
 
 def finished_soon(futures: Collection[Future[Result]]) -> list[Future[Result]]:

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Any
 from matrixgames._runtime.budget import Budget, Limit
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.machine import available_cores
+from matrixgames._search.executors import check_executor
 from matrixgames._token_board.state import TokenState, is_finished
 from matrixgames._token_board.variant import variant_of
 from matrixgames._tokens.book import Book, shipped_book
 from matrixgames._tokens.bounds import Bounds, Claim, Prover, Verdict
 from matrixgames._tokens.engine.scores import DEFAULT_MEMORY
 from matrixgames._tokens.estimates import ONE_PLY, Beam, Estimate, beam_search, is_large
-from matrixgames._tokens.splitting import Splitter
 from matrixgames.games import TokenGame
 
 if TYPE_CHECKING:
     from matrixgames._tokens.engine.engine import Engine
+    from matrixgames._tokens.engine.sharing import SharingEngine
 
 _LEAST_MEMORY = 1 << 20
 _MOST_THREADS = 256
@@ -51,13 +52,13 @@ class Positions:
         self._estimates: dict[Bounds, Estimate] = {}
         self._plans: dict[Bounds, Claim] = {}
         self._may_learn = not limit.depth  # a depth has its own, stated estimate
-        self._splitter = None
         if executor is not None:
-            self._splitter = Splitter(game, executor, self.bounds, self._options)
+            check_executor(executor)
+        self._executor = executor
         self.budget = Budget(limit)
 
     @cached_property
-    def engine(self) -> "Engine":
+    def engine(self) -> "SharingEngine":
         """Made on first need, so that an answer from the book waits for no compiler."""
         return self._new_engine(threads=self._threads, **self._options)
 
@@ -75,16 +76,23 @@ class Positions:
     def _spare_learned_engine(self) -> "Engine":
         return self._new_engine(memory=_LEAST_MEMORY, evaluates=True)
 
-    def _new_engine(self, **options: Any) -> "Engine":
+    def _new_engine(self, **options: Any) -> "SharingEngine":
         with self.budget.clock_stopped():
-            from matrixgames._tokens.engine.engine import Engine, warm_up
+            from matrixgames._tokens.engine.engine import warm_up
+            from matrixgames._tokens.engine.sharing import SharingEngine
 
             warm_up()
-        return Engine(self.game, **options)
+        return SharingEngine(self.game, **options)
 
-    @property
+    @cached_property
     def prover(self) -> Prover:
-        return self._splitter or self.engine
+        engine = self.engine
+        if self._executor is None:
+            return engine
+        from matrixgames._tokens.splitting.splitter import Splitter
+
+        with self.budget.clock_stopped():
+            return Splitter(self._executor, engine, self._options)
 
     def bounds(self, state: TokenState) -> Bounds:
         if (known := self.known.get(state)) is None:

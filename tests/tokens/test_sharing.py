@@ -4,7 +4,7 @@ import pytest
 
 from matrixgames._runtime.budget import Budget
 from matrixgames._tokens.bounds import Bounds
-from matrixgames._tokens.engine.engine import _unpack
+from matrixgames._tokens.engine.engine import unpack_move
 from matrixgames._tokens.engine.scores import above, at_least
 from matrixgames._tokens.engine.sharing import SharingEngine
 from matrixgames.games import TokenGame
@@ -52,4 +52,4 @@ def test_a_stored_move_is_tried_first_wherever_its_entry_goes():
     engine.start_log(1000)
     engine.store(state, -5.0, -5.0, last, 1000)
     other.restore(engine.end_log())
-    assert _unpack(other.moves_to_try(state, 0.1)[0]) == _unpack(last)
+    assert unpack_move(other.moves_to_try(state, 0.1)[0]) == unpack_move(last)

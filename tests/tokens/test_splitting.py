@@ -1,13 +1,25 @@
 import multiprocessing
+import random
+import subprocess
+import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
+from functools import partial
+from itertools import chain, repeat
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from matrixgames import SolverError, search
-from matrixgames._tokens import splitting
+from matrixgames import SolverError, __version__, search
+from matrixgames._runtime.budget import Budget
+from matrixgames._search import executors
+from matrixgames._tokens.bounds import Bounds
+from matrixgames._tokens.engine.scores import above
+from matrixgames._tokens.engine.sharing import SharingEngine
+from matrixgames._tokens.searcher import Searcher
+from matrixgames._tokens.splitting import crew, splitter, task
 from matrixgames.games import TokenGame
 from matrixgames.search import _sweep
 from tests.tokens.positions import MIDGAME, end_of_line, plain
@@ -16,17 +28,56 @@ GAME, VALUE = TokenGame(tokens=(9, 7)), Fraction(1, 7)
 
 
 @pytest.fixture(autouse=True)
-def small_tasks(monkeypatch):
+def small_trials(monkeypatch):
     search.best_move(TokenGame(2, 2, 2))  # workers then find the kernels in the cache
-    monkeypatch.setattr(splitting, "TASK_NODES", 10_000)
     monkeypatch.setattr(_sweep, "_NODES_BEFORE_SPLITTING", 10_000)
 
 
-@pytest.mark.parametrize("task_nodes", [5, 300])
-def test_every_move_has_the_same_value_when_split(task_nodes, monkeypatch):
-    monkeypatch.setattr(splitting, "TASK_NODES", task_nodes)
+class Pretend(Executor):
+    """Workers that take turns. Each runs a task at once, and answers when its nodes have passed."""
+
+    def __init__(self, workers, monkeypatch):
+        self.free = [task._Seat() for _ in range(workers)]
+        self.queue, self.busy, self.nodes, self.patch = [], [], 0, monkeypatch.setattr
+        self.patch(crew, "finished_soon", self.wait)
+        self.patch(crew.Crew, "delay", 500)
+        self.patch(crew, "time", SimpleNamespace(monotonic=lambda: self.nodes / 1e6))
+
+    def submit(self, function, *arguments):
+        self.queue.append((Future(), partial(function, *arguments)))
+        return self.queue[-1][0]
+
+    def wait(self, _):
+        while self.queue and self.free:
+            (future, work), seat = self.queue.pop(0), self.free.pop(0)
+            self.patch(task, "_seat", seat)
+            report = work()
+            end = self.nodes + 1 + (report.outcome.attempt.nodes if report.outcome else 0)
+            self.busy.append((end, future, report, seat))
+        self.busy.sort(key=lambda run: run[0])
+        self.nodes, future, report, seat = self.busy.pop(0)
+        future.set_result(report)
+        self.free.append(seat)
+        return [future]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_split_search_agrees_with_one_thread(seed, monkeypatch):
+    rng = random.Random(seed)
+    monkeypatch.setattr(splitter, "LOCAL_NODES", 1)
+    monkeypatch.setattr(splitter, "MOST_JOB_NODES", rng.choice([3, 30, 300]))
+    options = [{}, {"passing": True}, {"min_pile": 0}, {"min_pile": 2, "max_pile": 3, "first": 1}]
+    game = TokenGame(3, 3, (rng.randint(3, 7), rng.randint(3, 7)), **options[seed % 4])
+    state = game.play(game.initial_state(), rng.choice(game.moves(game.initial_state())))
+    found = search.best_move(game, state, executor=Pretend(rng.randint(1, 6), monkeypatch))
+    assert found.value == search.best_move(game, state).value
+    assert end_of_line(game, state, found.line) == found.value
+
+
+def test_every_move_has_the_same_value_when_split(monkeypatch):
+    monkeypatch.setattr(splitter, "LOCAL_NODES", 100)
     game = TokenGame()
-    state = game.position(MIDGAME + " C-IV:1" * (task_nodes == 5))
+    state = game.position(MIDGAME)
     with ThreadPoolExecutor(3) as pool:
         split = search.analyze(game, state, executor=pool)
     assert {e.move: e.value for e in split} == {
@@ -35,13 +86,73 @@ def test_every_move_has_the_same_value_when_split(task_nodes, monkeypatch):
     assert all(end_of_line(game, state, e.line) == e.value for e in split)
 
 
-def test_a_split_solve_resumes_from_its_checkpoint(tmp_path):
+def test_eight_workers_all_help_and_repeat_little(monkeypatch):
+    alone, pool = search.best_move(GAME, threads=1), Pretend(8, monkeypatch)
+    found = search.best_move(GAME, executor=pool)
+    assert found.value == VALUE
+    assert found.nodes < 1.6 * alone.nodes
+    assert pool.nodes < 0.5 * alone.nodes
+
+
+def test_workers_that_come_late_are_given_the_costly_proofs(monkeypatch):
+    pool = Pretend(1, monkeypatch)
+    game, budget = TokenGame(3, 3, 9), Budget()
+    monkeypatch.setattr(splitter, "LOCAL_NODES", 1)
+    prover, root = splitter.Splitter(pool, SharingEngine(game), {}), Bounds(game.initial_state())
+    root.prove(prover, budget)
+    first, pool.free = budget.nodes, [task._Seat()]
+    assert prover.test(root.state, above(root.lower), budget).score == root.lower
+    assert budget.nodes - first < first / 10
+
+
+def test_a_checkpoint_holds_the_workers_proofs(tmp_path):
+    whole, path = search.best_move(GAME, threads=1).nodes, tmp_path / "c"
     with ThreadPoolExecutor(2) as pool:
-        part = search.best_move(
-            GAME, None, search.Limit(nodes=150_000), executor=pool, path=tmp_path / "c"
-        )
+        part = search.best_move(GAME, None, search.Limit(nodes=50_000), executor=pool, path=path)
         assert part.lower <= VALUE <= part.upper
-        assert search.best_move(GAME, executor=pool, path=tmp_path / "c").value == VALUE
+        assert search.best_move(GAME, executor=pool, path=path).value == VALUE
+    stored = Searcher(GAME, search.Limit(), path=path).engine
+    stored.test(GAME.initial_state(), above(float(VALUE)), budget := Budget())
+    assert budget.nodes < whole / 100
+
+
+@pytest.mark.parametrize("solve", [search.best_move, lambda game, **o: search.sweep([game], **o)])
+def test_a_worker_on_another_version_is_refused_by_name(solve, tmp_path, monkeypatch):
+    """Its library has nothing but a number, like one whose modules have all been renamed."""
+    (tmp_path / "matrixgames.py").write_text("__version__ = '0.0.7'")
+
+    class Elsewhere(Executor):
+        def submit(self, function, source, names):
+            program = f"eval({source!r}, {names | {'arguments': ()}!r})"
+            run = subprocess.run(
+                [sys.executable, "-Sc", program], cwd=tmp_path, capture_output=True
+            )
+            future = Future()
+            future.set_exception(RuntimeError(run.stderr.decode().split("RuntimeError: ")[-1]))
+            return future
+
+    monkeypatch.setattr(crew, "_FIRST_ROLL_CALL", 1)
+    wanted = rf"^every worker needs .* {__version__} .* process \d+ on .* has 0.0.7"
+    with pytest.raises(SolverError, match=wanted):
+        solve(TokenGame(2, 2, 2), executor=Elsewhere())
+
+
+def test_other_source_under_the_same_number_is_refused(monkeypatch):
+    versions = chain(["1.0 (source a)"], repeat("1.0 (source b)"))
+    monkeypatch.setattr(executors, "version", lambda: next(versions))
+    with ThreadPoolExecutor(1) as pool, pytest.raises(SolverError, match=r"source a.*source b"):
+        executors.result_of(executors.submit(pool, task.run_task, b""))
+
+
+def test_an_interrupt_leaves_the_executor_free_and_fit_for_use():
+    def interrupt(report):
+        if report.partial.nodes > 50_000:
+            raise KeyboardInterrupt
+
+    with ThreadPoolExecutor(2) as pool:
+        with pytest.raises(KeyboardInterrupt):
+            search.best_move(TokenGame(5, 5, 20), executor=pool, progress=interrupt)
+        assert search.best_move(TokenGame(3, 3, (10, 8)), executor=pool).value == Fraction(1, 5)
 
 
 def test_a_sweep_on_spawned_processes():

@@ -155,7 +155,8 @@ def test_a_subclass_keeps_its_own_use_of_an_options_name():
 
 
 def test_checkpoints_and_executors(tmp_path, monkeypatch):
-    monkeypatch.setattr("matrixgames._tokens.splitting.TASK_NODES", 20)
+    monkeypatch.setattr("matrixgames._tokens.splitting.splitter.LOCAL_NODES", 20)
+    monkeypatch.setattr("matrixgames._tokens.splitting.splitter.MOST_JOB_NODES", 200)
     state, path = MIXED.position("pass"), tmp_path / "solve"
     whole = search.best_move(MIXED, state)
     with ThreadPoolExecutor(2) as pool:

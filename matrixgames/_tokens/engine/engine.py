@@ -14,7 +14,6 @@ from matrixgames._token_board.state import (
     TokenMove,
     TokenState,
     coded_grid,
-    empty_squares,
     is_finished,
 )
 from matrixgames._token_board.variant import variant_of
@@ -47,7 +46,7 @@ Endgame: TypeAlias = tuple[float, tuple[TokenMove, ...]]  # the score and a best
 _this_thread = threading.local()
 
 
-def _unpack(move: int) -> TokenMove:
+def unpack_move(move: int) -> TokenMove:
     if move == PASSING:
         return PASS
     return TokenMove((move >> 3) & 7, move & 7, (move % CLOSING) // PILE)
@@ -139,7 +138,7 @@ class Engine:
             if finished:
                 winner = int(score < threshold)
                 has_move = move and winner == state.turn
-                return Verdict(winner, score + 0.0, _unpack(move) if has_move else None)
+                return Verdict(winner, score + 0.0, unpack_move(move) if has_move else None)
 
     def solve_endgame(self, state: TokenState, budget: Budget) -> Endgame | None:
         """From an empty table, unless it takes more than a few milliseconds."""
@@ -153,22 +152,14 @@ class Engine:
         self._check_faults()
         if length == GAVE_UP:
             return None
-        return score + 0.0, tuple(map(_unpack, line[:length].tolist()))
+        return score + 0.0, tuple(map(unpack_move, line[:length].tolist()))
 
     def plans(self, state: TokenState) -> Claim:
         """What simple plans secure for each side, in a position where placing is not over."""
         lower, upper, move = run_plans(self.workers[0], *self._position(state))
         if not move:
             lower, upper = (lower, UNBOUNDED) if state.turn else (-UNBOUNDED, upper)
-        return Claim(lower + 0.0, upper + 0.0, _unpack(move) if move else None)
-
-    def ranked_moves(self, state: TokenState, threshold: float) -> list[TokenMove]:
-        """The moves that a test must try, likeliest first. Needs `RATED_FROM` empty squares."""
-        empties = empty_squares(state)
-        self.test(state, threshold, Budget(), width=1, horizon=empties - 1)
-        frame = self.workers[0]["frames"][0, 2 * empties - state.passed]
-        order = np.argsort(-frame["ratings"][: frame["count"]], kind="stable")
-        return [_unpack(move) for move in frame["moves"][order].tolist()]
+        return Claim(lower + 0.0, upper + 0.0, unpack_move(move) if move else None)
 
     def _run_in_threads(self, question: _Question, allowance: int, budget: Budget) -> _Run:
         while len(self.workers) < self._threads:

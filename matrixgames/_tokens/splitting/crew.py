@@ -1,0 +1,162 @@
+"""The workers behind an executor: finding them, and passing each one's proofs to the others.
+
+An executor neither says how many workers it has nor lets a task choose one. So a *roll call*, of
+tasks without a job, goes out now and then, and no more jobs are out than workers have answered.
+A job then goes to a worker that is free, and carries the batches that those lack. A wrong guess
+costs nodes and nothing else.
+"""
+
+import pickle
+import time
+import uuid
+from collections import deque
+from concurrent.futures import Executor, Future
+from typing import Any, NamedTuple
+
+from matrixgames._search.executors import finished_soon, result_of, submit
+from matrixgames._tokens.engine.sharing import SharingEngine
+from matrixgames._tokens.engine.storage import Entries
+from matrixgames._tokens.splitting.task import Batch, Job, Outcome, Report, Task, run_task
+from matrixgames._tokens.splitting.tree import Split
+
+_LEAST_SHARED = 16  # nodes
+_CATCH_UP_ENTRIES = 100_000
+_FIRST_ROLL_CALL = 16  # tasks
+_LEAST_PAUSE, _MOST_PAUSE = 0.1, 2.0  # seconds between roll calls
+_TRIPS_TIMED = 32
+_LEAST_DELAY = 2_000  # nodes
+_SECONDS_OF_SILENCE = 30.0  # after which a worker counts as lost
+
+
+class _Sent(NamedTuple):
+    split: Split
+    job: Job
+    time: float
+
+
+class _Heard(NamedTuple):
+    lacks: int
+    time: float
+
+
+class Crew:
+    """`engine` is the caller's. It takes in all shared proofs, for checkpoints and newcomers."""
+
+    def __init__(self, executor: Executor, engine: SharingEngine, options: dict[str, Any]) -> None:
+        self._executor, self._engine, self._options = executor, engine, options
+        self._search = uuid.uuid4().hex
+        self._running: dict[Future[Report], _Sent | None] = {}
+        self._workers: dict[str, _Heard] = {}
+        self._free: dict[str, int] = {}  # the first batch that each lacks, the longest free first
+        self._calls_due, self._pause, self._next_call = _FIRST_ROLL_CALL, _LEAST_PAUSE, 0.0
+        self._trips: deque[tuple[float, float, int]] = deque(maxlen=_TRIPS_TIMED)
+        self._unread: list[Entries] = []
+        self._batches: deque[Batch] = deque()
+        self._oldest_batch = self._least_work = 0
+        self._share_costliest()
+
+    @property
+    def size(self) -> int:
+        return len(self._workers)
+
+    @property
+    def idle(self) -> int:
+        return self.size - sum(map(bool, self._running.values()))
+
+    @property
+    def delay(self) -> int:
+        """The nodes that a worker could search while a job travels there and back."""
+        if not self._trips:
+            return _LEAST_DELAY
+        on_the_way, seconds, nodes = zip(*self._trips, strict=True)
+        typical = sorted(on_the_way)[len(on_the_way) // 4]  # the slow ones stood in a queue
+        return max(_LEAST_DELAY, int(typical * sum(nodes) / sum(seconds)))
+
+    @property
+    def shared_from(self) -> int:
+        """Every worker's proofs go to every other, so this keeps the traffic level as they grow."""
+        return max(_LEAST_SHARED, self.size**2 // 4)
+
+    @property
+    def _next_batch(self) -> int:
+        return self._oldest_batch + len(self._batches)
+
+    def share(self, entries: Entries, author: str | None = None) -> None:
+        if len(entries):
+            self._batches.append(Batch(self._next_batch, author, entries))
+
+    def read_proofs(self) -> None:
+        while self._unread:
+            self._engine.restore(self._unread.pop(0))
+
+    def _share_costliest(self) -> None:
+        """What a checkpoint held, or what stands for the batches that a newcomer has missed."""
+        self.read_proofs()
+        table, most = self._engine.table, _CATCH_UP_ENTRIES
+        while len(entries := table.proofs(self._least_work, most)) == most:
+            self._least_work += 1
+        self._catch_up = self._next_batch
+        self.share(entries)
+
+    def send(self, split: Split, job: Job) -> None:
+        first = min(self._free.values(), default=self._next_batch)
+        self._free.pop(next(iter(self._free), ""), None)
+        batches = [batch for batch in self._batches if batch.number >= first]
+        sent = _Sent(split, job, time.monotonic())
+        self._running[self._submit(job, batches)] = sent
+
+    def _submit(self, job: Job | None, batches: list[Batch]) -> Future[Report]:
+        purpose = self._search, self._engine.game, self._options
+        task = Task(*purpose, batches, self._oldest_batch, self.shared_from, job)
+        return submit(self._executor, run_task, pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
+
+    def _call_roll(self) -> None:
+        """Only while the known workers are busy, so that others take these tasks."""
+        if self.idle > 0:
+            return
+        if time.monotonic() >= self._next_call and all(self._running.values()):
+            self._calls_due, self._pause = self._calls_due or 1, min(2 * self._pause, _MOST_PAUSE)
+        for _ in range(self._calls_due):
+            self._running[self._submit(None, [])] = None
+            self._calls_due, self._next_call = 0, time.monotonic() + self._pause
+
+    def collect(self) -> list[tuple[Split, Job, Outcome]]:
+        """The jobs that are done, after a short wait."""
+        self._call_roll()
+        self.read_proofs()  # only now, when the workers have their next jobs
+        done = []
+        for future in finished_soon(self._running):
+            sent, report = self._running.pop(future), result_of(future)
+            self._hear(report)
+            if sent and report.outcome:
+                done.append((sent.split, sent.job, report.outcome))
+                on_the_way = time.monotonic() - sent.time - report.seconds
+                self._trips.append((on_the_way, report.seconds, report.outcome.attempt.nodes))
+        self._forget()
+        return done
+
+    def _hear(self, report: Report) -> None:
+        name, lacks, entries, *_ = report
+        self._unread.append(entries)
+        self.share(entries, name)
+        if name not in self._workers:
+            self._calls_due, self._pause = self._calls_due + 2, _LEAST_PAUSE
+            if self._catch_up < self._oldest_batch:
+                self._share_costliest()
+        self._workers[name] = _Heard(lacks, time.monotonic())
+        self._free.pop(name, None)
+        self._free[name] = lacks
+
+    def _forget(self) -> None:
+        """Drop the workers that have long been silent, and the batches that all others have."""
+        since = time.monotonic() - _SECONDS_OF_SILENCE
+        self._workers = {name: last for name, last in self._workers.items() if last.time >= since}
+        needed = min((last.lacks for last in self._workers.values()), default=0)
+        while self._oldest_batch < needed:
+            self._batches.popleft()
+            self._oldest_batch += 1
+
+    def cancel(self) -> None:
+        for future in self._running:
+            future.cancel()
+        self._running.clear()
