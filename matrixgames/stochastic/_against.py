@@ -16,9 +16,12 @@ class AgainstPolicy:
     """Where both chose, `player` now has a turn. The other has one move in each of their own."""
 
     def __init__(self, rules: ConstantSumRules, policy: Policy, player: int) -> None:
-        self._rules, self._player = rules, player
+        self._rules, self._policy, self._player = rules, policy, player
         self._other = Players(rules, policy)
         self._last: tuple[Any, list[Any], list[Any]] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AgainstPolicy, (self._rules, self._policy, self._player)
 
     def initial_state(self) -> Any:
         return self._rules.start()

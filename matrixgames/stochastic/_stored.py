@@ -24,6 +24,9 @@ class _Start:
     def __repr__(self) -> str:
         return "<start>"
 
+    def __reduce__(self) -> str:
+        return "_START"
+
 
 _START = _Start()
 

@@ -1,8 +1,9 @@
 """Writing a listed game's solution to a file, unless the file has it already."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,7 @@ def keep(
     fingerprint = _fingerprint(graph, keys, _hashes(texts)[codes], discount)
 
     if Path(path).expanduser().exists() and Path(path).expanduser().stat().st_size:
-        stored = StoredSolution(path, rules.game, lambda number: graph.states[int(order[number])])
+        stored = StoredSolution(path, rules.game, partial(_state_at, graph.states, order))
         if stored.rules != fingerprint:
             raise StorageError(
                 f"{path} holds the solution of other rules, or for another discount; "
@@ -78,6 +79,10 @@ def keep(
             writer.add(name, array)
         writer.end()
     return NumberedSolution(rules.game, graph.states, graph.numbers, answers)
+
+
+def _state_at(states: Sequence[Any], order: Indices, place: int) -> Any:
+    return states[int(order[place])]
 
 
 def _names(

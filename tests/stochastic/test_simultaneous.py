@@ -1,4 +1,5 @@
 import math
+import pickle
 import random
 from fractions import Fraction as F
 from pathlib import Path
@@ -205,6 +206,19 @@ def test_the_inspection_game_has_dreshers_value():
         paths = sum(math.comb(days, k) for k in range(visits + 1))
         value = stochastic.solve(Inspection(days, visits), exact=True).value()
         assert value == F(-math.comb(days - 1, visits), paths)
+
+
+def test_every_kind_of_solution_can_be_pickled(tmp_path):
+    game, path = Inspection(3, 1), tmp_path / "game"
+    for solution in (
+        stochastic.solve(game, path=path),
+        stochastic.solve(game, path=path),
+        stochastic.load(path),
+        stochastic.best_response(game, "random", 0, exact=True),
+    ):
+        copy = pickle.loads(pickle.dumps(solution))
+        for state in (2, 1), None:
+            assert copy.strategy(state, 0) == solution.strategy(state, 0)
 
 
 def test_a_solution_is_a_policy():
