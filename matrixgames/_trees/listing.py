@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matrixgames._model.numbers import exact_distribution
-from matrixgames._model.rules import ConstantSumRules, place_of
+from matrixgames._model.rules import ConstantSumRules, checked_outcomes, place_of
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_decimal
 from matrixgames._trees.tree import (
@@ -40,6 +40,7 @@ class ListedSets:
 
     def __init__(self, rules: ConstantSumRules, by_history: bool) -> None:
         self._rules, self._by_history = rules, by_history
+        self._know = rules.game.information_set if rules.has_information_sets else _the_state
         self._by_key: dict[Hashable, _Set] = {}
         self.listed: list[_Set] = []
         self.action_count = 0
@@ -56,11 +57,12 @@ class ListedSets:
 
     def enter(self, state: Any, player: int, choices: tuple[Any, ...]) -> _Set:
         """The state's set. Its choices are these, perhaps in another order."""
-        known = self._rules.information_set(state, player)
+        known = self._know(state, player)
         key = (player, known) if len(choices) > 1 else (player, known, choices)
         try:
             found = self._by_key.get(key)
         except TypeError:
+            self._rules.information_set(state, player)  # refuses one that is not hashable
             raise _bad_choices(state, choices) from None
         if found is None or self._by_history:
             found = self._add(
@@ -91,6 +93,10 @@ class ListedSets:
                 raise different_moves(player, known, (free.state, free.choices), (state, choices))
 
 
+def _the_state(state: Any, player: int) -> Any:
+    return state
+
+
 def _bad_choices(state: Any, choices: Sequence[Any]) -> InputError:
     return InputError(
         f"the moves of state {named(state)} are {named(list(choices))}; "
@@ -115,36 +121,39 @@ class Lister:
         player = self.rules.player(state)
         if player != BOTH:
             found = self.sets.enter(state, player, tuple(moves))
-            return [
-                self._move(depth, action, state, move)
-                for action, move in enumerate(found.choices, found.first_action)
-            ]
+            return self._moves(depth, found.first_action, state, found.choices)
         rows, columns, pairs = self.rules.table(state, moves)
         own_pair = {tuple(pair): pair for pair in pairs}
         first = self.sets.enter(state, 0, tuple(rows))
         second = self.sets.enter(state, 1, tuple(columns))
         edges = []
         for action, row in enumerate(first.choices, first.first_action):
-            replies = [
-                self._move(depth + 1, reply, state, own_pair[row, column])
-                for reply, column in enumerate(second.choices, second.first_action)
-            ]
+            line = [own_pair[row, column] for column in second.choices]
+            replies = self._moves(depth + 1, second.first_action, state, line)
             edges.append((depth, action, 1, 0, state, replies))
         return edges
 
-    def _move(self, depth: int, action: int, state: Any, move: Any) -> Any:
-        rules = self.rules
-        gain = rules.move_payoff(state, move) if rules.has_move_payoff else 0
-        outcomes = rules.outcomes(state, move)
-        if len(outcomes) == 1:
-            return depth, action, 1, gain, outcomes[0][0], None
-        return depth, action, 1, gain, state, self._draws(depth + 1, 0, state, move, outcomes)
+    def _moves(self, depth: int, action: int, state: Any, moves: Sequence[Any]) -> list[Any]:
+        """An edge for each move, whose actions count up from this one."""
+        rules, edges = self.rules, list[Any]()
+        ask, has_gains = rules.game.outcomes, rules.has_move_payoff
+        for move in moves:
+            gain = rules.move_payoff(state, move) if has_gains else 0
+            outcomes = _checked(ask(state, move), state, move)
+            if len(outcomes) == 1:
+                edges.append((depth, action, 1, gain, outcomes[0][0], None))
+            else:
+                draws = self._draws(depth + 1, 0, state, move, outcomes)
+                edges.append((depth, action, 1, gain, state, draws))
+            action += 1
+        return edges
 
     def _only_move(self, depth: int, state: Any, move: Any) -> list[Any]:
-        gain, outcomes = self.rules.move_payoff(state, move), self.rules.outcomes(state, move)
-        action = CHANCE
+        rules = self.rules
+        gain = rules.move_payoff(state, move) if rules.has_move_payoff else 0
+        outcomes = _checked(rules.game.outcomes(state, move), state, move)
         # Where chance moves, `player` may name anyone or no one.
-        if len(outcomes) == 1 and (player := self.rules.game.player(state)) in (0, 1):
+        if len(outcomes) == 1 and (player := rules.game.player(state)) in (0, 1):
             action = self.sets.enter(state, int(player), (move,)).first_action
             return [(depth, action, 1, gain, outcomes[0][0], None)]
         return self._draws(depth, gain, state, move, outcomes)
@@ -166,6 +175,19 @@ class Lister:
             (depth, CHANCE, chance, gain, after, None)
             for after, chance in zip(states, chances, strict=True)
         ]
+
+
+def _checked(outcomes: Any, state: Any, move: Any) -> Any:
+    """Most moves are sure, and take a shorter way through the checks."""
+    if type(outcomes) is list and len(outcomes) == 1 and type(outcomes[0]) is tuple:
+        try:
+            after, chance = outcomes[0]
+            hash(after)
+        except (TypeError, ValueError):
+            chance = None
+        if type(chance) is int and chance == 1:
+            return outcomes
+    return checked_outcomes(outcomes, state, move)
 
 
 def list_tree(rules: ConstantSumRules, tick: NodeTick, by_history: bool) -> Tree:
