@@ -8,7 +8,7 @@ from typing import Any
 
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
 from matrixgames._runtime.display import bound_text
-from matrixgames._runtime.numbers import to_float
+from matrixgames._runtime.numbers import float_above, to_float
 from matrixgames._runtime.ticks import Throttle
 from matrixgames._trees.tree import Tree
 from matrixgames._trees.unfold import unfold
@@ -193,11 +193,10 @@ class Run:
 
 
 def _in_floats(exact: Solution) -> Solution:
-    value = to_float(exact.value)
     return Solution(
-        value=value,
-        lower=value if value <= exact.value else math.nextafter(value, -math.inf),
-        upper=value if value >= exact.value else math.nextafter(value, math.inf),
+        value=to_float(exact.value),
+        lower=0.0 - float_above(-Fraction(exact.value)),
+        upper=float_above(Fraction(exact.value)),
         _tree=exact._tree,
         _behaviour=exact._behaviour.astype(float),
     )

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._model.players import checked_player
 from matrixgames._model.policy import Policy
 from matrixgames._model.rules import ConstantSumRules
-from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Value
 from matrixgames._trees.behaviour import behaviour_of
 from matrixgames._trees.tree import Tree
 from matrixgames._trees.unfold import unfold
-from matrixgames.errors import InputError
 from matrixgames.extensive._solution import BestResponse, Played
 from matrixgames.game import Game
 from matrixgames.progress import ProgressCallback
@@ -48,8 +47,7 @@ def best_response(
     """How `player` does best when the other follows the policy. Its value is the first player's."""
     from matrixgames.extensive._best_response import respond
 
-    if player not in (0, 1):
-        raise InputError(f"player must be 0 or 1, not {named(player)}")
+    player = checked_player(player)
     tree, behaviour = _played(game, policy, (1 - player,), exact, max_states, progress)
     value, best = respond(tree, behaviour, player)
     behaviour = np.where(tree.owners[tree.set_of_action] == player, 0, behaviour)

@@ -2,6 +2,8 @@
 
 A player follows the positive regrets so far, plus a third of the last round's as a forecast of the
 next. The whole of it is slower in poker; none of it is far slower where choices are made at once.
+`lp` keeps its own regret matching: its rule takes 3 to 6 times the rounds in poker and liar's dice,
+and these sparse passes take 3 times as long as its products on a dense matrix.
 """
 
 from collections.abc import Sequence

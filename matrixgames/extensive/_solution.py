@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._model.players import checked_player
 from matrixgames._runtime.display import Displayed, Table, bound_text, cell_text, named
 from matrixgames._runtime.number_text import chance_label, number_cells
 from matrixgames._runtime.numbers import Value, to_fraction
@@ -42,8 +43,7 @@ class Played(Displayed):
 
     def _place(self, state: Any, player: int) -> tuple[int | None, list[Any]]:
         """The player's set, if they have a choice, and their moves."""
-        if player not in (0, 1):
-            raise InputError(f"player must be 0 or 1, not {named(player)}")
+        player = checked_player(player)
         rules = self._tree.rules
         state = rules.start(state)
         moves = list(rules.moves(state))

@@ -6,7 +6,6 @@ it lowers the opponent's ceiling, so the recorded strategies achieve the bounds:
 stalls never lowers anything.
 """
 
-import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ import numpy as np
 from matrixgames._model.graph import Floats, GameGraph, Indices
 from matrixgames._model.numbers import float_chance
 from matrixgames._runtime.jit import kernel
-from matrixgames._runtime.numbers import Given, to_rational
+from matrixgames._runtime.numbers import Given, float_above, to_rational
 from matrixgames.game import BOTH
 
 ULP = 2.0**-52
@@ -88,11 +87,6 @@ def _ceilings(payoffs: Iterable[Given], unit: Given) -> Floats:
     """A float counts as its shortest decimal spelling, so that bounds hold the exact answer."""
     exact = (to_rational(payoff) / Fraction(unit) for payoff in payoffs)
     return np.array([(float_above(each), float_above(-each)) for each in exact]).reshape(-1, 2)
-
-
-def float_above(number: Given) -> float:
-    nearest = float(number)
-    return nearest if nearest >= number else math.nextafter(nearest, math.inf)
 
 
 def widest_gap(ceilings: Floats) -> float:

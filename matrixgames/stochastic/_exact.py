@@ -7,12 +7,11 @@ from itertools import pairwise, product
 import numpy as np
 
 from matrixgames._model.components import Components
-from matrixgames._runtime.numbers import Given, to_flint, to_fraction
+from matrixgames._runtime.numbers import Given, float_above, to_flint, to_fraction
 from matrixgames._runtime.ticks import ticker
 from matrixgames.errors import SolverError
 from matrixgames.game import BOTH
 from matrixgames.progress import ProgressCallback
-from matrixgames.stochastic._bounded import float_above
 from matrixgames.stochastic._exact_matrices import Mixtures, solve_matrices
 from matrixgames.stochastic._numbered import Answers
 from matrixgames.stochastic._rational import ExactSolver

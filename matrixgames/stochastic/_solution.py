@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, cast
 
+from matrixgames._model.players import checked_player
 from matrixgames._runtime.display import Displayed, Table, bound_text, cell_text
 from matrixgames._runtime.number_text import number_cells
 from matrixgames._runtime.numbers import Value
@@ -85,13 +86,12 @@ class Solution(Displayed, ABC, Generic[State, Move]):
     def strategy(self, state: State | None, player: int) -> dict[Any, Value]:
         """The moves or choices that the player makes here, with their probabilities. Empty for a
         player who has nothing to do. The solution itself is a policy."""
-        if isinstance(player, bool) or player not in (0, 1):
-            raise InputError(f"player must be 0 or 1, not {reprlib.repr(player)}")
+        player = checked_player(player)
         state = self._or_start(state)
         self._value(state)
         mover = None if self._is_over(state) else self._player(state)
         if mover == BOTH:
-            return dict(self._mixture(state, int(player)))
+            return dict(self._mixture(state, player))
         return _by_move(
             [(self._best_move(state), self._one)] if mover == player else [], "strategy"
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from matrixgames._model.limits import MAX_STATES
+from matrixgames._model.players import checked_player
 from matrixgames._model.registry import load_table, specialist
 from matrixgames._runtime.checks import positive_number, whole_number
 from matrixgames._runtime.display import named
@@ -87,7 +88,7 @@ def best_response(
     rules = ConstantSumRules(game)
     rules.require_all_visible("stochastic.best_response")
     return solve(
-        AgainstPolicy(rules, policy, whole_number("player", player, most=1)),
+        AgainstPolicy(rules, policy, checked_player(player)),
         discount=discount,
         exact=exact,
         tolerance=tolerance,

@@ -118,7 +118,7 @@ def test_a_best_response_is_a_policy():
     assert played.payoffs[0] == reply.value() < stochastic.solve(game).value()
     solution = stochastic.solve(game)
     assert stochastic.best_response(game, solution, 0).value() == pytest.approx(solution.value())
-    with pytest.raises(InputError, match="player can be at most 1"):
+    with pytest.raises(InputError, match="player must be 0 or 1"):
         stochastic.best_response(game, "random", 2)
 
 
