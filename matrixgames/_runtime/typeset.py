@@ -84,7 +84,8 @@ def _latex_cell(cell: object) -> str:
 
 def _latex_table(table: Table) -> str:
     title = rf"\noindent\textbf{{{latex_text(table.title)}}}\par\nobreak" if table.title else ""
-    lines = [r"\medskip" + title]
+    # A table without a title stays on the page of the words that lead to it.
+    lines = [r"\medskip" + title if title or _is_prose(table) else r"\nobreak\medskip"]
     if _is_prose(table):
         for is_indented, run in _runs(table):
             start = r"\noindent\hangindent=3em\hspace*{1.5em}" if is_indented else r"\noindent "
