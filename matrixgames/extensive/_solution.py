@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from matrixgames._model.players import checked_player
-from matrixgames._runtime.display import Displayed, Table, bound_text, cell_text, named
+from matrixgames._runtime.display import Table, bound_text, cell_text, named
 from matrixgames._runtime.number_text import chance_label, number_cells
 from matrixgames._runtime.numbers import Value, to_fraction
+from matrixgames._runtime.typeset import Publishable
 from matrixgames._trees.tree import PLAYER_NAMES, Tree
 from matrixgames.errors import InputError
 from matrixgames.game import BOTH
@@ -21,7 +22,7 @@ _LEAST_SHOWN = 1e-4
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Played(Displayed):
+class Played(Publishable):
     """A probability for each of a tree's actions."""
 
     _tree: Tree = field(repr=False)

@@ -229,7 +229,9 @@ def test_a_stopped_solve_gives_its_bounds():
 
 
 def test_the_table():
-    text = str(extensive.solve(HiddenEndgame(), exact=True))
+    solution = extensive.solve(HiddenEndgame(), exact=True)
+    text = str(solution)
+    assert "| call: 1/2, fold: 1/2" in solution.to_markdown() and solution.to_latex().isascii()
     assert "-1/4" in text and "bet: 1/6, check: 5/6" in text and "call: 1/2, fold: 1/2" in text
 
 
