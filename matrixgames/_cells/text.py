@@ -42,7 +42,7 @@ def tidy(text: str) -> str:
     fences = list(islice(_FENCE.finditer(text), 3)) if "```" in text else []
     if len(fences) == 2:  # a Markdown code block; the line numbers stay
         start, end = fences[0].end(), fences[1].start()
-        if re.search(r"\d", text[start:end]) and not _holds_a_row(text[:start] + text[end:]):
+        if re.search(r"[\d{]", text[start:end]) and not _holds_a_row(text[:start] + text[end:]):
             return "\n" * text.count("\n", 0, start) + text[start:end]
     return text
 

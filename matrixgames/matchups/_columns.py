@@ -97,6 +97,9 @@ def plan_log(head: Sequence[list[str]], reading: Reading) -> Plan | None:
         _assign_results(
             plan, [j for j in free if columns[j] or plan.headings], columns, is_told=False
         )
+    is_bare = len(padded) == 1 and len(plan.roles) == 2 and not chosen
+    if is_bare and (sum(map(bool, padded[0])) > 2 or "winner" in words(" ".join(padded[0]))):
+        raise InputError("it holds a header, and no results")
     return _settled(plan, bool(chosen))
 
 

@@ -160,8 +160,14 @@ def _add_counts(
     if kind is None:
         records = {line: [numbers.get(text, 0) for text in line[3:5]] for line in lines}
         kind = "wins" if "drawn" in plan.roles else _wins_or_scores(lines, records, plan)
-    if kind not in ("wins", "scores", "winnings"):
-        raise InputError(f"two columns of results hold wins, scores or winnings, not {kind}")
+    if kind not in ("wins", "scores", "winnings") or (kind != "wins" and "lost" not in plan.roles):
+        held = "wins, scores or winnings" if "lost" in plan.roles else "wins out of games"
+        raise InputError(f"these two columns of results hold {held}, not {kind}")
+    if kind != "wins":  # a blank count of wins is 0, but a blank score is unknown
+        whole = {x: n for x, n in lines.items() if x.won in numbers and x.lost in numbers}
+        if halves := sum(lines.values()) - sum(whole.values()):
+            tally.notes.append(f"Left out lines with only one score: {halves:,}.")
+        lines = whole
     if kind == "winnings":
         tally.even, tally.is_counted = 0.0, _has_repeats(lines)
     for line, copies in lines.items():

@@ -45,7 +45,7 @@ def are_sentences(sample: list[str]) -> bool:
 
 def sentence_cells(line: str) -> list[str]:
     """The two names and the result, or else the whole line."""
-    line = line.strip()
+    line = line.replace("\u00a0", " ").strip()
     for pattern in _SENTENCES if len(line) <= _LONGEST_SENTENCE else ():
         if match := pattern.fullmatch(line):
             return list(match.group("first", "second", "score"))

@@ -257,6 +257,12 @@ def test_goals_are_never_counted_as_games(header, line, asks):
     assert table.results[np.triu_indices(3, 1)].tolist() == [0.75, 0.25, 1]
 
 
+@pytest.mark.parametrize("blank", ["", "n/a", "#DIV/0!"])
+def test_a_missing_score_is_no_nil(blank):
+    table = matchups.parse(f"home,away,hg,ag\nOwl,Fox,2,1\nOwl,Fox,{blank},1")
+    assert table.results[0, 1] == 1 and "only one score: 1" in table.notes[-1]
+
+
 def test_a_seasons_cross_table():
     rows = ",MCI,LUT,S04\nMan City,—,3–1,0–1\nLuton,0–0,—,5–0\nSchalke 04,3–1,0–1,—"
     assert matchups.parse("Home \\ Away" + rows).results[0].tolist() == [0.5, 0.75, 0]
@@ -326,6 +332,8 @@ def test_a_doubt_names_the_option_that_settles_it(content, advice, options):
     ("content", "cause"),
     [
         ("", "empty"),
+        ("winner,loser", "no results"),
+        ("date,home_team,away_team,home_score,away_score", "no results"),
         ("winner,loser\nOwl,Owl", "no result"),
         (",a,b\na,-,6o\nb,40,-", "'a' against 'b' is '6o'"),
         (",a,b\na,-,160%\nb,40%,-", "between 0 and 100"),
