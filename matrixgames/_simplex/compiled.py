@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
+from numba import extending
 
 from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.jit import kernel
@@ -22,7 +22,7 @@ for _callee in (
     rounding.is_noise,
     rounding.gap_around,
 ):
-    register_jitable(error_model="numpy")(_callee)
+    extending.register_jitable(error_model="numpy")(_callee)
 
 solve_small = kernel(method.solve_small)
 fill_tableau = kernel(method.fill_tableau)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
-from numba.extending import register_jitable
+from numba import extending
 
 from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.jit import Function, kernel
@@ -30,7 +30,9 @@ from matrixgames._simplex.rounding import (
 Vectors: TypeAlias = Any
 """An array of vectors."""
 
-_step: Callable[[Function], Function] = register_jitable(fastmath={"contract"}, forceinline=True)
+_step: Callable[[Function], Function] = extending.register_jitable(
+    fastmath={"contract"}, forceinline=True
+)
 
 _NONE = -1.0
 """The pivot's row and column in a game that is solved."""

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from matrixgames._model.graph import Floats
-from matrixgames._runtime.display import cell_text, named
+from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike
 from matrixgames._runtime.number_text import chance_label
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.markov import Absorption, Chain
-from matrixgames.plot._figure import COLOURS, finish, literal, new_axes
+from matrixgames.plot._figure import COLOURS, finish, literal, new_axes, shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,7 +69,8 @@ def length_distribution(
         below = below + heights
     shares = list(result.probabilities.values()) if is_split else [1 - result.never_ends]
     labels = [
-        f"{'ends in ' * isinstance(name, Number)}{literal(_shortened(name))}: {float(share):.2%}"
+        "ends in " * isinstance(name, Number)
+        + f"{literal(shortened(name, 36))}: {float(share):.2%}"
         for name, share in zip(names, shares, strict=True)
     ]
     if result.expected_steps < len(steps):
@@ -83,11 +84,6 @@ def length_distribution(
     beside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if ax is None else {}
     axes.legend(handles, labels, frameon=False, **beside)
     return finish(axes, path)
-
-
-def _shortened(state: object) -> str:
-    text = cell_text(str(state))
-    return text if len(text) <= 36 else text[:35] + "…"
 
 
 def state_graph(
@@ -118,7 +114,7 @@ def state_graph(
     for state, (x, y) in zip(chain.states, places, strict=True):
         fill = "#FBDCC4" if state in endings else "#CFE6F5" if state == chain.start else "white"
         axes.add_patch(Circle((x, y), _NODE_RADIUS, facecolor=fill, edgecolor="#333333", zorder=3))
-        lines = islice(textwrap.wrap(_shortened(state), 10), 4)
+        lines = islice(textwrap.wrap(shortened(state, 36), 10), 4)
         text = "\n".join(map(literal, lines))
         axes.text(x, y, text, ha="center", va="center", fontsize=8, zorder=4)
     labelled: list[Floats] = []

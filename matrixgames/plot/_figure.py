@@ -59,6 +59,11 @@ def literal(label: object) -> str:
     return cell_text(label).replace("$", r"\$")
 
 
+def shortened(label: object, longest: int = 28) -> str:
+    text = cell_text(str(label))
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
 def finish(drawn: "Axes | Figure", path: PathLike | None) -> "Figure":
     """The whole figure, saved if there is a path."""
     figure = cast("Figure", drawn.get_figure(root=True))

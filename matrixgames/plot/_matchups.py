@@ -7,14 +7,14 @@ import numpy as np
 from matrixgames import matchups
 from matrixgames._runtime.files import PathLike
 from matrixgames.errors import InputError
-from matrixgames.plot._figure import COLOURS, finish, literal, new_axes
+from matrixgames.plot._figure import COLOURS, finish, literal, new_axes, shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
     from matplotlib.figure import Figure
 
-_MOST_NAMED, _MOST_NUMBERED, _LONGEST_NAME = 40, 16, 28
+_MOST_NAMED, _MOST_NUMBERED = 40, 16
 
 
 def matchup_chart(
@@ -87,4 +87,4 @@ def _unit(table: matchups.Table) -> str:
 
 
 def _label(name: str) -> str:
-    return literal(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
+    return literal(shortened(name))

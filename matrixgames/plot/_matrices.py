@@ -12,7 +12,15 @@ from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, SIDES
 from matrixgames._runtime.numbers import brief
 from matrixgames.errors import InputError
 from matrixgames.lp import PayoffMatrix
-from matrixgames.plot._figure import COLOURS, add_legend, finish, literal, new_axes, new_figure
+from matrixgames.plot._figure import (
+    COLOURS,
+    add_legend,
+    finish,
+    literal,
+    new_axes,
+    new_figure,
+    shortened,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -166,8 +174,7 @@ def short_number(number: Any, *, digits: int = 3, decimal: bool = False) -> str:
 
 
 def action_label(matrix: lp.PayoffMatrix, player: int, index: int) -> str:
-    name = matrix._name(player, index)
-    return literal(name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…")
+    return literal(shortened(matrix._name(player, index), _LONGEST_LABEL))
 
 
 def _mention(matrix: lp.PayoffMatrix, player: int, index: int) -> str:

@@ -15,7 +15,7 @@ from matrixgames._trees.behaviour import behaviour_of
 from matrixgames._trees.tree import CHANCE, PLAYER_NAMES, Tree
 from matrixgames._trees.unfold import unfold
 from matrixgames.game import Game
-from matrixgames.plot._figure import COLOURS, finish, literal, new_axes
+from matrixgames.plot._figure import COLOURS, finish, literal, new_axes, shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -87,9 +87,7 @@ def tree(
 
 
 def _edge_text(listed: Tree, node: int, text: str, shares: Any) -> str:
-    action = listed.actions[node]
-    if len(text) > _LONGEST_LABEL:
-        text = text[: _LONGEST_LABEL - 1] + "…"
+    action, text = listed.actions[node], shortened(text, _LONGEST_LABEL)
     if action == CHANCE:
         return f"{text} ({chance_label(listed.chances[node])})"
     is_mixed = shares is not None and 0 < shares[action] < 1

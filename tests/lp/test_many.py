@@ -1,4 +1,7 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -75,3 +78,18 @@ def test_frames_of_mixed_types_lose_nothing():
 def test_bad_stacks(stack, cause):
     with pytest.raises(InputError, match=cause):
         lp.solve_many(stack)
+
+
+def test_numba_is_entered_at_its_top():
+    """Two threads that enter a package at different modules can each get it half imported."""
+    package = Path(lp.__file__).parents[1]
+    for path in [*package.glob("lp/**/*.py"), *package.glob("_simplex/*.py")]:
+        modules = re.findall(r"^(?:from|import) (numba\S*)", path.read_text("utf-8"), re.MULTILINE)
+        assert modules[:1] in ([], ["numba"]), path
+
+
+def test_calls_from_several_threads():
+    stacks = np.random.default_rng(0).normal(size=(8, 200, 5, 5))
+    with ThreadPoolExecutor(4) as pool:
+        found = [each.values for each in pool.map(lp.solve_many, stacks)]
+    assert np.array_equal(found, [lp.solve_many(stack).values for stack in stacks])
