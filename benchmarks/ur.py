@@ -1,9 +1,11 @@
 """The table solvers of Ur and Ludo, against the generic solver and the memory's bandwidth.
 
-`--full` adds the seven-piece games and three-peg Ludo, which take some 8 minutes and 6 GB.
+The generic solver is given a subclass of the same game. Sweeps include those of the proof, and a
+sweep of a part of a stage counts by its share of the entries. The share of bandwidth counts only an
+entry's own read and write, 16 bytes an update, against negating 800 MB in place; an update also
+reads a dozen or so successors in scattered blocks. Compiling is left out of all times.
 """
 
-import argparse
 import random
 import tempfile
 import time
@@ -129,15 +131,12 @@ def name(game: Ur | Ludo) -> str:
     )
 
 
-def main(full: bool = False) -> None:
+def main() -> None:
     against_generic()
-    large = [*map(Ur, ("finkel", "blitz", "aseb")), Ludo(pegs=3), Ur("masters")]
-    solving([Ludo(pegs=2), Ur(pieces=3), Ur(pieces=5), *(large if full else [])])
+    solving([Ludo(pegs=2), Ur(pieces=3), Ur(pieces=5), *map(Ur, ("finkel", "blitz", "aseb"))])
     look_ups()
     play_outs()
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true")
-    main(parser.parse_args().full)
+    main()

@@ -15,7 +15,8 @@ from matrixgames._boards.ludo_track import SIX
 from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.intrinsics import lowest_bit
 from matrixgames._runtime.jit import kernel
-from matrixgames._runtime.vectors import LINE, keep_lower
+from matrixgames._runtime.lines import keep_lower, load_line
+from matrixgames._runtime.vectors import LINE
 from matrixgames._tables.kernels import OPTIONS
 
 GROUP = 64  # the most arrangements in a group
@@ -77,7 +78,7 @@ def _add_turns(
                 after, square = rules.moves[unsigned(move), 0], rules.moves[unsigned(move), 1]
                 row = _row(rules, stage, after, home, other.shift)
                 for n in range(0, other.size, LINE):
-                    keep_lower(scratch, BEST + n, values, row + column + n)
+                    keep_lower(scratch, BEST + n, load_line(values, row + column + n))
                 victims = rules.holders[unsigned(other.group), square]
                 while victims:
                     n = lowest_bit(victims)
@@ -133,6 +134,7 @@ def sweep(
     tiles: NDArray[np.int64],
     shifts: tuple[int, int],
     margin: float,
+    overshoot: float,
 ) -> tuple[float, float]:
     fall = rise = 0.0
     for tile in range(len(tiles)):
@@ -170,5 +172,5 @@ def sweep(
                 x_change, y_change = x - values[x_at], values[y_at] - y
                 fall = min(fall, min(x_change, y_change))
                 rise = max(rise, max(x_change, y_change))
-                values[x_at], values[y_at] = x, y
+                values[x_at], values[y_at] = x + overshoot * x_change, y - overshoot * y_change
     return -fall, rise

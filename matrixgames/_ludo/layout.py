@@ -27,6 +27,7 @@ _ROLLS = (None, *range(1, SIX + 1))
 
 class LudoLayout:
     nanoseconds = 1000.0
+    plan_bytes = 0
 
     def __init__(self, game: Ludo) -> None:
         self.game, pegs = game, game.pegs

@@ -4,7 +4,7 @@ from typing import Any
 
 from matrixgames._ludo.layout import LudoLayout
 from matrixgames._tables.build import solve_table
-from matrixgames._tables.layout import Stage, Task
+from matrixgames._tables.layout import Part, Stage
 from matrixgames._tables.table import TableSolution
 from matrixgames.games import Ludo
 
@@ -12,10 +12,10 @@ from matrixgames.games import Ludo
 class _SweptLayout(LudoLayout):
     """With the kernel's work, which is planned from the layout and loads Numba."""
 
-    def tasks(self, stage: Stage) -> list[Task]:
+    def parts(self, stage: Stage) -> list[Part]:
         from matrixgames._ludo.sweep import tasks
 
-        return tasks(self, stage)
+        return [Part(tasks(self, stage), share=1.0, overshoot=0.0)]
 
 
 def table_layout(game: Ludo) -> _SweptLayout | None:

@@ -41,8 +41,9 @@ def _run(
     values: Floats,
     shifts: tuple[int, int],
     margin: float,
+    overshoot: float,
 ) -> tuple[float, float]:
-    return sweep(values, aligned(SCRATCH), rules, stage_start, tiles, shifts, margin)
+    return sweep(values, aligned(SCRATCH), rules, stage_start, tiles, shifts, margin, overshoot)
 
 
 @lru_cache(maxsize=2)

@@ -155,7 +155,7 @@ class _Build:
 
         self._report(name + self._time_left())
         allowance = self._budget(stage) - inherited - ROUNDING
-        error = inherited + self._solver.solve(stage, self._layout.tasks(stage), allowance, tick)
+        error = inherited + self._solver.solve(stage, self._layout.parts(stage), allowance, tick)
         if error > self._tolerance:
             raise SolverError(
                 f"rounding keeps {self._layout.game} from being proven to {self._tolerance:g}: "

@@ -18,9 +18,9 @@ from matrixgames._tables.store import draft_path, existing_contents
 from matrixgames.errors import StorageError
 from matrixgames.game import Game
 
-PADDING = 16  # a vector may be read past the last entry
+PADDING = 256  # a kernel may read this far past the last entry, and ignores what it finds
 _RECORD_BYTES = 128
-_OTHER_MEMORY = 150_000_000  # the compiler, and a stage's list of work
+_OTHER_MEMORY = 150_000_000  # the compiler, and small lists
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,7 @@ def entries_needed(layout: Layout) -> int:
 
 
 def memory_needed(layout: Layout) -> int:
-    return 8 * entries_needed(layout) + _OTHER_MEMORY
+    return 8 * entries_needed(layout) + layout.plan_bytes + _OTHER_MEMORY
 
 
 def disk_needed(sizes: list[int]) -> int:

@@ -11,14 +11,26 @@ from matrixgames._runtime.arrays import Floats
 from matrixgames.errors import InputError
 from matrixgames.game import Game
 
-Task: TypeAlias = Callable[[Floats, tuple[int, int], float], tuple[float, float]]
-"""`task(values, shifts, margin)` updates a run of positions, each with either side to roll.
+Task: TypeAlias = Callable[[Floats, tuple[int, int], float, float], tuple[float, float]]
+"""`task(values, shifts, margin, overshoot)` updates a run of positions, with either side to roll.
 
 Entries of the stage in which the first side rolls are read and written `shifts[0]` further on, the
-others `shifts[1]`. Each update cheats the first side by `margin`. The result is the largest change
-against the first side and the largest in its favour. A position that is its own mirror image is
-left alone under a negative margin: the call with the sides swapped has updated both its entries.
+others `shifts[1]`. Each update cheats the first side by `margin`, and is carried further by the
+share `overshoot` of its change. The result is the largest change against the first side and the
+largest in its favour. A position that is its own mirror image is left alone under a negative
+margin: the call with the sides swapped has updated both its entries.
 """
+
+
+class Part(NamedTuple):
+    """Positions of a stage that lead to no later part of it."""
+
+    tasks: Sequence[Task]
+    """One sweep, most advanced positions first. Neighbours seldom depend on each other."""
+    share: float
+    """Of the stage's entries."""
+    overshoot: float
+    """What is likely to make the estimate settle soonest. The proof takes none."""
 
 
 class Stage(NamedTuple):
@@ -52,6 +64,8 @@ class Layout(Protocol):
     stages: Sequence[Stage]
     nanoseconds: float
     """Roughly what solving takes for each entry, on one core."""
+    plan_bytes: int
+    """Roughly the memory that the tasks of a stage hold, at most."""
 
     def number(self, state: Any) -> int:
         """Where a state's position is in the table; an `InputError` for what is not a state."""
@@ -59,8 +73,8 @@ class Layout(Protocol):
     def finished(self) -> Sequence[tuple[int, float]]:
         """The entries before the first stage, in runs: where each ends, and its advantage."""
 
-    def tasks(self, stage: Stage) -> Sequence[Task]:
-        """One sweep, most advanced positions first. Neighbours seldom depend on each other."""
+    def parts(self, stage: Stage) -> Sequence[Part]:
+        """All of a stage, in the order of solving."""
 
 
 def layout_of(game: object) -> Layout:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from matrixgames._boards.ur_index import index_of
-from matrixgames._tables.layout import Stage, Task
+from matrixgames._tables.layout import Part, Stage
 from matrixgames.games import Ur
+
+_BYTES_PER_PAIR = 450  # of two tails and their listed moves
 
 
 class UrLayout:
-    nanoseconds = 800.0
+    nanoseconds = 350.0
 
     def __init__(self, game: Ur) -> None:
         self.game = game
@@ -18,6 +20,8 @@ class UrLayout:
         self.number = game.index
         self._index = index_of(game.rules, game.pieces)
         self.positions = self._index.size
+        pairs = self._index.tails.pairs[: game.pieces + 1, : game.pieces + 1].sum()
+        self.plan_bytes = _BYTES_PER_PAIR * int(pairs)
         offs = [(more, fewer) for more in range(game.pieces) for fewer in range(more + 1)][::-1]
         starts = [*(self._start(min(off), max(off)) for off in offs), self.positions]
         self.stages: Sequence[Stage] = [
@@ -38,7 +42,7 @@ class UrLayout:
         ends = [*(start for start, _ in runs[1:]), self.stages[0].start]
         return [(end, advantage) for end, (_, advantage) in zip(ends, runs, strict=True)]
 
-    def tasks(self, stage: Stage) -> list[Task]:
-        from matrixgames._ur.sweep import tasks
+    def parts(self, stage: Stage) -> list[Part]:
+        from matrixgames._ur.sweep import parts
 
-        return tasks(self.game, stage)
+        return parts(self.game, stage)

@@ -1,77 +1,102 @@
-"""Preparing the tables and the order of work for the Ur kernel."""
+"""Dividing a stage of Ur into parts, and ordering the work for the kernel.
 
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache, partial
-from itertools import product
+A piece that can no longer be captured is *sheltered*. Positions go into parts by how many such
+pieces they have. With more, play leaves the stage sooner, so the part settles in fewer sweeps.
+
+Within a part, the first side's tail goes from the most advanced to the least. So only the second
+side's captures lead to values that the sweep has not yet renewed.
+"""
+
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._boards.ur_index import HEAD_COUNTS, HEAD_RANKS, HEADS, index_of
-from matrixgames._boards.ur_rule_sets import HEAD, RULE_SETS
+from matrixgames._boards.ur_index import index_of
+from matrixgames._boards.ur_rule_sets import HEAD, RULE_SETS, RuleSet
 from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.vectors import aligned
-from matrixgames._tables.layout import Stage, Task
+from matrixgames._tables.layout import Part, Stage
+from matrixgames._ur.heads import ROLLS
 from matrixgames._ur.kernel import sweep
-from matrixgames._ur.update import (
-    BEST,
-    MOST_MOVES,
-    MOVE,
-    PLANE,
-    ROLLS,
-    SCRATCH,
-    SOLVED,
-    WIDTH,
-    Board,
-    Schedule,
-)
+from matrixgames._ur.moves import MOVE, PAIR, Board, Records, list_moves
+from matrixgames._ur.update import SCRATCH
 from matrixgames.games import Ur
 
-_TASK_SIZE = 1 << 15  # pairs of positions: enough to hide the cost of a call
+Integers = NDArray[np.int64]
+
+# Work is counted in positions with their mirror images.
+_PAIR_WORK = 40  # what a pair of blocks costs besides its positions
+_TASK_WORK = 1 << 15  # enough to hide the cost of a call
+_OVERSHOOT = 0.07  # by trial, with no piece sheltered; parts that settle sooner want less
 
 
-def tasks(game: Ur, stage: Stage) -> list[Task]:
-    """All the blocks with one tail of the first side make a row, and a task has whole rows."""
-    index, offs = index_of(game.rules, game.pieces), stage.key
+def parts(game: Ur, stage: Stage) -> list[Part]:
+    index, board, offs = index_of(game.rules, game.pieces), _board(game), stage.key
     tails = np.column_stack([index.tails.own, index.tails.other])
     sizes = index.heads[offs, np.bitwise_count(tails)].prod(axis=1)
-    tails, sizes = tails[sizes > 0], sizes[sizes > 0]
-    first, second = _tail_order(len(RULE_SETS[game.rules].path) - HEAD)[tails.T]
-    order = np.lexsort((tails[:, 1], np.bitwise_count(tails[:, 1]), first))[::-1]
-    if offs[0] == offs[1]:  # then the mirrors are blocks of the same kind
-        order = order[first[order] >= second[order]]
-    rows = np.flatnonzero(np.diff(first[order])) + 1
-    _, cuts = np.unique(np.cumsum(sizes[order])[rows - 1] // _TASK_SIZE, return_index=True)
-    run = partial(_run, _board(game), _schedule(), stage.start, offs)
-    return [partial(run, part) for part in np.split(tails[order].astype(np.int64), rows[cuts[1:]])]
+    tails, sizes = tails[sizes > 0].astype(np.int64), sizes[sizes > 0]
+    first, second = _tail_order(board.length)[tails.T]
+    sheltered = np.bitwise_count(tails >> _exposed_steps(RULE_SETS[game.rules]))
+    # Where the sides are alike the first is whichever is behind, and they keep changing places.
+    # Errors then alternate in sign, and to overshoot would only add to them.
+    alike = (offs[0] == offs[1]) & (sheltered[:, 0] == sheltered[:, 1])
+    counts = sheltered.sum(axis=1)
+    order = np.lexsort((tails[:, 1], np.bitwise_count(tails[:, 1]), first, alike, counts))[::-1]
+    if offs[0] == offs[1]:  # then each pair is there twice
+        order = order[np.where(alike, first <= second, sheltered[:, 0] < sheltered[:, 1])[order]]
+    found, total = [], sizes[order].sum()
+    for members in np.split(order, _changes((2 * counts + alike)[order])):
+        runs = _runs(tails[members], sizes[members])
+        overshoot = 0.0 if alike[members[0]] else _OVERSHOOT / (1 + counts[members[0]] / 2)
+        tasks = [_Task(board, stage, run) for run in runs]
+        found.append(Part(tasks, float(sizes[members].sum() / total), float(overshoot)))
+    return found
 
 
-def _run(
-    board: Board,
-    schedule: Schedule,
-    stage_start: int,
-    offs: tuple[int, int],
-    tails: NDArray[np.int64],
-    values: Floats,
-    shifts: tuple[int, int],
-    margin: float,
-) -> tuple[float, float]:
-    scratch, move_lists = aligned(SCRATCH), np.empty((2, MOST_MOVES), MOVE)
-    return sweep(
-        values, scratch, move_lists, board, schedule, stage_start, offs, tails, shifts, margin
-    )
+def _runs(tails: Integers, sizes: Integers) -> list[Integers]:
+    """The tails of each task. All the pairs with one tail of the first side stay together."""
+    rows = _changes(tails[:, 0])
+    work = np.cumsum(sizes + _PAIR_WORK)[rows - 1]
+    return np.split(tails, rows[_changes(work // _TASK_WORK)])
+
+
+def _changes(keys: Integers) -> Integers:
+    return np.flatnonzero(np.diff(keys)) + 1
+
+
+class _Task:
+    def __init__(self, board: Board, stage: Stage, tails: Integers) -> None:
+        self._board, self._stage, self._tails = board, stage, tails
+
+    def __call__(
+        self, values: Floats, shifts: tuple[int, int], margin: float, overshoot: float
+    ) -> tuple[float, float]:
+        scratch, chances, start = aligned(SCRATCH), self._board.chances, self._stage.start
+        return sweep(values, scratch, chances, *self._listed, start, shifts, margin, overshoot)
+
+    @cached_property
+    def _listed(self) -> tuple[Records, Records]:
+        """On first use, so that the threads share this work too."""
+        pairs = np.empty(len(self._tails), PAIR)
+        sources = int(np.bitwise_count(self._tails).sum()) + self._tails.size  # a head is one
+        moves = np.empty(ROLLS * sources, MOVE)
+        count = list_moves(pairs, moves, self._board, self._stage.key, self._tails)
+        return pairs, moves[:count].copy()
 
 
 @cache
-def _tail_order(length: int) -> NDArray[np.int64]:
-    """Each tail's place by its pieces, then their distance. A move within a stage adds to them."""
-    tails = range(1 << length)
-    return np.argsort(sorted(tails, key=lambda tail: (tail.bit_count(), _distance(tail))))
+def _tail_order(length: int) -> Integers:
+    """Each tail's place by its pieces' distance. A move within a stage adds to it."""
+    tails = np.arange(1 << length)
+    distances = ((tails[:, None] >> np.arange(length)) & 1) @ np.arange(1, length + 1)
+    return np.argsort(np.lexsort((np.bitwise_count(tails), distances)))
 
 
-def _distance(mask: int) -> int:
-    return sum(bit + 1 for bit in range(mask.bit_length()) if (mask >> bit) & 1)
+def _exposed_steps(rules: RuleSet) -> int:
+    """The tail's steps up to the last on which a piece can be captured."""
+    safe = rules.rosettes if rules.safe_rosettes else ()
+    return max(step for step in rules.facing if step not in safe) - HEAD
 
 
 def _board(game: Ur) -> Board:
@@ -84,68 +109,10 @@ def _board(game: Ur) -> Board:
         protected=rosettes if rules.safe_rosettes else 0,
         capture_rolls_again=rules.capture_rolls_again,
         facing=np.array([bits.get(rules.facing.get(step, 0), 0) for step in bits]),
-        chances=np.divide(rules.dice, sum(rules.dice)),
+        chances=tuple(weight / sum(rules.dice) for weight in rules.dice),
         own_codes=index.tails.own_codes,
         other_codes=index.tails.other_codes,
         ranks=index.tails.ranks,
         heads=index.heads,
         starts=index.starts,
     )
-
-
-def _head_moves(heads: int) -> Iterator[tuple[int, int, int, bool]]:
-    """The head before, the roll, the head after, and whether it ends on the head's rosette."""
-    for before, source, roll in product(range(heads), range(HEAD), range(1, ROLLS + 1)):
-        steps, target = (HEADS[before] << 1) | 1, source + roll
-        if target <= HEAD and (steps >> source) & 1 and not (steps >> target) & 1:
-            after = HEAD_RANKS[((steps ^ (1 << source)) | (1 << target)) >> 1]
-            if after < heads:  # else no piece is left to enter
-                yield before, roll, after, target == HEAD
-
-
-@cache
-def _schedule() -> Schedule:
-    movable = np.zeros((WIDTH + 1, ROLLS + 1), np.int64)
-    for heads in HEAD_COUNTS:
-        for before, roll, _, _ in _head_moves(heads):
-            movable[heads, roll] |= 1 << before
-    spans = np.zeros((WIDTH + 1, WIDTH + 1, 2), np.int64)
-    waves = [(0, 0)]
-    cells: list[tuple[int, int]] = []
-    links: list[tuple[int, int]] = []
-    for shape in product(HEAD_COUNTS, repeat=2):
-        first_wave = len(waves) - 1
-        arrivals = _arrivals(*shape)
-        by_distance = defaultdict(list)
-        for row, column in np.ndindex(shape):
-            by_distance[_distance(HEADS[row]) + _distance(HEADS[column])].append((row, column))
-        for _, wave in sorted(by_distance.items(), reverse=True):
-            cells += wave
-            links += [link for cell in wave for link in arrivals[cell]]
-            waves.append((len(cells), len(links)))
-        spans[shape] = first_wave, len(waves) - 1
-    steps = [1 << step for step in range(HEAD)]
-    holding = [sum(1 << HEAD_RANKS[head] for head in HEADS if head & step) for step in steps]
-    # The step after the head stands for any move from the tail: every head has it, and stays.
-    return Schedule(
-        leaving=np.array([[HEAD_RANKS[head & ~step] for head in HEADS] for step in [*steps, 0]]),
-        holding=np.array([*holding, -1]),
-        movable=movable,
-        spans=spans,
-        waves=np.array(waves, np.uint32),
-        cells=np.array(cells, np.uint8),
-        links=np.array(links, np.uint16),
-    )
-
-
-def _arrivals(*shape: int) -> dict[tuple[int, int], list[tuple[int, int]]]:
-    """For each cell, the links of the moves within the head that reach it."""
-    arrivals = defaultdict(list)
-    for side in (0, 1):
-        for before, roll, after, again in _head_moves(shape[side]):
-            for other in range(shape[1 - side]):
-                row, column = (other, after) if side else (after, other)
-                best = BEST + (side * ROLLS + roll - 1) * PLANE + before * WIDTH + other
-                ptail = 2 + side if again else 1 - side
-                arrivals[row, column].append((best, SOLVED + ptail * PLANE + row * WIDTH + column))
-    return arrivals

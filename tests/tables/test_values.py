@@ -159,10 +159,19 @@ def test_the_bound_holds_when_the_estimate_is_no_good(monkeypatch):
     monkeypatch.setattr(
         _stage.StageSolver,
         "_sweep",
-        lambda *arguments: sweep(*arguments) if arguments[-1] else (0.0, 0.0),  # by the margin
+        lambda *arguments: sweep(*arguments) if arguments[-2] else (0.0, 0.0),  # by the margin
     )
     rough = stochastic.solve(game, tolerance=1e-4)
     assert np.abs(rough._values - fine._values).max() <= rough.error_bound <= 1e-4
+
+
+@pytest.mark.parametrize("overshoot", [0.5, 2.0])
+def test_too_much_overshoot_only_costs_time(overshoot, monkeypatch):
+    game = Ur(pieces=2)
+    fine = solved(game, 1e-12)
+    monkeypatch.setattr("matrixgames._ur.sweep._OVERSHOOT", overshoot)
+    wild = stochastic.solve(game)
+    assert np.abs(wild._values - fine._values).max() <= wild.error_bound <= 1e-9
 
 
 def test_threads_agree_with_one(monkeypatch):
