@@ -30,6 +30,7 @@ _MOST_MAPS = 1024
 _CHUNK = 1 << 20
 # The struct code, and what stands for a certain win.
 _VALUE_TYPES = {"percent16": (">H", LEVELS), "f32": (">f", 100), "f64": (">d", 100)}
+_DICE_OF_2024 = ("fourbinary", "threebinary0max")
 _BOARDS = {
     "finkel": ("standard", "bell"),
     "blitz": ("standard", "masters"),
@@ -135,6 +136,12 @@ class RguTable(TableSolution[Any, Any]):
             value_type = _VALUE_TYPES[about.get("value_type", "percent16")]
         except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
             raise self._file.damaged("its header lacks the rules or a known value type") from error
+        if given.get("dice") in _DICE_OF_2024:
+            raise StorageError(
+                f"{self._file.path} spells its dice as RoyalUr-Java did in 2024 (such as "
+                "FourBinary), when its tables had other keys, so it would give wrong values. "
+                "Use a later table, or build one with `matrixgames ur solve`"
+            )
         for rules, pieces in product(RULE_SETS, range(1, MOST_PIECES + 1)):
             if _settings(rules, pieces).items() <= given.items():
                 return Ur(rules, pieces), value_type

@@ -112,3 +112,11 @@ def test_damage_and_other_rules(tmp_path):
         stochastic.load(write(path, about, keys, values))
     with pytest.raises(InputError, match="holds Ur"):
         stochastic.solve(Ludo(pegs=1)).save(path)
+
+
+@pytest.mark.parametrize("dice", ["FourBinary", "ThreeBinary0Max"])
+def test_tables_of_2024_are_refused_for_their_keys(dice, tmp_path):
+    about, keys, values = parts(SAMPLE)
+    about["game_settings"] |= {"board_shape": "Standard", "paths": "Bell", "dice": dice}
+    with pytest.raises(StorageError, match=r"2024.*FourBinary.*other keys"):
+        stochastic.load(write(tmp_path / "a.rgu", about, keys, values))
