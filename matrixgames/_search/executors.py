@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ _REFUSAL = "every worker needs the same version of matrixgames as this program"
 # Sent as source, since a worker on another version may lack whatever a pickle could name.
 _GATE = """
 def run_if_same_version():
-    import os, pkgutil, socket
+    import os, pickle, pkgutil, socket
     try:
         found = pkgutil.resolve_name("matrixgames._search.executors:version")()
     except (ImportError, AttributeError):
@@ -29,7 +30,7 @@ def run_if_same_version():
     if found != wanted:
         worker = f"process {os.getpid()} on {socket.gethostname()}"
         raise RuntimeError(f"{refusal}, {wanted}, but {worker} has {found}")
-    return pkgutil.resolve_name(task)(*arguments)
+    return pkgutil.resolve_name(task)(*(pickle.loads(given) if type(given) is bytes else given))
 """
 
 
@@ -66,9 +67,17 @@ def _executor_errors() -> Iterator[None]:
 
 def submit(executor: Executor, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
     """Run a function of this package on a worker, unless that has another version."""
-    names = {"gate": _GATE, "refusal": _REFUSAL, "wanted": version(), "arguments": arguments}
+    names: dict[str, object] = {
+        "gate": _GATE,
+        "refusal": _REFUSAL,
+        "wanted": version(),
+        "given": arguments,
+    }
     names["task"] = f"{task.__module__}:{task.__name__}"
     with _executor_errors():
+        # A Dask worker never answers a task that it cannot unpickle, so the gate does that.
+        if type(executor).__module__.startswith("distributed."):
+            names["given"] = import_module("cloudpickle").dumps(arguments)
         return executor.submit(eval, "exec(gate) or run_if_same_version()", names)
 
 

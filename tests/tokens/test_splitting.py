@@ -123,7 +123,7 @@ def test_a_worker_on_another_version_is_refused_by_name(solve, tmp_path, monkeyp
 
     class Elsewhere(Executor):
         def submit(self, function, source, names):
-            program = f"eval({source!r}, {names | {'arguments': ()}!r})"
+            program = f"eval({source!r}, {names | {'given': ()}!r})"
             run = subprocess.run(
                 [sys.executable, "-Sc", program], cwd=tmp_path, capture_output=True
             )
@@ -190,6 +190,14 @@ def test_dask_with_a_worker_killed_mid_run(cli):
         small = "--grid", "3x2", "--tokens", 4, "--scheduler", cluster.scheduler_address, "--json"
         assert cli("tokens", "solve", *small).json["value"] == "-2/7"
         assert cli("tokens", "sweep", *small).json["games"][0]["value"] == "-2/7"
+
+        class Local(TokenGame):
+            """Only cloudpickle can send it."""
+
+        (local,) = search.sweep(
+            [Local(1, 2, 2)], executor=client.get_executor()
+        ).evaluations.values()
+        assert local.value == 2
 
 
 @pytest.mark.parametrize("solve", [search.best_move, lambda game, **o: search.sweep([game], **o)])
