@@ -10,6 +10,7 @@ plays. Both phases go part by part, since no sweep of a later part can undo what
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -25,8 +26,9 @@ _MARGINS_PER_ALLOWANCE = 1000  # the copies settle a margin from the truth for e
 _MOST_SWEEPS = 5000
 _TASKS_PER_THREAD = 4  # with fewer, threads would keep reading what is not yet updated
 _PATIENCE = 5  # sweeps in which overshooting must halve the change
-_CHUNK = 1 << 15
+_CHUNK = 1 << 16
 
+Result = TypeVar("Result")
 Tick = Callable[[float], object]  # told the share of a stage that is done
 
 
@@ -43,25 +45,29 @@ class StageSolver:
     def solve(self, stage: Stage, parts: Sequence[Part], allowance: float, tick: Tick) -> float:
         """The error that the stage adds: within `allowance` unless rounding prevents it."""
         self._tick, self.sweeps = tick, 0.0
-        lower = self._values[stage.start : stage.stop]
-        upper = self._values[self._spare : self._spare + stage.size]
         margin = max(_LEAST_MARGIN, allowance / _MARGINS_PER_ALLOWANCE)
         for part in parts:
             self._estimate(part, max(allowance, margin))
         # Starting too far apart makes the copies move inward, so the proof takes few sweeps.
-        np.add(lower, 0.9 * allowance, out=upper)
-        lower -= 0.9 * allowance
+        self._on_copies(stage, partial(_separate, 0.9 * allowance))
         while True:
             inward = max(self._bracket(part, self._spare - stage.start, margin) for part in parts)
-            width = _widest(lower, upper) / 2 + ROUNDING
+            width = max(self._on_copies(stage, _widest)) / 2 + ROUNDING
             if width <= allowance or inward < margin == _LEAST_MARGIN:
                 break
             if inward < margin:
                 margin = max(_LEAST_MARGIN, margin / 2)
-        lower += upper
-        lower *= 0.5
+        self._on_copies(stage, _join)
         self._expected_sweeps = self.sweeps
         return width
+
+    def _on_copies(self, stage: Stage, work: Callable[[Floats, Floats], Result]) -> list[Result]:
+        """Do `work` on the lower and the upper copy, a chunk at a time."""
+        lower = self._values[stage.start : stage.stop]
+        upper = self._values[self._spare : self._spare + stage.size]
+        chunks = (slice(start, start + _CHUNK) for start in range(0, stage.size, _CHUNK))
+        jobs = [partial(work, lower[chunk], upper[chunk]) for chunk in chunks]
+        return run_jobs(jobs, self._threads, lambda _: None)
 
     def _estimate(self, part: Part, least_change: float) -> None:
         overshoot, changes = part.overshoot, []
@@ -97,6 +103,15 @@ class StageSolver:
         return max(falls), max(rises)
 
 
+def _separate(distance: float, lower: Floats, upper: Floats) -> None:
+    np.add(lower, distance, out=upper)
+    lower -= distance
+
+
 def _widest(lower: Floats, upper: Floats) -> float:
-    parts = (slice(start, start + _CHUNK) for start in range(0, len(lower), _CHUNK))
-    return max(float(np.max(upper[part] - lower[part])) for part in parts)
+    return float(np.max(upper - lower))
+
+
+def _join(lower: Floats, upper: Floats) -> None:
+    lower += upper
+    lower *= 0.5

@@ -28,7 +28,11 @@ Integers = NDArray[np.int64]
 # Work is counted in positions with their mirror images.
 _PAIR_WORK = 40  # what a pair of blocks costs besides its positions
 _TASK_WORK = 1 << 15  # enough to hide the cost of a call
-_OVERSHOOT = 0.07  # by trial, with no piece sheltered; parts that settle sooner want less
+_MOST_TASKS = 64  # of a part: longer ones find more of their blocks in the cache
+# The best overshoot, found by trial, grows by this much with each piece that is not off, and
+# falls by twice as much with each that is sheltered.
+_OVERSHOOTS = {"finkel": 0.01, "blitz": 0.003, "masters": 0.005, "aseb": 0.007}
+_MOST_OVERSHOOT = 0.125
 
 
 def parts(game: Ur, stage: Stage) -> list[Part]:
@@ -47,18 +51,20 @@ def parts(game: Ur, stage: Stage) -> list[Part]:
         order = order[np.where(alike, first <= second, sheltered[:, 0] < sheltered[:, 1])[order]]
     found, total = [], sizes[order].sum()
     for members in np.split(order, _changes((2 * counts + alike)[order])):
-        runs = _runs(tails[members], sizes[members])
-        overshoot = 0.0 if alike[members[0]] else _OVERSHOOT / (1 + counts[members[0]] / 2)
-        tasks = [_Task(board, stage, run) for run in runs]
-        found.append(Part(tasks, float(sizes[members].sum() / total), float(overshoot)))
+        tasks = [_Task(board, stage, run) for run in _runs(tails[members], sizes[members])]
+        weight = max(0, 2 * (game.pieces - int(counts[members[0]])) - sum(offs))
+        overshoot = min(_MOST_OVERSHOOT, _OVERSHOOTS[game.rules] * weight)
+        share = float(sizes[members].sum() / total)
+        found.append(Part(tasks, share, 0.0 if alike[members[0]] else overshoot))
     return found
 
 
 def _runs(tails: Integers, sizes: Integers) -> list[Integers]:
     """The tails of each task. All the pairs with one tail of the first side stay together."""
     rows = _changes(tails[:, 0])
-    work = np.cumsum(sizes + _PAIR_WORK)[rows - 1]
-    return np.split(tails, rows[_changes(work // _TASK_WORK)])
+    work = np.cumsum(sizes + _PAIR_WORK)
+    each = max(_TASK_WORK, work[-1] // _MOST_TASKS)
+    return np.split(tails, rows[_changes(work[rows - 1] // each)])
 
 
 def _changes(keys: Integers) -> Integers:

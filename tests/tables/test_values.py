@@ -169,7 +169,8 @@ def test_the_bound_holds_when_the_estimate_is_no_good(monkeypatch):
 def test_too_much_overshoot_only_costs_time(overshoot, monkeypatch):
     game = Ur(pieces=2)
     fine = solved(game, 1e-12)
-    monkeypatch.setattr("matrixgames._ur.sweep._OVERSHOOT", overshoot)
+    monkeypatch.setattr("matrixgames._ur.sweep._OVERSHOOTS", {"finkel": overshoot})
+    monkeypatch.setattr("matrixgames._ur.sweep._MOST_OVERSHOOT", overshoot)
     wild = stochastic.solve(game)
     assert np.abs(wild._values - fine._values).max() <= wild.error_bound <= 1e-9
 
