@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from types import MethodType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+from weakref import WeakSet
 
 from matrixgames._model.limits import OutgrownError
 from matrixgames._model.registry import specialist
@@ -17,6 +18,8 @@ AnyGame = TypeVar("AnyGame", bound=Game[Any, Any])
 Result = TypeVar("Result")
 
 _MOST_KEPT_FUNCTIONS = 8
+_SPELL_TEXT: WeakSet[type] = WeakSet()
+"""Classes that are known to need it, and so are spared the attempt without."""
 
 
 def compiled(game: AnyGame) -> AnyGame:
@@ -114,7 +117,11 @@ def machine_of(game: Any, function: Callable[[Any], Any] | None = None) -> "Mach
     if machine is None or not machine.code.program.is_current():
         rules = Rules(game.__wrapped__)
         examples = sample_play(rules, rules.start())
-        machine = checked_machine(Code(rules, function, examples), examples, examples)
+        kind = type(rules.game)
+        code = Code(rules, function, examples, spells_text=kind in _SPELL_TEXT)
+        machine = checked_machine(code, examples, examples)
+        if function is None and machine.symbols.spells_text:
+            _SPELL_TEXT.add(kind)
         if len(machines) >= _MOST_KEPT_FUNCTIONS:
             machines.clear()
         machines[key] = machine

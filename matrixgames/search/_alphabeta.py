@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 
 from matrixgames._model.rules import USUAL_ITERABLES, listed_moves
 from matrixgames._runtime.budget import Budget
+from matrixgames._runtime.machine import available_memory
 from matrixgames.game import Number
 from matrixgames.search._steps import (
-    BYTES_FOR_A_PYTHON_ENTRY,
     SearchRules,
-    forget_older_half,
+    TableRoom,
     run_nested,
 )
 from matrixgames.search._terms import (
@@ -32,6 +32,7 @@ from matrixgames.search._terms import (
 
 Answer: TypeAlias = tuple[Number, int]
 
+_PLIES_BETWEEN_CHECKS, _LEAST_MEMORY = 500, 2**28
 _NO_MOVE = object()
 _NOTHING_KNOWN = (-math.inf, -1, math.inf, -1, _NO_MOVE)
 
@@ -45,7 +46,7 @@ class AlphaBeta:
 
     def __init__(self, rules: SearchRules, budget: Budget, memory: int) -> None:
         self._rules, self._budget = rules, budget
-        self._most_entries = max(memory // BYTES_FOR_A_PYTHON_ENTRY, 16)
+        self._room, self._safe_plies = TableRoom(memory), _PLIES_BETWEEN_CHECKS
         self._proven: dict[Any, tuple[Any, ...]] = {}
         self._tentative: dict[Any, tuple[Any, ...]] = {}
         self._history: list[dict[Any, int]] = [{} for _ in range(4)]
@@ -116,10 +117,15 @@ class AlphaBeta:
             upper_height,
             earlier if move is _NO_MOVE else move,
         )
-        if len(proven) + len(tentative) > self._most_entries:
-            forget_older_half(proven)
-            forget_older_half(tentative)
+        if len(proven) + len(tentative) > self._room.entries:
+            self._room.make(proven, tentative)
         return score, height
+
+    def _go_deeper(self) -> None:
+        """States that hold their history fill the memory long before `MOST_PLIES`."""
+        if self._safe_plies >= MOST_PLIES or available_memory() < _LEAST_MEMORY:
+            raise TooDeepError
+        self._safe_plies += _PLIES_BETWEEN_CHECKS
 
     def _search(
         self, state: Any, moves: Sequence[Any], threshold: Number, depth: int, ply: int, anchor: Any
@@ -132,11 +138,13 @@ class AlphaBeta:
         if player not in (0, 1):
             rules.mover(state)  # which raises
         is_first, player = not player, int(player)
+        if ply > self._safe_plies:
+            self._go_deeper()
         if depth != TO_THE_END:
             below, history = depth - 1, self._history[player]
             earlier = proven.get(state, _NOTHING_KNOWN)[4]
-        elif state == anchor or ply > MOST_PLIES:
-            raise RepetitionError(state) if state == anchor else TooDeepError
+        elif state == anchor:
+            raise RepetitionError(state)
         else:
             below, history, earlier = depth, self._history[player + 2], _NO_MOVE
             anchor = anchor if ply & (ply - 1) else state

@@ -38,6 +38,7 @@ _WORKSPACE_BYTES = 2**28
 _FIRST_BUCKETS, _GROWTH = 2**11, 8
 _NODES_WITHOUT_THREADS = 4000
 _MOST_SCALE = 2**24
+_MOST_THREADS = 256
 _NO_END = 2**62
 
 
@@ -51,12 +52,12 @@ class CompiledSearch:
     def __init__(
         self, rules: SearchRules, budget: Budget, memory: int, threads: int, machine: Machine
     ) -> None:
-        self._rules, self._budget, self._machine, self._threads = rules, budget, machine, threads
+        self._rules, self._budget, self._machine, self._threads = rules, budget, machine, min(threads, _MOST_THREADS)
         self._bucket_bytes = 8 * bucket_words(machine.width)
         self._most_buckets = min(memory * (_GROWTH - 1) // _GROWTH // self._bucket_bytes + 1, 2**31)
         self._contexts = [machine.context(_WORKSPACE_BYTES)]
         self._shared = np.zeros(records.BUSY + records.BUSY_SIZE, np.int64)
-        self._workers = workers = np.zeros(threads, records.WORKER)
+        self._workers = workers = np.zeros(self._threads, records.WORKER)
         workers["width"], workers["shared"] = machine.width, self._shared.ctypes.data
         workers["has_evaluate"], workers["total"] = rules.evaluate is not None, math.nan
         self._scale = int(rules.has_move_payoff)
@@ -178,8 +179,12 @@ class CompiledSearch:
         return workers[: self._threads]
 
     def _prepare(self, count: int, most_nodes: int) -> Any:
-        while len(self._contexts) < count:
-            self._contexts.append(self._machine.context(_WORKSPACE_BYTES))
+        try:
+            while len(self._contexts) < count:
+                self._contexts.append(self._machine.context(_WORKSPACE_BYTES))
+        except MemoryError:  # fewer threads, then, which leave room for the table
+            self._threads = count = len(self._contexts) // 2 or 1
+            del self._contexts[count:]
         workers = self._workers[:count]
         for worker, context in zip(workers, self._contexts, strict=False):
             context.clear()

@@ -66,6 +66,12 @@ class GeneralSearch:
         return self._answer(state, every_move=True) if self._rules.moves(state) else Analysis()
 
     def _answer(self, state: Any, every_move: bool) -> Any:
+        try:
+            return self._answer_by_any_means(state, every_move)
+        finally:
+            self._so_far = lambda: None  # a cycle through it would keep the table alive
+
+    def _answer_by_any_means(self, state: Any, every_move: bool) -> Any:
         run, rules = partial(self._run, state, every_move), self._rules
         if is_compiled(rules.game):
             with self._budget.clock_stopped():

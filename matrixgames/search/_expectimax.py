@@ -8,9 +8,8 @@ from typing import Any
 from matrixgames._runtime.budget import Budget
 from matrixgames.game import Number
 from matrixgames.search._steps import (
-    BYTES_FOR_A_PYTHON_ENTRY,
     SearchRules,
-    forget_older_half,
+    TableRoom,
     run_nested,
 )
 from matrixgames.search._terms import Prospect
@@ -21,7 +20,7 @@ class Expectimax:
 
     def __init__(self, rules: SearchRules, budget: Budget, memory: int) -> None:
         self._rules, self._budget = rules, budget
-        self._most_entries = max(memory // BYTES_FOR_A_PYTHON_ENTRY, 16)
+        self._room = TableRoom(memory)
         self._table: dict[tuple[Any, int], Prospect] = {}
 
     def prospects(self, states: Sequence[Any], depth: int) -> list[Prospect]:
@@ -42,8 +41,8 @@ class Expectimax:
                     self._table.get((child, depth - 1)) or (yield self._search(child, depth - 1))
                 )
             options.append(average(rules, rules.gain(state, move), outcomes, found))
-        if len(self._table) > self._most_entries:
-            forget_older_half(self._table)
+        if len(self._table) > self._room.entries:
+            self._room.make(self._table)
         best = min if player else max
         chosen = max(options, key=lambda option: merit(option, player, rules.par))
         bounds = best(each.lower for each in options), best(each.upper for each in options)

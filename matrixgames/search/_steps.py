@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.display import named
+from matrixgames._runtime.machine import available_memory
 from matrixgames._runtime.numbers import as_simple_fraction
 from matrixgames._search.results import Evaluation
 from matrixgames.errors import InputError
@@ -17,7 +18,8 @@ from matrixgames.search._terms import ChanceError
 Evaluate: TypeAlias = Callable[[Any], Number]
 Result = TypeVar("Result")
 
-BYTES_FOR_A_PYTHON_ENTRY = 400
+_BYTES_FOR_AN_ENTRY = 400
+_FIRST_ENTRIES = 2**17
 
 
 class SearchRules(ConstantSumRules):
@@ -106,6 +108,18 @@ def run_nested(call: Generator[Any, Result, Result]) -> Result:
     return result  # type: ignore[no-any-return]
 
 
-def forget_older_half(table: dict[Any, Any]) -> None:
-    for key in list(islice(table, len(table) // 2)):
-        del table[key]
+class TableRoom:
+    """How many `entries` some dicts may hold: more as needed, within `memory` and the machine's."""
+
+    def __init__(self, memory: int) -> None:
+        self._most = max(memory // _BYTES_FOR_AN_ENTRY, 16)
+        self.entries = min(self._most, _FIRST_ENTRIES)
+
+    def make(self, *tables: dict[Any, Any]) -> None:
+        """Allow more, or else forget the older half."""
+        if self.entries < self._most and available_memory() > 2 * self.entries * _BYTES_FOR_AN_ENTRY:
+            self.entries = min(self.entries * 3 // 2, self._most)
+            return
+        for table in tables:
+            for key in list(islice(table, len(table) // 2)):
+                del table[key]

@@ -72,4 +72,4 @@ class InexactError(Exception):
 
 
 class TooDeepError(ObstacleError):
-    """A search to the end passed `MOST_PLIES`."""
+    """A line of play is longer than `MOST_PLIES`, or than memory holds."""

@@ -1,11 +1,13 @@
+import gc
 import math
+import weakref
 
 import numpy as np
 import pytest
 
 from matrixgames import BOTH, InputError, TooLargeError, search
 from matrixgames.games import MooseHunt, TokenGame
-from matrixgames.search import Limit, _alphabeta
+from matrixgames.search import Limit, _alphabeta, _steps
 from tests.search.graphs import Graph, PayingGraph, minimax
 
 
@@ -116,6 +118,20 @@ def test_a_subclass_gets_its_own_rules():
 
     assert search.best_move(TokenGame(1, 2, 2)).value == 2
     assert search.best_move(Reversed(1, 2, 2)).value == -1
+
+
+def test_a_search_frees_its_table_at_once_and_stops_when_memory_runs_out(monkeypatch):
+    made = []
+    monkeypatch.setattr(_steps.TableRoom, "make", lambda room, *_: made.append(weakref.ref(room)))
+    gc.disable()
+    try:
+        search.best_move(Graph(0, 200), memory=1)
+        assert made and not made[0]()
+    finally:
+        gc.enable()
+    monkeypatch.setattr(_alphabeta, "available_memory", lambda: 0)
+    with pytest.raises(TooLargeError, match="too many moves"):
+        search.best_move(altered(moves=lambda _, s: [s + 1] * (s < 999), outcomes=ENDLESS.outcomes))
 
 
 def altered(**methods):
