@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from weakref import WeakSet
 
 from matrixgames._model.limits import OutgrownError
+from matrixgames._model.protocol import METHODS
 from matrixgames._model.registry import specialist
-from matrixgames._model.rules import METHODS, Rules
+from matrixgames._model.rules import Rules
 from matrixgames.errors import CompileError
 from matrixgames.game import Game
 

@@ -15,7 +15,8 @@ from matrixgames._model.entries import Entries
 from matrixgames._model.graph import Indices
 from matrixgames._model.layout import Layout
 from matrixgames._model.limits import OutgrownError
-from matrixgames._model.rules import ConstantSumRules, Rules, hashable_state, place_of
+from matrixgames._model.protocol import hashable_state
+from matrixgames._model.rules import ConstantSumRules, Rules, place_of
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import plain_number
 from matrixgames.errors import CompileError, TooLargeError

@@ -10,14 +10,8 @@ import numpy as np
 from matrixgames._model.graph import GameGraph, Graph, Indices, offsets, run_sums
 from matrixgames._model.limits import MOST_NUMBERED_STATES
 from matrixgames._model.numbers import SUM_SLACK, float_chance, probability
-from matrixgames._model.rules import (
-    USUAL_ITERABLES,
-    Rules,
-    hashable_state,
-    listed_moves,
-    outcome_pairs,
-    place_of,
-)
+from matrixgames._model.protocol import hashable_state
+from matrixgames._model.rules import USUAL_ITERABLES, Rules, listed_moves, outcome_pairs, place_of
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given
 from matrixgames.errors import InputError, TooLargeError

@@ -1,7 +1,5 @@
 """A game's methods, with their answers checked. Every solver reads a game through these."""
 
-import dataclasses
-import difflib
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
@@ -16,12 +14,12 @@ from matrixgames._model.numbers import (
     bad_sum,
     probability,
 )
+from matrixgames._model.protocol import check_methods, hashable_state, is_hashable, unhashable
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_decimal, plain_number
 from matrixgames.errors import InputError
 from matrixgames.game import BOTH, Game
 
-METHODS = ("initial_state", "player", "moves", "outcomes", "payoffs")
 USUAL_ITERABLES = frozenset({list, tuple, GeneratorType})
 """What fast loops take `outcomes` to give, without a closer look."""
 _FOR_MORE_PLAYERS = "choices are for players 0 and 1; for more, see markov.Chain.from_game"
@@ -116,8 +114,8 @@ class Rules:
     def information_set(self, state: Any, player: int) -> Hashable:
         """The state itself, in a game that hides nothing."""
         known = self.game.information_set(state, player) if self.has_information_sets else state
-        if not _is_hashable(known):
-            raise _unhashable(f"the information set {named(known)} of state {named(state)}", known)
+        if not is_hashable(known):
+            raise unhashable(f"the information set {named(known)} of state {named(state)}", known)
         return known  # type: ignore[no-any-return]
 
     def table(self, state: Any, moves: Sequence[Any]) -> ChoiceTable:
@@ -127,7 +125,7 @@ class Rules:
         pairs: dict[Any, Any] = {}
         for move in moves:
             is_pair = isinstance(move, tuple | list) and len(move) == 2
-            if not is_pair or not _is_hashable(pair := tuple(move)):
+            if not is_pair or not is_hashable(pair := tuple(move)):
                 raise fault(
                     f"the move {named(move)} is not a hashable pair "
                     "(first's choice, second's choice)"
@@ -198,18 +196,6 @@ class ConstantSumRules(Rules):
             )
 
 
-def check_methods(game: object, title: str | None = None) -> None:
-    """Of a game or its class."""
-    if missing := [name for name in METHODS if not callable(getattr(game, name, None))]:
-        others = [each for each in dir(game) if each in missing or each not in METHODS]
-        near = difflib.get_close_matches(missing[0], others, 1, 0.7)
-        fault = " is not a method" if near == missing[:1] else " may be meant"
-        raise InputError(
-            f"{title or named(game)} is not a game: it lacks {', '.join(missing)}"
-            + "".join(f" (its {each}{fault})" for each in near)
-        )
-
-
 def as_pair(payoffs: tuple[Given, ...]) -> tuple[Given, ...]:
     """Where a game names only the first player's payoff, the second's is its negative."""
     return (payoffs[0], -payoffs[0]) if len(payoffs) == 1 else payoffs
@@ -227,31 +213,6 @@ def _plain_payoffs(given: Any, state: object) -> tuple[Given, ...]:
             "they must be a sequence of finite numbers, one for each player"
         )
     return payoffs
-
-
-def _is_hashable(thing: object) -> bool:
-    try:
-        hash(thing)
-    except TypeError:
-        return False
-    return True
-
-
-def _unhashable(name: str, thing: object) -> InputError:
-    while isinstance(thing, tuple):
-        thing = next((part for part in thing if not _is_hashable(part)), None)
-    advice = "use tuples, frozensets or frozen dataclasses, not lists, sets or dicts"
-    if dataclasses.is_dataclass(thing):
-        advice = "write @dataclass(frozen=True), with no list, set or dict in a field"
-    elif hasattr(thing, "flat"):
-        advice = "keep an array as tuple(array.ravel().tolist())"
-    return InputError(f"{name} is not hashable; {advice}")
-
-
-def hashable_state(state: Any) -> Any:
-    if not _is_hashable(state):
-        raise _unhashable(f"the state {named(state)}", state)
-    return state
 
 
 def listed_moves(moves: object, state: object) -> Sequence[Any]:
@@ -322,7 +283,7 @@ def checked_outcomes(
 
 def _bad_outcome(outcome: Any, state: object, move: object) -> InputError:
     if isinstance(outcome, tuple | list) and len(outcome) == 2:
-        return _unhashable(
+        return unhashable(
             f"the state {named(outcome[0])}, which follows {named(state)},", outcome[0]
         )
     return InputError(

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from matrixgames import extensive, lp, markov, search, stochastic
 from matrixgames._model.compiled import is_compiled, plain
 from matrixgames._model.limits import MAX_STATES
-from matrixgames._model.rules import METHODS, ConstantSumRules
+from matrixgames._model.protocol import METHODS
+from matrixgames._model.rules import ConstantSumRules
 from matrixgames._play.turns import choices
 from matrixgames.errors import CompileError, InputError, SolverError
 from matrixgames.game import BOTH, Number

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from matrixgames._cells.text import decode
-from matrixgames._model.rules import METHODS, check_methods
+from matrixgames._model.protocol import METHODS, check_methods
 from matrixgames._play.parameters import arguments_for
 from matrixgames.errors import InputError, MatrixGamesError
 

@@ -9,7 +9,8 @@ import numpy as np
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._model.numbers import float_payoff
 from matrixgames._model.policy import Mixture, Players, Policy, draw
-from matrixgames._model.rules import Rules, checked_outcomes, hashable_state
+from matrixgames._model.protocol import hashable_state
+from matrixgames._model.rules import Rules, checked_outcomes
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.ticks import Tick, ticker
 from matrixgames.errors import InputError

@@ -52,7 +52,12 @@ class CompiledSearch:
     def __init__(
         self, rules: SearchRules, budget: Budget, memory: int, threads: int, machine: Machine
     ) -> None:
-        self._rules, self._budget, self._machine, self._threads = rules, budget, machine, min(threads, _MOST_THREADS)
+        self._rules, self._budget, self._machine, self._threads = (
+            rules,
+            budget,
+            machine,
+            min(threads, _MOST_THREADS),
+        )
         self._bucket_bytes = 8 * bucket_words(machine.width)
         self._most_buckets = min(memory * (_GROWTH - 1) // _GROWTH // self._bucket_bytes + 1, 2**31)
         self._contexts = [machine.context(_WORKSPACE_BYTES)]

@@ -117,7 +117,10 @@ class TableRoom:
 
     def make(self, *tables: dict[Any, Any]) -> None:
         """Allow more, or else forget the older half."""
-        if self.entries < self._most and available_memory() > 2 * self.entries * _BYTES_FOR_AN_ENTRY:
+        if (
+            self.entries < self._most
+            and available_memory() > 2 * self.entries * _BYTES_FOR_AN_ENTRY
+        ):
             self.entries = min(self.entries * 3 // 2, self._most)
             return
         for table in tables:
