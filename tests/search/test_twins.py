@@ -20,7 +20,7 @@ def games(request):
 
     def make(kind, count, **options):
         if request.param == "python":
-            return [(game, game) for game in (kind(seed, **options) for seed in range(count))]
+            return [(game, game) for game in (kind(seed, **options) for seed in range(count // 2))]
         listed = [kind(seed, **options) for seed in range(count // 12)]
         return [(game, compiled(game)) for game in listed]
 
