@@ -201,7 +201,7 @@ class Engine:
 
     def _make_room(self, budget: Budget, entries: int = 0) -> None:
         filled = self._sum("filled")
-        while self.table.can_grow and 3 * (filled + entries) > self.table.capacity:
+        while self.table.can_grow and 2 * (filled + entries) > self.table.capacity:
             try:
                 self.table.grow(self.workers[0], budget)
             finally:

@@ -25,7 +25,7 @@ from matrixgames._runtime.vectors import (
 from matrixgames._tokens.engine.position import in_hand
 from matrixgames._tokens.engine.scores import UNDECIDED
 from matrixgames._tokens.engine.simplex import solve_grid
-from matrixgames._tokens.engine.worker import UNSOLVED_LEAF, Doubles, Worker, fail, inner, int64
+from matrixgames._tokens.engine.worker import LANES, UNSOLVED_LEAF, Doubles, Worker, fail, inner, int64
 
 NO_BOUND = -1000.0
 MIX_TOTAL = 5040.0  # divisible by every small denominator, so simple mixes survive rounding
@@ -61,13 +61,18 @@ def guarantee(worker: Worker, side: int, mover: int, mixes: Doubles) -> float:
     if threat == 0:
         second = heaviest
     needed = np.floor(worker.goal[side] * mass)
-    needed += needed / mass < worker.goal[side]
-
     exposed, repair = sums - _most_taken(worker, threat, heaviest, all_on_offer), second
+    preempted = sums - _most_taken(worker, threat, second, all_on_offer - heaviest)
+    at_best = multiply_add(second, hand, exposed)
+    if side == mover:
+        at_best = larger(at_best, multiply_add(heaviest, hand, preempted))
+    if first_lane_equal(larger(at_best, needed - 1), needed - 1) < LANES:
+        return NO_BOUND  # the whole hand would not save one of the lines
+
+    needed += needed / mass < worker.goal[side]
     budgets = _legal_piles(worker, larger(needed - exposed, 0.0), second)
     cost = total(budgets)
     if side == mover:
-        preempted = sums - _most_taken(worker, threat, second, all_on_offer - heaviest)
         cheaper = _legal_piles(worker, larger(needed - preempted, 1.0), heaviest)
         savings = budgets - cheaper
         saving = greatest(savings)
@@ -91,7 +96,8 @@ def guarantee(worker: Worker, side: int, mover: int, mixes: Doubles) -> float:
 @inner
 def by_mixes(worker: Worker, mover: int, mixes: Doubles) -> float:
     """The bound by which one side's mix decides the test, if either does."""
-    for side in range(2):
+    for turn in range(2):
+        side = mover ^ turn
         bound = guarantee(worker, side, mover, mixes)
         if bound >= worker.goal[side]:
             store(worker.killer_mix, load(mixes, side), side)

@@ -128,6 +128,22 @@ def _dense(worker: Worker, block: int, inputs: Singles, slot: int) -> Vector:
 
 
 @inner
+def _dense_pair(
+    worker: Worker, block: int, inputs: Singles, one: int, two: int
+) -> tuple[Vector, Vector]:
+    """`_dense` of two slots, which share the reading of the weights."""
+    even_one = odd_one = even_two = odd_two = zeros_like(load(worker.weights, 0))
+    for half in range(worker.half_units):
+        unit = np.uint64(2 * half)
+        even, odd = load(worker.weights, block + unit), load(worker.weights, block + unit + 1)
+        even_one = multiply_add(even, inputs[one, unit], even_one)
+        even_two = multiply_add(even, inputs[two, unit], even_two)
+        odd_one = multiply_add(odd, inputs[one, unit + np.uint64(1)], odd_one)
+        odd_two = multiply_add(odd, inputs[two, unit + np.uint64(1)], odd_two)
+    return even_one + odd_one, even_two + odd_two
+
+
+@inner
 def rate_moves(worker: Worker, mover: int, value: float) -> None:
     """Fill `worker.logits` for every empty square. `value` is what `estimate` just returned."""
     _describe(worker, mover, value)
@@ -152,22 +168,24 @@ def rate_moves(worker: Worker, mover: int, value: float) -> None:
 
     for kind in range(2):
         count, pool = worker.choices[1 - (mover ^ kind)], zeros_like(context)
+        start = LANES * kind
+        for slot in range(start, start + count, 2):
+            one, two = _dense_pair(worker, LINE_TO_LINE + UNITS * kind, first, slot, slot + 1)
+            store(second, one, slot)
+            store(second, two, slot + 1)
         for line in range(count):
-            slot = LANES * kind + line
-            unit = to_lines + _dense(worker, LINE_TO_LINE + UNITS * kind, first, slot)
+            unit = to_lines + load(second, start + line)
             for other in range(worker.choices[mover ^ kind]):
                 gate = gate_row(worker, mover, kind, line, other)
                 heard = load(first, LANES * (1 - kind) + other)
                 unit = multiply_add(load(weights, gate), heard, unit)
             unit = larger(unit, 0.0)
-            store(second, unit, slot)
+            store(second, unit, start + line)
             pool = pool + unit
-            if int(worker.counts[kind, line]) & 3:  # it has an empty square
-                store(
-                    worker.line_to_square,
-                    _dense(worker, LINE_TO_SQUARE + UNITS * kind, second, slot),
-                    slot,
-                )
+        for slot in range(start, start + count, 2):
+            one, two = _dense_pair(worker, LINE_TO_SQUARE + UNITS * kind, second, slot, slot + 1)
+            store(worker.line_to_square, one, slot)
+            store(worker.line_to_square, two, slot + 1)
         store(second, pool * (1 / count), POOL + kind)
         to_squares = to_squares + _dense(worker, POOL_TO_SQUARE + UNITS * kind, second, POOL + kind)
 
@@ -183,5 +201,12 @@ def rate_moves(worker: Worker, mover: int, value: float) -> None:
             + load(worker.line_to_square, LANES + choice)
         )
         store(worker.square_layer, larger(unit, 0.0), square)
-        logits = _dense(worker, int64(SQUARE_TO_AMOUNT), worker.square_layer, square)
-        store(worker.logits, logits + prior, square)
+    vacancies = worker.vacancies
+    while vacancies:
+        square = lowest_bit(vacancies)
+        vacancies &= vacancies - 1
+        other = lowest_bit(vacancies) if vacancies else square
+        vacancies &= vacancies - 1
+        one, two = _dense_pair(worker, int64(SQUARE_TO_AMOUNT), worker.square_layer, square, other)
+        store(worker.logits, one + prior, square)
+        store(worker.logits, two + prior, other)

@@ -9,7 +9,7 @@ PILE = 64
 NO_MOVE = 0
 CLOSING = 1 << 13  # added to a square: the move that leaves it empty for good
 PASSING = 1 << 14
-CLOSED = 127  # such a square in `worker.grid`
+CLOSED = 127  # such a square among the cells, and in a key
 
 
 @inner
@@ -50,7 +50,6 @@ def _toggle(worker: Worker, square: int, tokens: int, step: int) -> None:
     store(worker.board, multiply_add(down, -change, load(worker.board, 1, column)), 1, column)
     store(worker.vacant, multiply_add(across, -step, load(worker.vacant, 0, row)), 0, row)
     store(worker.vacant, multiply_add(down, -step, load(worker.vacant, 1, column)), 1, column)
-    worker.grid[square] += (tokens if tokens else CLOSED) * step
     worker.hands[int(tokens < 0)] -= abs(tokens) * step
     worker.vacancies ^= 1 << square
     worker.empties -= step
@@ -89,13 +88,13 @@ def set_position(
     worker.vacancies = 0
     for row in range(LANES):
         worker.is_choice[0, row], worker.is_choice[1, row] = row < columns, row < rows
+        worker.lane_numbers[row] = row
         for column in range(LANES):
             on_grid = row < rows and column < columns
             worker.unit[row, column] = row == column
             worker.board[0, row, column] = worker.board[1, column, row] = 0
             worker.vacant[0, row, column] = worker.vacant[1, column, row] = on_grid
             if on_grid:
-                worker.grid[8 * row + column] = 0
                 worker.vacancies |= 1 << (8 * row + column)
     for empties in range(worker.empties + 1):
         worker.passes[empties] = 0

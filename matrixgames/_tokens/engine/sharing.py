@@ -16,7 +16,7 @@ from matrixgames._tokens.engine.picker import STOP
 from matrixgames._tokens.engine.position import set_position
 from matrixgames._tokens.engine.scores import FULL_WIDTH
 from matrixgames._tokens.engine.storage import Entries
-from matrixgames._tokens.engine.table import TABLED_FROM, probe, remember
+from matrixgames._tokens.engine.table import TABLED_FROM, announce, remember
 from matrixgames._tokens.engine.worker import entry_point
 
 _LOG_ENTRIES = 1 << 17
@@ -48,7 +48,7 @@ def _store_verdict(
     set_position(worker, cells, tokens[0], tokens[1], passes)
     worker.width, worker.horizon, worker.goal[0] = FULL_WIDTH, 0, threshold
     frame = worker.frames[worker.root]
-    probe(worker, frame, mover)
+    announce(worker, frame, mover)
     remember(worker, frame, score, move, nodes)
 
 

@@ -18,7 +18,7 @@ from matrixgames._tokens.engine.worker import WORKER
 Entries: TypeAlias = NDArray[np.int64]
 
 _FIRST_BUCKETS = 256
-_GROWTH = 8
+_GROWTH = 4
 _BUCKETS_MOVED_AT_ONCE = 1 << 15
 _MOST_BUCKETS = 1 << 31
 _CACHE_LINE = 64
@@ -49,6 +49,7 @@ def new_worker(weights: NDArray[np.float32], rules: Variant = STANDARD) -> NDArr
     worker["min_pile"], worker["least"] = rules.min_pile, max(1, rules.min_pile)
     worker["max_pile"] = min(rules.max_pile or MAX_TOKENS, MAX_TOKENS)
     worker["passing"] = rules.passing
+    worker["half_units"] = 16
     return worker
 
 

@@ -1,16 +1,16 @@
 """The transposition table's kernels.
 
-A key is the whole grid, a byte a square, with rows and columns sorted. The hands follow from it,
-and so does the turn unless players may pass. The hash only picks the bucket, so no collision can
-pass for a hit. A bucket is a lock and three entries. A thread that finds it locked goes without,
-which costs time and nothing else.
+A key is the whole grid. The hands follow from it, and so does the turn unless players may pass. The
+hash only picks the bucket, so no collision can pass for a hit. A bucket is a lock and three entries.
+A thread that finds it locked goes without, which costs time and nothing else.
 """
 
 from typing import Any
 
-from matrixgames._runtime.atomics import atomic_load, atomic_store, try_lock
+from matrixgames._runtime.atomics import atomic_load, atomic_store, prefetch_word, try_lock
 from matrixgames._runtime.intrinsics import bit_length, bits_to_float, float_to_bits
-from matrixgames._tokens.engine.position import NO_MOVE, PASSING, PILE, in_hand
+from matrixgames._tokens.engine.keys import make_key, move_in_key, move_on_grid
+from matrixgames._tokens.engine.position import NO_MOVE, in_hand
 from matrixgames._tokens.engine.scores import FULL_WIDTH, UNBOUNDED
 from matrixgames._tokens.engine.worker import (
     CONTRADICTION,
@@ -33,6 +33,7 @@ MOVE_MASK = 0xFFFF
 WIDTH_SHIFT, CONTEXT_SHIFT, WORK_SHIFT = 16, 24, 32
 
 _TURN = 64  # in the context
+_AHEAD = 16  # entries whose buckets are being fetched, during an import
 
 _MULTIPLIER = 0x2545F4914F6CDD1D
 
@@ -59,49 +60,16 @@ def _is_proof(facts: int) -> bool:
 
 
 @inner
-def make_key(worker: Worker, frame: Frame) -> None:
-    """Sort rows and columns by signatures that no permutation changes, and pack the grid.
-
-    Lines with equal signatures keep their order, so a position may, rarely, be stored twice.
-    """
-    columns, rows = worker.choices[0], worker.choices[1]
-    signature = worker.signature
-    for line in range(max(rows, columns)):
-        signature[0, line] = signature[1, line] = signature[2, line] = signature[3, line] = 0
-    for row in range(rows):
-        for column in range(columns):
-            mark = scramble(worker.grid[8 * row + column])
-            signature[2, row] += mark
-            signature[3, column] += mark
-    for row in range(rows):
-        for column in range(columns):
-            cell = worker.grid[8 * row + column]
-            signature[0, row] += cell * scramble(signature[3, column] + cell)
-            signature[1, column] += cell * scramble(signature[2, row] + cell)
-    for axis in range(2):
-        count = worker.choices[1 - axis]
-        for line in range(count):
-            own, rank = signature[axis, line], 0
-            for other in range(count):
-                rank += signature[axis, other] < own + (other < line)
-            frame.rank[axis, line] = rank
-    for word in range(worker.key_words):
-        frame.key[word] = 0
-    for row in range(rows):
-        for column in range(columns):
-            place = frame.rank[0, row] * columns + frame.rank[1, column]
-            frame.key[place >> 3] |= (worker.grid[8 * row + column] & 255) << (8 * (place & 7))
-
-
-@inner
-def _bucket(worker: Worker, frame: Frame) -> int:
-    """The index of the key's bucket, whose first word is its lock."""
+def _locate(worker: Worker, frame: Frame) -> None:
+    """Find the key's bucket, whose first word is its lock, and start to fetch it."""
     hashed = frame.context // _TURN
     for word in range(worker.key_words):
         hashed = scramble(hashed + frame.key[word])
     frame.hash = hashed
-    number = (((hashed >> 33) & 0x7FFFFFFF) * worker.buckets) >> 31
-    return int(number * (1 + WAYS * (KEY + worker.key_words)))
+    size = 1 + WAYS * (KEY + worker.key_words)
+    frame.bucket = size * ((((hashed >> 33) & 0x7FFFFFFF) * worker.buckets) >> 31)
+    for word in range(0, size + 7, 8):
+        prefetch_word(worker.table, frame.bucket + min(word, size - 1))
 
 
 @inner
@@ -122,13 +90,20 @@ def _find(worker: Worker, frame: Frame, bucket: int) -> tuple[int, bool]:
 
 
 @inner
-def probe(worker: Worker, frame: Frame, mover: int) -> None:
-    """Give the frame the stored move, and the bounds if they come from a search this wide."""
+def announce(worker: Worker, frame: Frame, mover: int) -> None:
+    """Give the frame this position's key. Other work can hide the wait for its bucket."""
     make_key(worker, frame)
     frame.context = worker.horizon
     if worker.passing and in_hand(worker, mover) and in_hand(worker, 1 - mover):
         frame.context += _TURN * (mover + 2 * worker.passes[worker.empties])
-    table, bucket = worker.table, _bucket(worker, frame)
+    _locate(worker, frame)
+
+
+@inner
+def probe(worker: Worker, frame: Frame) -> None:
+    """Give an announced frame the stored move, and the bounds of a search this wide."""
+    frame.lower, frame.upper, frame.best = -UNBOUNDED, UNBOUNDED, NO_MOVE
+    table, bucket = worker.table, frame.bucket
     if not try_lock(table, bucket):
         return
     entry, found = _find(worker, frame, bucket)
@@ -137,15 +112,8 @@ def probe(worker: Worker, frame: Frame, mover: int) -> None:
         frame.lower = bits_to_float(atomic_load(table, entry + LOWER))
         frame.upper = bits_to_float(atomic_load(table, entry + UPPER))
     atomic_store(table, bucket, 0)
-    move = facts & MOVE_MASK
-    if found and move == PASSING:
-        frame.best = move
-    elif found and move != NO_MOVE:
-        frame.best = move - move % PILE
-        for row in range(worker.choices[1]):
-            frame.best += 8 * row * (frame.rank[0, row] == ((move >> 3) & 7))
-        for column in range(worker.choices[0]):
-            frame.best += column * (frame.rank[1, column] == (move & 7))
+    if found:
+        frame.best = move_on_grid(worker, frame, facts & MOVE_MASK)
 
 
 @inner
@@ -161,7 +129,7 @@ def _write(
 
 @inner
 def _merge(worker: Worker, frame: Frame, facts: int, lower: float, upper: float) -> None:
-    table, bucket = worker.table, _bucket(worker, frame)
+    table, bucket = worker.table, frame.bucket
     if not try_lock(table, bucket):
         return
     entry, found = _find(worker, frame, bucket)
@@ -187,10 +155,9 @@ def _merge(worker: Worker, frame: Frame, facts: int, lower: float, upper: float)
 
 @inner
 def remember(worker: Worker, frame: Frame, score: float, move: int, nodes: int) -> None:
-    """Store a finished test of the position that `frame` was probed for."""
-    if move != NO_MOVE and move != PASSING:
-        move = move - move % PILE + 8 * frame.rank[0, (move >> 3) & 7] + frame.rank[1, move & 7]
-    facts = move | (worker.width << WIDTH_SHIFT) | (frame.context << CONTEXT_SHIFT)
+    """Store a finished test of the position that `frame` was announced for."""
+    facts = move_in_key(frame, move)
+    facts |= (worker.width << WIDTH_SHIFT) | (frame.context << CONTEXT_SHIFT)
     facts |= bit_length(nodes) << WORK_SHIFT
     passed = score >= worker.goal[0]
     lower, upper = (score, UNBOUNDED) if passed else (-UNBOUNDED, score)
@@ -205,15 +172,18 @@ def remember(worker: Worker, frame: Frame, score: float, move: int, nodes: int) 
 def import_entries(workers: Any, entries: Any) -> None:
     """Add entries, one a row, that came from a table of the same game."""
     worker = workers[0]
-    frame = worker.frames[0]
-    for row in range(len(entries)):
-        for word in range(worker.key_words):
-            frame.key[word] = entries[row, KEY + word]
-        facts = entries[row, FACTS]
-        lower, upper = bits_to_float(entries[row, LOWER]), bits_to_float(entries[row, UPPER])
-        frame.context = _context(facts)
-        if facts:
-            _merge(worker, frame, facts, lower, upper)
+    for row in range(len(entries) + _AHEAD):
+        frame, earlier = worker.frames[row % _AHEAD], row - _AHEAD
+        if earlier >= 0 and entries[earlier, FACTS]:
+            lower, upper = entries[earlier, LOWER], entries[earlier, UPPER]
+            _merge(
+                worker, frame, entries[earlier, FACTS], bits_to_float(lower), bits_to_float(upper)
+            )
+        if row < len(entries) and entries[row, FACTS]:
+            for word in range(worker.key_words):
+                frame.key[word] = entries[row, KEY + word]
+            frame.context = _context(entries[row, FACTS])
+            _locate(worker, frame)
 
 
 @entry_point

@@ -37,13 +37,14 @@ class Frame:
     """One node on the path from the root."""
 
     killer_mix: Annotated[Doubles, 2, LANES]  # for each side, the last to cut off at this depth
+    rank: Annotated[Doubles, 2, LANES]  # where each row and each column stands in the key
     killer: int  # the move that last did
     estimate: float
 
     key: Annotated[Words, KEY_WORDS]
     context: int  # what else an entry must match
     hash: int
-    rank: Annotated[Words, 2, LANES]  # where each row and each column stands in the key
+    bucket: int
     lower: float
     upper: float
     best: int  # the table's move, and then the one that cuts off
@@ -69,6 +70,12 @@ class Worker:
     mix: Annotated[Doubles, 2, LANES]  # the latest equilibrium
     tableau: Annotated[Doubles, LANES, LANES]
 
+    # Making a key: see `keys.py`.
+    squares: Annotated[Doubles, 2, LANES, LANES]  # laid out as `board`
+    marks: Annotated[Doubles, 2, LANES]
+    signatures: Annotated[Doubles, LANES]
+    lane_numbers: Annotated[Doubles, LANES]
+
     # The network.
     features: Annotated[Doubles, 2, LINE_FEATURES, LANES]
     counts: Annotated[Doubles, 2, LANES]
@@ -79,6 +86,7 @@ class Worker:
     square_layer: Annotated[Singles, MAX_SIDE * LANES, UNITS]
     logits: Annotated[Singles, MAX_SIDE * LANES, UNITS]
     context: Annotated[Singles, CONTEXT_FEATURES]
+    half_units: int
     evaluates: int  # whether the weights also give estimates
     token_scale: float
     noise: float
@@ -96,7 +104,6 @@ class Worker:
     passing: int
 
     # The position.
-    grid: Annotated[Words, MAX_SIDE * LANES]  # by square
     choices: Annotated[Words, 2]
     hands: Annotated[Words, 2]
     vacancies: int  # one bit for each empty square
@@ -129,7 +136,6 @@ class Worker:
     buckets: int
     key_words: int
     filled: int
-    signature: Annotated[Words, 4, LANES]
 
     # What processes share: see `sharing.py`.
     given: int  # if not 0, the root tries only this many moves, which its frame holds
