@@ -57,7 +57,7 @@ class Checkpoint:
                 bounds(claims.decode_state(game, row)).accept(claims.decode_claim(row))
         except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
             raise self._refusal(f"it is damaged ({error})") from error
-        self._engine.restore(entries.astype(np.int64))
+        self._engine.restore_stored(entries.astype(np.int64))
 
     def _read(self) -> tuple[dict[str, Any], bytes]:
         try:

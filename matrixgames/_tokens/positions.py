@@ -63,18 +63,25 @@ class Positions:
         return self._new_engine(threads=self._threads, **self._options)
 
     @cached_property
+    def beam_engine(self) -> "Engine":
+        """For estimates that must not sway the order of `engine`'s moves."""
+        return self._new_engine(threads=self._threads, **self._lesser_options())
+
+    @cached_property
     def _spare_engine(self) -> "Engine":
         """For the first look at a position, which a report may need while `engine` is busy."""
         return self._new_engine(memory=_LEAST_MEMORY)
 
     @cached_property
     def _learned_engine(self) -> "Engine":
-        options = self._options | {"memory": max(_LEAST_MEMORY, self._options["memory"] // 16)}
-        return self._new_engine(threads=self._threads, evaluates=True, **options)
+        return self._new_engine(threads=self._threads, evaluates=True, **self._lesser_options())
 
     @cached_property
     def _spare_learned_engine(self) -> "Engine":
         return self._new_engine(memory=_LEAST_MEMORY, evaluates=True)
+
+    def _lesser_options(self) -> dict[str, Any]:
+        return self._options | {"memory": max(_LEAST_MEMORY, self._options["memory"] // 16)}
 
     def _new_engine(self, **options: Any) -> "SharingEngine":
         with self.budget.clock_stopped():

@@ -9,6 +9,7 @@ from matrixgames._runtime.budget import NO_LIMIT, Budget, Limit, OutOfBudgetErro
 from matrixgames._runtime.files import PathLike
 from matrixgames._search.results import Analysis, Evaluation, bounds_text, ranked
 from matrixgames._token_board.state import TokenMove, TokenState, empty_squares, is_finished
+from matrixgames._tokens import principal
 from matrixgames._tokens.bounds import Bounds, Claim
 from matrixgames._tokens.checkpoint import Checkpoint
 from matrixgames._tokens.deepening import deepen, hold_value, look_ahead
@@ -57,7 +58,7 @@ class Searcher(Positions):
                     hold_value(self, root, value)
                 deepen(self, [root], state.turn, choosing=True)
             elif not root.proven:
-                root.prove(self.prover, self.budget)
+                principal.prove(self, root)
             self._prove_line(root)
         return self._evaluation(root)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numba.extending import register_jitable
+from numba import extending
 
 from matrixgames._tokens.engine.alphabeta import begin_test, search
 from matrixgames._tokens.engine.position import in_hand, is_over, make_move, set_position
@@ -27,7 +27,7 @@ GAVE_UP = -1
 _CLOSE = 0.2
 
 for _threshold in (above, at_least, holding):
-    register_jitable(_threshold)
+    extending.register_jitable(_threshold)
 
 
 @inner

@@ -20,12 +20,13 @@ from matrixgames._token_board.variant import variant_of
 from matrixgames._tokens.bounds import Claim, Verdict
 from matrixgames._tokens.engine.alphabeta import run_test
 from matrixgames._tokens.engine.endgame import GAVE_UP, run_endgame
+from matrixgames._tokens.engine.keys import sort_lines
 from matrixgames._tokens.engine.picker import SIGNAL_WORDS, STOP
 from matrixgames._tokens.engine.plans import run_plans
 from matrixgames._tokens.engine.position import CLOSED, CLOSING, PASSING, PILE
 from matrixgames._tokens.engine.scores import DEFAULT_MEMORY, FULL_WIDTH, UNBOUNDED
 from matrixgames._tokens.engine.storage import Entries, Table, new_worker, shipped_weights
-from matrixgames._tokens.engine.table import import_entries
+from matrixgames._tokens.engine.table import FACTS, KEY, MOVE_MASK, import_entries
 from matrixgames._tokens.engine.worker import CONTRADICTION, SQUARES, UNSOLVED_LEAF
 from matrixgames.errors import SolverError
 from matrixgames.games import TokenGame
@@ -44,6 +45,12 @@ _Run: TypeAlias = tuple[bool, float, int, int]
 Endgame: TypeAlias = tuple[float, tuple[TokenMove, ...]]  # the score and a best line
 
 _this_thread = threading.local()
+
+
+def pack_move(move: TokenMove) -> int:
+    if move.is_pass:
+        return PASSING
+    return 8 * move.row + move.column + (PILE * move.amount or CLOSING)
 
 
 def unpack_move(move: int) -> TokenMove:
@@ -210,6 +217,16 @@ class Engine:
                     worker["filled"] = 0
                 self.workers[0]["filled"] = filled
         self._nodes_to_next_size = self.table.capacity
+
+    def restore_stored(self, entries: Entries) -> None:
+        """`restore`, for entries whose keys may have their lines in another order than ours."""
+        shape, entries = (self.game.rows, self.game.columns), np.array(entries)
+        keys, moves = entries[:, KEY:].copy(), entries[:, FACTS] & MOVE_MASK
+        grids = keys.view(np.int8)[:, : shape[0] * shape[1]].reshape(-1, *shape).copy()
+        if len(entries):
+            sort_lines(self.workers[0], grids, keys, moves)
+        entries[:, KEY:], entries[:, FACTS] = keys, entries[:, FACTS] & ~MOVE_MASK | moves
+        self.restore(entries)
 
     def restore(self, entries: Entries) -> None:
         """Take in what `table.proofs` gave for this game."""

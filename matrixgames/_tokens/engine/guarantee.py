@@ -25,7 +25,15 @@ from matrixgames._runtime.vectors import (
 from matrixgames._tokens.engine.position import in_hand
 from matrixgames._tokens.engine.scores import UNDECIDED
 from matrixgames._tokens.engine.simplex import solve_grid
-from matrixgames._tokens.engine.worker import LANES, UNSOLVED_LEAF, Doubles, Worker, fail, inner, int64
+from matrixgames._tokens.engine.worker import (
+    LANES,
+    UNSOLVED_LEAF,
+    Doubles,
+    Worker,
+    fail,
+    inner,
+    int64,
+)
 
 NO_BOUND = -1000.0
 MIX_TOTAL = 5040.0  # divisible by every small denominator, so simple mixes survive rounding

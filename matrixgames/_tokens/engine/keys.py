@@ -36,7 +36,7 @@ def _mark(squares: Vector) -> Vector:
 
 @inner
 def make_key(worker: Worker, frame: Frame) -> None:
-    """A line's signature sums its squares' marks, each weighted by the sum of the crossing line's."""
+    """A signature sums a line's squares, each weighted by the marks of the line that crosses it."""
     for axis in range(2):
         sums = zeros_like(load(worker.unit, 0))
         for crossing in range(worker.choices[axis]):

@@ -133,13 +133,13 @@ def _dense_pair(
 ) -> tuple[Vector, Vector]:
     """`_dense` of two slots, which share the reading of the weights."""
     even_one = odd_one = even_two = odd_two = zeros_like(load(worker.weights, 0))
-    for half in range(worker.half_units):
-        unit = np.uint64(2 * half)
+    for pair in range(worker.unit_pairs):
+        unit = 2 * pair
         even, odd = load(worker.weights, block + unit), load(worker.weights, block + unit + 1)
         even_one = multiply_add(even, inputs[one, unit], even_one)
         even_two = multiply_add(even, inputs[two, unit], even_two)
-        odd_one = multiply_add(odd, inputs[one, unit + np.uint64(1)], odd_one)
-        odd_two = multiply_add(odd, inputs[two, unit + np.uint64(1)], odd_two)
+        odd_one = multiply_add(odd, inputs[one, unit + 1], odd_one)
+        odd_two = multiply_add(odd, inputs[two, unit + 1], odd_two)
     return even_one + odd_one, even_two + odd_two
 
 
@@ -147,12 +147,19 @@ def _dense_pair(
 def rate_moves(worker: Worker, mover: int, value: float) -> None:
     """Fill `worker.logits` for every empty square. `value` is what `estimate` just returned."""
     _describe(worker, mover, value)
-    weights, first, second = worker.weights, worker.first_layer, worker.second_layer
+    to_lines = _first_layer(worker, mover)
+    to_squares = _second_layer(worker, mover, to_lines)
+    _square_layer(worker, mover, to_squares)
+
+
+@inner
+def _first_layer(worker: Worker, mover: int) -> Vector:
+    """Each line from its own features. Returns what the mean lines tell every line."""
+    weights, first = worker.weights, worker.first_layer
     context = load(weights, empties_row(worker))
     for feature in range(CONTEXT_FEATURES):
         context = multiply_add(load(weights, CONTEXT + feature), worker.context[feature], context)
-
-    to_lines = to_squares = zeros_like(context)
+    to_lines = zeros_like(context)
     for kind in range(2):
         count, pool = worker.choices[1 - (mover ^ kind)], zeros_like(context)
         for line in range(count):
@@ -165,10 +172,16 @@ def rate_moves(worker: Worker, mover: int, value: float) -> None:
             pool = pool + unit
         store(first, pool * (1 / count), POOL + kind)
         to_lines = to_lines + _dense(worker, POOL_TO_LINE + UNITS * kind, first, POOL + kind)
+    return to_lines
 
+
+@inner
+def _second_layer(worker: Worker, mover: int, to_lines: Vector) -> Vector:
+    """Each line from those that cross it. Returns what the mean lines tell every square."""
+    first, second = worker.first_layer, worker.second_layer
+    to_squares = zeros_like(to_lines)
     for kind in range(2):
-        count, pool = worker.choices[1 - (mover ^ kind)], zeros_like(context)
-        start = LANES * kind
+        count, start, pool = worker.choices[1 - (mover ^ kind)], LANES * kind, zeros_like(to_lines)
         for slot in range(start, start + count, 2):
             one, two = _dense_pair(worker, LINE_TO_LINE + UNITS * kind, first, slot, slot + 1)
             store(second, one, slot)
@@ -176,9 +189,8 @@ def rate_moves(worker: Worker, mover: int, value: float) -> None:
         for line in range(count):
             unit = to_lines + load(second, start + line)
             for other in range(worker.choices[mover ^ kind]):
-                gate = gate_row(worker, mover, kind, line, other)
-                heard = load(first, LANES * (1 - kind) + other)
-                unit = multiply_add(load(weights, gate), heard, unit)
+                gate = load(worker.weights, gate_row(worker, mover, kind, line, other))
+                unit = multiply_add(gate, load(first, LANES * (1 - kind) + other), unit)
             unit = larger(unit, 0.0)
             store(second, unit, start + line)
             pool = pool + unit
@@ -188,25 +200,26 @@ def rate_moves(worker: Worker, mover: int, value: float) -> None:
             store(worker.line_to_square, two, slot + 1)
         store(second, pool * (1 / count), POOL + kind)
         to_squares = to_squares + _dense(worker, POOL_TO_SQUARE + UNITS * kind, second, POOL + kind)
+    return to_squares
 
-    prior = load(weights, HAND_TO_AMOUNT + amount_output(worker, worker.hands[mover]))
-    vacancies = worker.vacancies
-    while vacancies:
-        square = lowest_bit(vacancies)
-        vacancies &= vacancies - 1
+
+@inner
+def _square_layer(worker: Worker, mover: int, to_squares: Vector) -> None:
+    """Each empty square from its two lines, and from that its outputs."""
+    squares = worker.vacancies
+    while squares:
+        square = lowest_bit(squares)
+        squares &= squares - 1
         line, choice = (square & 7, square >> 3) if mover else (square >> 3, square & 7)
-        unit = (
-            to_squares
-            + load(worker.line_to_square, line)
-            + load(worker.line_to_square, LANES + choice)
-        )
-        store(worker.square_layer, larger(unit, 0.0), square)
-    vacancies = worker.vacancies
-    while vacancies:
-        square = lowest_bit(vacancies)
-        vacancies &= vacancies - 1
-        other = lowest_bit(vacancies) if vacancies else square
-        vacancies &= vacancies - 1
+        unit = load(worker.line_to_square, line) + load(worker.line_to_square, LANES + choice)
+        store(worker.square_layer, larger(to_squares + unit, 0.0), square)
+    prior = load(worker.weights, HAND_TO_AMOUNT + amount_output(worker, worker.hands[mover]))
+    squares = worker.vacancies
+    while squares:
+        square = lowest_bit(squares)
+        squares &= squares - 1
+        other = lowest_bit(squares) if squares else square
+        squares &= squares - 1
         one, two = _dense_pair(worker, int64(SQUARE_TO_AMOUNT), worker.square_layer, square, other)
         store(worker.logits, one + prior, square)
         store(worker.logits, two + prior, other)

@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matrixgames._runtime.budget import Budget
-from matrixgames._token_board.state import TokenState, empty_squares
+from matrixgames._token_board.state import TokenMove, TokenState, empty_squares
 from matrixgames._tokens.engine.alphabeta import run_test
-from matrixgames._tokens.engine.engine import Engine
+from matrixgames._tokens.engine.engine import Engine, pack_move, unpack_move
 from matrixgames._tokens.engine.picker import STOP
 from matrixgames._tokens.engine.position import set_position
-from matrixgames._tokens.engine.scores import FULL_WIDTH
+from matrixgames._tokens.engine.scores import FULL_WIDTH, UNBOUNDED
 from matrixgames._tokens.engine.storage import Entries
 from matrixgames._tokens.engine.table import TABLED_FROM, announce, remember
 from matrixgames._tokens.engine.worker import entry_point
 
 _LOG_ENTRIES = 1 << 17
+_WORTH_KEEPING = 1 << 20  # nodes: the table drops cheaper entries first
 
 
 class Attempt(NamedTuple):
@@ -97,6 +98,13 @@ class SharingEngine(Engine):
         """Enter the result of a test that was put together from parts. `move` is 0 if none won."""
         _store_verdict(self.workers[0], *self._position(state), threshold, score, move, nodes)
         self._check_faults()
+
+    def likeliest_moves(self, state: TokenState, threshold: float) -> list[TokenMove]:
+        return [unpack_move(move) for move in self.moves_to_try(state, threshold)]
+
+    def suggest(self, state: TokenState, move: TokenMove) -> None:
+        """Have the next test of this position try the move first."""
+        self.store(state, -UNBOUNDED, -UNBOUNDED, pack_move(move), _WORTH_KEEPING)
 
     def _run(
         self, state: TokenState, threshold: float, nodes: int, given: int = 0

@@ -13,7 +13,7 @@ from matrixgames._token_board.limits import MAX_TOKENS
 from matrixgames._token_board.variant import STANDARD, Variant
 from matrixgames._tokens.engine.simplex import MAX_PIVOTS
 from matrixgames._tokens.engine.table import KEY, WAYS, export_entries, import_entries
-from matrixgames._tokens.engine.worker import WORKER
+from matrixgames._tokens.engine.worker import UNITS, WORKER
 
 Entries: TypeAlias = NDArray[np.int64]
 
@@ -46,10 +46,10 @@ def new_worker(weights: NDArray[np.float32], rules: Variant = STANDARD) -> NDArr
     """An array of one record, which is how a kernel takes it."""
     worker = aligned_zeros(1, WORKER)
     worker["weights"], worker["max_pivots"] = weights, MAX_PIVOTS
+    worker["unit_pairs"] = UNITS // 2
     worker["min_pile"], worker["least"] = rules.min_pile, max(1, rules.min_pile)
     worker["max_pile"] = min(rules.max_pile or MAX_TOKENS, MAX_TOKENS)
     worker["passing"] = rules.passing
-    worker["half_units"] = 16
     return worker
 
 

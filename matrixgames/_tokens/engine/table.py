@@ -1,8 +1,8 @@
 """The transposition table's kernels.
 
 A key is the whole grid. The hands follow from it, and so does the turn unless players may pass. The
-hash only picks the bucket, so no collision can pass for a hit. A bucket is a lock and three entries.
-A thread that finds it locked goes without, which costs time and nothing else.
+hash only picks the bucket, so no collision can pass for a hit. A bucket is a lock and three
+entries. A thread that finds it locked goes without, which costs time and nothing else.
 """
 
 from typing import Any

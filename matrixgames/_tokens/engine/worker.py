@@ -86,7 +86,7 @@ class Worker:
     square_layer: Annotated[Singles, MAX_SIDE * LANES, UNITS]
     logits: Annotated[Singles, MAX_SIDE * LANES, UNITS]
     context: Annotated[Singles, CONTEXT_FEATURES]
-    half_units: int
+    unit_pairs: int  # not a constant, or LLVM unrolls the loop and copies the weights to the stack
     evaluates: int  # whether the weights also give estimates
     token_scale: float
     noise: float
