@@ -11,7 +11,7 @@ _BYTES_PER_PAIR = 450  # of two tails and their listed moves
 
 
 class UrLayout:
-    nanoseconds = 350.0
+    nanoseconds = 400.0
 
     def __init__(self, game: Ur) -> None:
         self.game = game

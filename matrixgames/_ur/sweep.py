@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from matrixgames._boards.ur_index import index_of
 from matrixgames._boards.ur_rule_sets import HEAD, RULE_SETS, RuleSet
 from matrixgames._runtime.arrays import Floats
+from matrixgames._runtime.machine import available_cores
 from matrixgames._runtime.vectors import aligned
 from matrixgames._tables.layout import Part, Stage
 from matrixgames._ur.heads import ROLLS
@@ -28,7 +29,7 @@ Integers = NDArray[np.int64]
 # Work is counted in positions with their mirror images.
 _PAIR_WORK = 40  # what a pair of blocks costs besides its positions
 _TASK_WORK = 1 << 15  # enough to hide the cost of a call
-_MOST_TASKS = 64  # of a part: longer ones find more of their blocks in the cache
+_TASKS_PER_CORE = 32  # enough for a part; more would only cost calls
 # The best overshoot, found by trial, grows by this much with each piece that is not off, and
 # falls by twice as much with each that is sheltered.
 _OVERSHOOTS = {"finkel": 0.01, "blitz": 0.003, "masters": 0.005, "aseb": 0.007}
@@ -63,7 +64,7 @@ def _runs(tails: Integers, sizes: Integers) -> list[Integers]:
     """The tails of each task. All the pairs with one tail of the first side stay together."""
     rows = _changes(tails[:, 0])
     work = np.cumsum(sizes + _PAIR_WORK)
-    each = max(_TASK_WORK, work[-1] // _MOST_TASKS)
+    each = max(_TASK_WORK, work[-1] // (_TASKS_PER_CORE * available_cores()))
     return np.split(tails, rows[_changes(work[rows - 1] // each)])
 
 
