@@ -169,21 +169,6 @@ least = _reduction("fmin")
 first_lane_equal = intrinsic(lambda _, a, b: (types.int64(a, b), _on_vectors(_emit_first_lane)))
 
 
-def _type_keep_lower(typing: Any, target: Any, at: Any, source: Any, start: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        line = ir.VectorType(ir.DoubleType(), LINE)
-        place = element_pointer(context, builder, target, *values[:2])
-        other = element_pointer(context, builder, source, *values[2:])
-        old, new = (builder.load(pointer, align=8, typ=line) for pointer in (place, other))
-        builder.store(builder.select(builder.fcmp_ordered("<", old, new), old, new), place, align=8)
-
-    return types.void(target, types.intp, source, types.intp), emit
-
-
-keep_lower = intrinsic(_type_keep_lower)
-"""In flat arrays: target[at:][:LINE] = minimum(target[at:][:LINE], source[start:][:LINE])."""
-
-
 def aligned(size: int) -> NDArray[np.float64]:
     """Scratch space that begins on a cache line. For Python, not kernels."""
     space = np.zeros(size + LINE)
