@@ -81,7 +81,7 @@ COMMANDS = {
 # Their keys are states or moves.
 MAPPINGS = {"probabilities", "length_distribution_by_ending", "move_values", "by"}
 MAPPINGS |= {"shares", "ratings", "share_intervals", "rating_intervals", "in_equilibrium"}
-MAPPINGS |= {"against_field", "strategy", "strategies[]", "final_payoffs"}
+MAPPINGS |= {"averages", "against_field", "strategy", "strategies[]", "final_payoffs"}
 
 
 def signature(function):
