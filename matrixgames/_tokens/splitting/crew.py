@@ -40,7 +40,7 @@ class _Heard(NamedTuple):
 
 
 class Crew:
-    """`engine` is the caller's. It takes in all shared proofs, for checkpoints and newcomers."""
+    """`engine` is the caller's. It trades proofs too, and has them for a checkpoint or newcomer."""
 
     def __init__(self, executor: Executor, engine: SharingEngine, options: dict[str, Any]) -> None:
         self._executor, self._engine, self._options = executor, engine, options
@@ -54,6 +54,7 @@ class Crew:
         self._batches: deque[Batch] = deque()
         self._oldest_batch = self._least_work = 0
         self._share_costliest()
+        engine.start_log(self._shared_from)
 
     @property
     def size(self) -> int:
@@ -73,7 +74,7 @@ class Crew:
         return max(_LEAST_DELAY, int(typical * sum(nodes) / sum(seconds)))
 
     @property
-    def shared_from(self) -> int:
+    def _shared_from(self) -> int:
         """Every worker's proofs go to every other, so this keeps the traffic level as they grow."""
         return max(_LEAST_SHARED, self.size**2 // 4)
 
@@ -81,7 +82,7 @@ class Crew:
     def _next_batch(self) -> int:
         return self._oldest_batch + len(self._batches)
 
-    def share(self, entries: Entries, author: str | None = None) -> None:
+    def _share(self, entries: Entries, author: str | None = None) -> None:
         if len(entries):
             self._batches.append(Batch(self._next_batch, author, entries))
 
@@ -96,9 +97,11 @@ class Crew:
         while len(entries := table.proofs(self._least_work, most)) == most:
             self._least_work += 1
         self._catch_up = self._next_batch
-        self.share(entries)
+        self._share(entries)
 
     def send(self, split: Split, job: Job) -> None:
+        self._share(self._engine.end_log())
+        self._engine.start_log(self._shared_from)
         first = min(self._free.values(), default=self._next_batch)
         self._free.pop(next(iter(self._free), ""), None)
         batches = [batch for batch in self._batches if batch.number >= first]
@@ -107,7 +110,7 @@ class Crew:
 
     def _submit(self, job: Job | None, batches: list[Batch]) -> Future[Report]:
         purpose = self._search, self._engine.game, self._options
-        task = Task(*purpose, batches, self._oldest_batch, self.shared_from, job)
+        task = Task(*purpose, batches, self._oldest_batch, self._shared_from, job)
         return submit(self._executor, run_task, pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
 
     def _call_roll(self) -> None:
@@ -138,7 +141,7 @@ class Crew:
     def _hear(self, report: Report) -> None:
         name, lacks, entries, *_ = report
         self._unread.append(entries)
-        self.share(entries, name)
+        self._share(entries, name)
         if name not in self._workers:
             self._calls_due, self._pause = self._calls_due + 2, _LEAST_PAUSE
             if self._catch_up < self._oldest_batch:

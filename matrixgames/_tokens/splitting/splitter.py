@@ -44,12 +44,8 @@ class Splitter:
 
     def _try_here(self, state: TokenState, threshold: float, budget: Budget) -> Verdict | None:
         self._crew.read_proofs()
-        self._engine.start_log(self._crew.shared_from)
-        try:
-            with budget.at_most(LOCAL_NODES):
-                return self._engine.test(state, threshold, budget)
-        finally:
-            self._crew.share(self._engine.end_log())
+        with budget.at_most(LOCAL_NODES):
+            return self._engine.test(state, threshold, budget)
         return None
 
     def _split(self, state: TokenState, threshold: float, budget: Budget) -> Verdict:
@@ -117,9 +113,7 @@ class Splitter:
         if winner != mover and (split.waiting or split.begun):
             return
         split.is_decided, move = True, move if winner == mover else NO_MOVE
-        self._engine.start_log(0)
         self._engine.store(split.state, threshold, split.score, move, split.nodes)
-        self._crew.share(self._engine.end_log())
         if parent := split.parent:
             parent.children.remove(split)
             parent.finished += 1
