@@ -74,7 +74,7 @@ def _suggest_replies(positions: Positions, known: Bounds, threshold: float, widt
         rival = positions.bounds(positions.game.play(known.state, move))
         if not rival.answer(threshold):
             with budget.at_most(width**5):
-                rival.test(engine, threshold, budget)
+                rival.test(positions.prover, threshold, budget)
         if not rival.answer(threshold) and (reply := _estimate(positions, rival, width).move):
             engine.suggest(rival.state, reply)
 

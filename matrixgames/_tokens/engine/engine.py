@@ -62,6 +62,8 @@ def unpack_move(move: int) -> TokenMove:
 class Engine:
     """One game's table and workers. For one calling thread at a time."""
 
+    grows_at = 0.5  # the share of the table that is filled
+
     def __init__(
         self,
         game: TokenGame,
@@ -208,7 +210,7 @@ class Engine:
 
     def _make_room(self, budget: Budget, entries: int = 0) -> None:
         filled = self._sum("filled")
-        while self.table.can_grow and 2 * (filled + entries) > self.table.capacity:
+        while self.table.can_grow and filled + entries > self.grows_at * self.table.capacity:
             try:
                 self.table.grow(self.workers[0], budget)
             finally:

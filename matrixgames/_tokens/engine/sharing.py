@@ -16,7 +16,7 @@ from matrixgames._tokens.engine.picker import STOP
 from matrixgames._tokens.engine.position import set_position
 from matrixgames._tokens.engine.scores import FULL_WIDTH, UNBOUNDED
 from matrixgames._tokens.engine.storage import Entries
-from matrixgames._tokens.engine.table import TABLED_FROM, announce, remember
+from matrixgames._tokens.engine.table import FACTS, TABLED_FROM, WORK_SHIFT, announce, remember
 from matrixgames._tokens.engine.worker import entry_point
 
 _LOG_ENTRIES = 1 << 17
@@ -31,6 +31,12 @@ class Attempt(NamedTuple):
     is_stuck: bool
     """Whether the next move was begun, and needs more nodes."""
     nodes: int
+
+
+def costly(entries: Entries, least_work: int) -> Entries:
+    """Those that each took at least 2^least_work nodes."""
+    chosen: Entries = entries[entries[:, FACTS] >> WORK_SHIFT > least_work]
+    return chosen
 
 
 @entry_point

@@ -14,12 +14,13 @@ from concurrent.futures import Executor, Future
 from typing import Any, NamedTuple
 
 from matrixgames._search.executors import finished_soon, result_of, submit
-from matrixgames._tokens.engine.sharing import SharingEngine
+from matrixgames._tokens.engine.sharing import SharingEngine, costly
 from matrixgames._tokens.engine.storage import Entries
 from matrixgames._tokens.splitting.task import Batch, Job, Outcome, Report, Task, run_task
 from matrixgames._tokens.splitting.tree import Split
 
 _LEAST_SHARED = 16  # nodes
+_LEAST_WORK_KEPT = 7  # log2 of the nodes, for the caller's own table
 _CATCH_UP_ENTRIES = 100_000
 _FIRST_ROLL_CALL = 16  # tasks
 _LEAST_PAUSE, _MOST_PAUSE = 0.1, 2.0  # seconds between roll calls
@@ -88,7 +89,7 @@ class Crew:
 
     def read_proofs(self) -> None:
         while self._unread:
-            self._engine.restore(self._unread.pop(0))
+            self._engine.restore(costly(self._unread.pop(0), _LEAST_WORK_KEPT))
 
     def _share_costliest(self) -> None:
         """What a checkpoint held, or what stands for the batches that a newcomer has missed."""

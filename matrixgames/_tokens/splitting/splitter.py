@@ -19,7 +19,7 @@ from matrixgames._tokens.splitting.crew import Crew
 from matrixgames._tokens.splitting.task import Job, Outcome
 from matrixgames._tokens.splitting.tree import Split
 
-LOCAL_NODES = 10_000  # a test this short is over before a task would be
+LOCAL_NODES = 4_000  # a test this short is over before a task would be
 MOST_JOB_NODES = 2_000_000
 
 

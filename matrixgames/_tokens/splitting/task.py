@@ -14,6 +14,8 @@ from matrixgames._tokens.engine.sharing import Attempt, SharingEngine
 from matrixgames._tokens.engine.storage import Entries
 from matrixgames.games import TokenGame
 
+_GROWS_AT = 0.85  # later than a lone table: every worker pays for growing, and others wait for it
+
 
 class Job(NamedTuple):
     """Some of a position's moves, to be tried in turn for about so many nodes."""
@@ -75,6 +77,7 @@ class _Seat(threading.local):
         if self.purpose != (task.game, task.options):
             warm_up()
             self.engine = SharingEngine(task.game, **task.options)
+            self.engine.grows_at = _GROWS_AT
             self.purpose, self.search = (task.game, task.options), ""
         if self.search != task.search:
             self.search, self.seen = task.search, set()
