@@ -2,10 +2,11 @@
 
 Each run proves a whole game without the book, from empty tables of at most 512 MB, on workers that
 share no memory and no disk. Start-up is timed apart: it lasts until every worker has loaded the
-compiled engine. The workers, the calling process and Dask's scheduler all run on one machine, so
-with more workers than cores only the nodes mean anything. The killed worker gets SIGKILL a third of
-the way through, and Dask replaces it; the nodes of its last job are not counted. A hundred workers
-are threads here, each with a table of its own.
+compiled engine. The calling process makes the estimates that steer the proof, on two threads while
+the workers wait, and its nodes are counted. It shares the machine with the workers and Dask's
+scheduler, so with more workers than cores only the nodes mean anything. The killed worker gets
+SIGKILL a third of the way through, Dask replaces it, and its last job's nodes are not counted. On
+5×5 the workers are threads, each with a table of its own of at most 64 MB.
 """
 
 import logging
@@ -23,7 +24,7 @@ from benchmarks.harness import duration, print_table, timed
 from matrixgames import search
 from matrixgames.games import TokenGame
 
-solve = partial(search.best_move, book=False, threads=1, memory=512 << 20)
+solve = partial(search.best_move, book=False, threads=2, memory=512 << 20)
 
 
 def load_engine():
@@ -73,7 +74,7 @@ def millions(nodes):
 
 
 def compare(game):
-    alone, least = timed(partial(solve, game))
+    alone, least = timed(partial(solve, game, threads=1))
     rows = [["1 thread", millions(alone.nodes), "1.00×", duration(least), "1.00×", ""]]
     runs = {
         "2 processes": (processes(2),),
@@ -91,11 +92,11 @@ def compare(game):
 
 
 def many_workers(game):
-    alone, seconds = timed(partial(solve, game))
+    alone, seconds = timed(partial(solve, game, threads=1))
     rows = [["1 thread", millions(alone.nodes), "1.00×", duration(seconds)]]
-    for count in (8, 100):
+    for count in (8, 32):
         with ThreadPoolExecutor(count) as pool:
-            found = solve(game, executor=pool, memory=32 << 20)
+            found = solve(game, executor=pool, memory=64 << 20)
         assert found.value == alone.value
         overhead = f"{found.nodes / alone.nodes:.2f}×"
         rows.append([f"{count} workers", millions(found.nodes), overhead, ""])
