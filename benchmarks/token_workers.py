@@ -45,12 +45,15 @@ def processes(count):
 @contextmanager
 def dask(count):
     settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    settings["memory_limit"] = 0
     settings["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
     with (
-        distributed.LocalCluster(count, threads_per_worker=1, memory_limit=0, **settings) as local,
+        distributed.LocalCluster(n_workers=count, threads_per_worker=1, **settings) as local,
         distributed.Client(local) as client,
     ):
-        yield client.get_executor(pure=False), list(client.run(load_engine).values())
+        process_ids = list(client.run(load_engine).values())
+        assert len(process_ids) == count
+        yield client.get_executor(pure=False), process_ids
 
 
 def on_workers(game, workers, kill_after=None):

@@ -1,10 +1,11 @@
 """Tasks on a user's executor, whose failures become `SolverError`."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
@@ -65,20 +66,27 @@ def _executor_errors() -> Iterator[None]:
         raise SolverError(f"the executor failed: {type(error).__name__}: {error}") from error
 
 
-def submit(executor: Executor, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
+def worker_address() -> str | None:
+    """In a task: where it runs, if the executor is one that can send another task there."""
+    with suppress(KeyError, ValueError):
+        return str(sys.modules["distributed"].get_worker().address)
+    return None
+
+
+def submit(
+    executor: Executor, task: Callable[..., Result], *arguments: Any, prefer: str | None = None
+) -> Future[Result]:
     """Run a function of this package on a worker, unless that has another version."""
-    names: dict[str, object] = {
-        "gate": _GATE,
-        "refusal": _REFUSAL,
-        "wanted": version(),
-        "given": arguments,
-    }
-    names["task"] = f"{task.__module__}:{task.__name__}"
+    names: dict[str, object] = {"gate": _GATE, "refusal": _REFUSAL, "wanted": version()}
+    names |= {"task": f"{task.__module__}:{task.__name__}", "given": arguments}
+    send: Callable[..., Future[Result]] = executor.submit
     with _executor_errors():
-        # A Dask worker never answers a task that it cannot unpickle, so the gate does that.
         if type(executor).__module__.startswith("distributed."):
+            # A Dask worker never answers a task that it cannot unpickle, so the gate does that.
             names["given"] = import_module("cloudpickle").dumps(arguments)
-        return executor.submit(eval, "exec(gate) or run_if_same_version()", names)
+            if prefer:
+                send = partial(send, workers=[prefer], allow_other_workers=True)
+        return send(eval, "exec(gate) or run_if_same_version()", names)
 
 
 def finished_soon(futures: Collection[Future[Result]]) -> list[Future[Result]]:

@@ -1,4 +1,5 @@
 import multiprocessing
+import pickle
 import random
 import subprocess
 import sys
@@ -222,3 +223,19 @@ def test_a_variant_in_a_sweep_is_solved_whole(monkeypatch):
     with ThreadPoolExecutor(1) as pool:
         found = search.sweep(games, executor=pool).evaluations
     assert [(each.value, each.proven) for each in found.values()] == [(2, True)] * 2
+
+
+def test_a_task_stays_small_however_far_a_worker_lags(monkeypatch):
+    pool, sizes = Pretend(3, monkeypatch), []
+
+    def submit(executor, function, pickled, prefer):
+        sizes.append(sum(len(batch.entries) for batch in pickle.loads(pickled).batches))
+        if len(sizes) == 30 and pool.free:
+            pool.free.pop()  # lost, but still known
+        return executors.submit(executor, function, pickled)
+
+    monkeypatch.setattr(crew, "submit", submit)
+    monkeypatch.setattr(crew, "_MOST_ENTRIES", 100)
+    monkeypatch.setattr(splitter, "LOCAL_NODES", 100)
+    assert search.best_move(GAME, executor=pool).value == VALUE
+    assert 0 < max(sizes) <= 100

@@ -1,9 +1,9 @@
 """The workers behind an executor: finding them, and passing each one's proofs to the others.
 
-An executor neither says how many workers it has nor lets a task choose one. So a *roll call*, of
-tasks without a job, goes out now and then, and no more jobs are out than workers have answered.
-A job then goes to a worker that is free, and carries the batches that those lack. A wrong guess
-costs nodes and nothing else.
+An executor does not say how many workers it has. So a *roll call*, of tasks without a job, goes
+out now and then, and no more jobs are out than workers have answered. A job carries the batches
+that its worker lacks. Only Dask lets a task choose one; elsewhere it carries what any free worker
+lacks. A wrong guess costs nodes and nothing else.
 """
 
 import pickle
@@ -21,7 +21,8 @@ from matrixgames._tokens.splitting.tree import Split
 
 _LEAST_SHARED = 16  # nodes
 _LEAST_WORK_KEPT = 7  # log2 of the nodes, for the caller's own table
-_CATCH_UP_ENTRIES = 100_000
+_MOST_ENTRIES = 120_000  # in a task; Dask warns of one over 10 MB
+_ENTRIES_A_ROUND = 50_000  # from one job of each worker, and in a newcomer's batch
 _FIRST_ROLL_CALL = 16  # tasks
 _LEAST_PAUSE, _MOST_PAUSE = 0.1, 2.0  # seconds between roll calls
 _TRIPS_TIMED = 32
@@ -36,6 +37,7 @@ class _Sent(NamedTuple):
 
 
 class _Heard(NamedTuple):
+    address: str | None
     lacks: int
     time: float
 
@@ -48,7 +50,7 @@ class Crew:
         self._search = uuid.uuid4().hex
         self._running: dict[Future[Report], _Sent | None] = {}
         self._workers: dict[str, _Heard] = {}
-        self._free: dict[str, int] = {}  # the first batch that each lacks, the longest free first
+        self._free: dict[str, _Heard] = {}  # the longest free first
         self._calls_due, self._pause, self._next_call = _FIRST_ROLL_CALL, _LEAST_PAUSE, 0.0
         self._trips: deque[tuple[float, float, int]] = deque(maxlen=_TRIPS_TIMED)
         self._unread: list[Entries] = []
@@ -76,8 +78,12 @@ class Crew:
 
     @property
     def _shared_from(self) -> int:
-        """Every worker's proofs go to every other, so this keeps the traffic level as they grow."""
-        return max(_LEAST_SHARED, self.size**2 // 4)
+        """Every worker's proofs go to every other: keep the traffic level, and tasks small.
+
+        About one node in 2n ends a proof of n nodes or more.
+        """
+        nodes_a_round = self.size * sum(nodes for *_, nodes in self._trips) // _TRIPS_TIMED
+        return max(_LEAST_SHARED, self.size**2 // 4, nodes_a_round // (2 * _ENTRIES_A_ROUND))
 
     @property
     def _next_batch(self) -> int:
@@ -94,7 +100,7 @@ class Crew:
     def _share_costliest(self) -> None:
         """What a checkpoint held, or what stands for the batches that a newcomer has missed."""
         self.read_proofs()
-        table, most = self._engine.table, _CATCH_UP_ENTRIES
+        table, most = self._engine.table, _ENTRIES_A_ROUND
         while len(entries := table.proofs(self._least_work, most)) == most:
             self._least_work += 1
         self._catch_up = self._next_batch
@@ -103,16 +109,21 @@ class Crew:
     def send(self, split: Split, job: Job) -> None:
         self._share(self._engine.end_log())
         self._engine.start_log(self._shared_from)
-        first = min(self._free.values(), default=self._next_batch)
-        self._free.pop(next(iter(self._free), ""), None)
+        self._forget()
+        first, address = self._next_batch, None
+        if free := list(self._free.values()):
+            del self._free[next(iter(self._free))]
+            address = free[0].address
+            first = free[0].lacks if address else min(worker.lacks for worker in free)
         batches = [batch for batch in self._batches if batch.number >= first]
         sent = _Sent(split, job, time.monotonic())
-        self._running[self._submit(job, batches)] = sent
+        self._running[self._submit(job, batches, address)] = sent
 
-    def _submit(self, job: Job | None, batches: list[Batch]) -> Future[Report]:
+    def _submit(self, job: Job | None, batches: list[Batch], address: str | None) -> Future[Report]:
         purpose = self._search, self._engine.game, self._options
         task = Task(*purpose, batches, self._oldest_batch, self._shared_from, job)
-        return submit(self._executor, run_task, pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
+        pickled = pickle.dumps(task, pickle.HIGHEST_PROTOCOL)
+        return submit(self._executor, run_task, pickled, prefer=address)
 
     def _call_roll(self) -> None:
         """Only while the known workers are busy, so that others take these tasks."""
@@ -121,7 +132,7 @@ class Crew:
         if time.monotonic() >= self._next_call and all(self._running.values()):
             self._calls_due, self._pause = self._calls_due or 1, min(2 * self._pause, _MOST_PAUSE)
         for _ in range(self._calls_due):
-            self._running[self._submit(None, [])] = None
+            self._running[self._submit(None, [], None)] = None
             self._calls_due, self._next_call = 0, time.monotonic() + self._pause
 
     def collect(self) -> list[tuple[Split, Job, Outcome]]:
@@ -140,24 +151,24 @@ class Crew:
         return done
 
     def _hear(self, report: Report) -> None:
-        name, lacks, entries, *_ = report
+        name, address, lacks, entries, *_ = report
         self._unread.append(entries)
         self._share(entries, name)
         if name not in self._workers:
             self._calls_due, self._pause = self._calls_due + 2, _LEAST_PAUSE
             if self._catch_up < self._oldest_batch:
                 self._share_costliest()
-        self._workers[name] = _Heard(lacks, time.monotonic())
         self._free.pop(name, None)
-        self._free[name] = lacks
+        self._workers[name] = self._free[name] = _Heard(address, lacks, time.monotonic())
 
     def _forget(self) -> None:
-        """Drop the workers that have long been silent, and the batches that all others have."""
+        """Drop the workers that have long been silent, and the batches that are read or too old."""
         since = time.monotonic() - _SECONDS_OF_SILENCE
         self._workers = {name: last for name, last in self._workers.items() if last.time >= since}
         needed = min((last.lacks for last in self._workers.values()), default=0)
-        while self._oldest_batch < needed:
-            self._batches.popleft()
+        held = sum(len(batch.entries) for batch in self._batches)
+        while self._oldest_batch < needed or held > _MOST_ENTRIES:
+            held -= len(self._batches.popleft().entries)
             self._oldest_batch += 1
 
     def cancel(self) -> None:

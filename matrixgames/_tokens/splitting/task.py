@@ -8,6 +8,7 @@ import time
 import uuid
 from typing import Any, NamedTuple
 
+from matrixgames._search.executors import worker_address
 from matrixgames._token_board.state import TokenState
 from matrixgames._tokens.engine.engine import unpack_move, warm_up
 from matrixgames._tokens.engine.sharing import Attempt, SharingEngine
@@ -55,6 +56,7 @@ class Task(NamedTuple):
 
 class Report(NamedTuple):
     worker: str
+    address: str | None
     lacks: int
     """The first batch that the worker has not seen."""
     entries: Entries
@@ -90,7 +92,8 @@ class _Seat(threading.local):
         lacks = next(n for n in itertools.count(task.oldest_batch) if n not in self.seen)
         self.engine.start_log(task.shared_from)
         outcome = self._work(task.job) if task.job else None
-        return Report(name, lacks, self.engine.end_log(), outcome, time.perf_counter() - start)
+        entries, seconds = self.engine.end_log(), time.perf_counter() - start
+        return Report(name, worker_address(), lacks, entries, outcome, seconds)
 
     def _work(self, job: Job) -> Outcome:
         attempt = self.engine.try_moves(*job)
