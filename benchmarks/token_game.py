@@ -1,19 +1,17 @@
 """The token engine: `python -m benchmarks.token_game`."""
 
 import json
-import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from benchmarks import token_baseline
-from benchmarks.harness import best_time, duration, print_table
+from benchmarks.harness import best_time, duration, print_table, timed
 from matrixgames import search
 from matrixgames._runtime.budget import Budget, Limit, OutOfBudgetError
 from matrixgames._tokens.bounds import Bounds
@@ -21,13 +19,6 @@ from matrixgames._tokens.engine.engine import Engine
 from matrixgames.games import TokenGame
 
 KNOWN = Path(__file__).parents[1] / "tests" / "data" / "token-values.json"
-# The one-thread C++ prototype's nodes; it searched 1.5 million a second.
-PROTOTYPE_NODES = {10: 9e6, 12: 40e6, 14: 400e6, 16: 1700e6}
-
-
-def timed(work):
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
 
 
 def millions(nodes):
@@ -55,16 +46,16 @@ def endgames():
 
 def whole_games():
     rows = []
-    for tokens, nodes in PROTOTYPE_NODES.items():
+    for tokens in (10, 12, 14, 16):
         solve = partial(search.best_move, TokenGame(tokens=tokens), book=False)
         one, alone = timed(partial(solve, threads=1))
         two, together = timed(partial(solve, threads=2))
         assert one.value == two.value
         work = [millions(one.nodes), millions(one.nodes / alone)]
         times = [duration(alone), duration(together), f"{alone / together:.2f}×"]
-        rows.append([tokens, one.value, *work, *times, f"{nodes / 1.5e6 / together:.0f}×"])
+        rows.append([tokens, one.value, *work, *times])
     header = ["tokens", "value", "nodes", "nodes a second", "1 thread", "2 threads", "gain"]
-    print_table("Whole 4×4 games, no book", [*header, "against the prototype"], rows)
+    print_table("Whole 4×4 games, no book", header, rows)
 
 
 def larger_grid():
@@ -89,21 +80,6 @@ def variants():
     print_table(
         "The cost of a node in a variant", ["game", "processor time", "against the first"], rows
     )
-
-
-def splitting():
-    game = TokenGame(tokens=14)
-    solve = partial(search.best_move, game, book=False)
-    runs = {"1 thread": timed(partial(solve, threads=1))}
-    for workers in (2, 4):
-        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-            runs[f"{workers} worker processes"] = timed(partial(solve, executor=pool))
-    least = runs["1 thread"][0].nodes
-    rows = [
-        [name, millions(found.nodes), f"{found.nodes / least:.2f}×", duration(seconds)]
-        for name, (found, seconds) in runs.items()
-    ]
-    print_table("Splitting the 14-token game", ["run", "nodes", "overhead", "time"], rows)
 
 
 def start_up():
@@ -131,7 +107,6 @@ def main():
     whole_games()
     larger_grid()
     variants()
-    splitting()
     start_up()
 
 
