@@ -29,6 +29,7 @@ book: .venv/.has-plot
 weights: .venv/.has-plot
 	$(BIN)/python -m tools.training ordering
 	$(BIN)/python -m tools.training evaluation
+	$(BIN)/python -m tools.training closing
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

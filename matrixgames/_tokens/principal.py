@@ -21,7 +21,8 @@ _RIVALS = 3  # moves at each turn of the line that may be given a reply
 
 def prove(positions: Positions, root: Bounds) -> None:
     prover, budget = positions.prover, positions.budget
-    if not _is_easy(positions, root):
+    has_free_moves = positions.game.passing or not positions.game.min_pile  # so copying draws
+    if not has_free_moves and not _is_easy(positions, root):
         value = _estimate(positions, root, _NARROW_WIDTH).value
         if value:  # a draw takes just two tests
             for near in (value - _FAR, value + _FAR):

@@ -5,6 +5,9 @@ the moves that won. Later rounds prefer, among winning moves, the one with the c
 each round the nodes that prove the 10-token game are printed: the check that the weights are good.
 
 "evaluation" starts from those weights, and learns by self-play. `benchmarks.token_large` checks it.
+
+"closing", for 4x4 with `min_pile=0`, starts from them too, and learns from its own searches.
+`tests/tokens/test_training.py` checks that it needs fewer nodes there.
 """
 
 import argparse
@@ -24,6 +27,7 @@ from matrixgames._tokens.engine.engine import Engine
 from matrixgames._tokens.engine.storage import new_worker, shipped_weights, weights_file
 from matrixgames._tokens.engine.worker import UNITS, WEIGHT_ROWS
 from matrixgames.games import TokenGame
+from tools.training.closing import closing_samples
 from tools.training.episodes import play_episode
 from tools.training.gradient import SLOPES, accumulate_slopes
 from tools.training.self_play import play_games
@@ -39,11 +43,10 @@ _PLAIN_SHARE = 0.15  # of the rounds: those that take any winning move as the la
 class Learner:
     """Weights, and Adam's running moments."""
 
-    def __init__(self, weights: NDArray[np.float32], *, evaluates: bool = False) -> None:
+    def __init__(self, weights: NDArray[np.float32], purpose: str = "ordering") -> None:
         self.weights = weights
         self._mean, self._square = np.zeros_like(self.weights), np.ones_like(self.weights) * 1e-3
-        self._worker, self._slopes = new_worker(weights), np.zeros(1, SLOPES)
-        self._worker["evaluates"] = evaluates
+        self._worker, self._slopes = new_worker(weights, purpose=purpose), np.zeros(1, SLOPES)
 
     def step(self, batch: NDArray[Any], rate: float) -> float:
         self._worker["weights"], self._slopes["weights"] = self.weights, 0
@@ -96,7 +99,7 @@ def train_ordering(
 
 def train_evaluation(rounds: int, path: Path, *, kinds: int = 100) -> None:
     rng, draws = random.Random(0), np.random.default_rng(0)
-    learner = Learner(shipped_weights().copy(), evaluates=True)
+    learner = Learner(shipped_weights().copy(), "evaluation")
     learner.weights[network.SQUARE_TO_AMOUNT :, network.VALUE_OUTPUT] = 0
     recent: deque[NDArray[Any]] = deque(maxlen=4)
     for number in range(rounds):
@@ -115,14 +118,41 @@ def train_evaluation(rounds: int, path: Path, *, kinds: int = 100) -> None:
         )
 
 
+def train_closing(rounds: int, path: Path, *, nodes: int = 10**7, steps: int = 2000) -> None:
+    rng, draws = random.Random(0), np.random.default_rng(0)
+    learner = Learner(shipped_weights().copy(), "closing")
+    outputs = learner.weights[network.SQUARE_TO_AMOUNT :]
+    outputs[:, network.CLOSING_OUTPUT], outputs[:, network.VALUE_OUTPUT] = outputs[:, 0], 0
+    learner.weights[network.HAND_TO_AMOUNT :, network.CLOSING_OUTPUT] -= 2
+    recent: deque[NDArray[Any]] = deque(maxlen=40)
+    for number in range(rounds):
+        recent.append(fresh := closing_samples(learner.weights, nodes, rng))
+        samples = np.concatenate(list(recent)[-2 - 2 * number // 3 :])
+        rate = _RATE * min(1, 1.6 * (1 - number / rounds))
+        losses = [
+            learner.step(
+                samples[draws.integers(len(samples), size=_BATCH)], rate * (1 - step / steps)
+            )
+            for step in range(steps)
+        ]
+        with atomic_write(path) as file:
+            np.save(file, learner.weights.astype(np.float16))
+        print(
+            f"round {number + 1}: {len(fresh):,} samples, loss {np.mean(losses[-100:]):.3f}",
+            flush=True,
+        )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("purpose", choices=["ordering", "evaluation"])
+    trainers = {
+        "ordering": (train_ordering, 60),
+        "evaluation": (train_evaluation, 120),
+        "closing": (train_closing, 60),
+    }
+    parser.add_argument("purpose", choices=trainers)
     parser.add_argument("--rounds", type=int)
     parser.add_argument("--output", type=Path)
     options = parser.parse_args()
-    path = options.output or weights_file(options.purpose)
-    if options.purpose == "ordering":
-        train_ordering(options.rounds or 60, path)
-    else:
-        train_evaluation(options.rounds or 120, path)
+    train, rounds = trainers[options.purpose]
+    train(options.rounds or rounds, options.output or weights_file(options.purpose))

@@ -68,20 +68,25 @@ def _balanced_threshold(engine: Engine, state: TokenState) -> float:
     return threshold
 
 
-def _samples(engine: Engine, threshold: float, rng: random.Random) -> NDArray[Any]:
+def table_samples(
+    engine: Engine, threshold: float, rng: random.Random
+) -> tuple[NDArray[Any], NDArray[np.float64]]:
+    """Some of the table's proofs, and their nodes. A `value` is 1 if the mover won, or else -1."""
     game, entries = engine.game, engine.table.proofs(1, 1 << 20)
     nodes = 2.0 ** (entries[:, table.FACTS] >> table.WORK_SHIFT)
     draws = np.random.default_rng(rng.getrandbits(32)).random(len(entries))
-    has_move = (entries[:, table.FACTS] & table.MOVE_MASK) != 0
-    entries = entries[has_move & (draws < (nodes / _NODES_OF_A_SURE_SAMPLE) ** 0.6)]
+    kept = draws < (nodes / _NODES_OF_A_SURE_SAMPLE) ** 0.6
+    entries = entries[kept]
     cells = entries[:, table.KEY :].copy().view(np.int8)[:, : game.rows * game.columns]
     samples = np.zeros(len(entries), SAMPLE)
     samples["cells"][:, : game.rows, : game.columns] = cells.reshape(-1, game.rows, game.columns)
     samples["shape"], samples["tokens"] = (game.rows, game.columns), game.tokens
-    samples["mover"] = np.sign(cells).sum(axis=1)
+    samples["mover"] = np.count_nonzero(cells, axis=1) % 2
     samples["move"] = entries[:, table.FACTS] & table.MOVE_MASK
     samples["threshold"] = threshold
-    return samples
+    first_won = entries[:, table.LOWER].view(np.float64) >= threshold
+    samples["value"] = np.where(first_won != samples["mover"], 1, -1)
+    return samples, nodes[kept]
 
 
 def play_episode(
@@ -99,7 +104,8 @@ def play_episode(
         threshold = at_least(_balanced_threshold(engine, state))
     with suppress(OutOfBudgetError):
         engine.test(state, threshold, Budget(Limit(nodes=nodes)))
-    samples = _samples(engine, threshold, rng)
+    samples = table_samples(engine, threshold, rng)[0]
+    samples = samples[samples["move"] != 0]
     if relabel_nodes:
         judge = Engine(game, memory=1 << 14, seed=seed, weights=weights)
         relabel(judge.workers[0], judge.table.buckets.ravel(), samples, _CANDIDATES, relabel_nodes)

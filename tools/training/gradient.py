@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from matrixgames._runtime.intrinsics import lowest_bit
 from matrixgames._runtime.vectors import (
     Vector,
     load,
@@ -36,6 +37,7 @@ from matrixgames._tokens.engine.worker import (
 )
 
 _VALUE_WEIGHT = 12.0  # of its Huber loss, against the softmax
+_EASE_WEIGHT = 1.0
 
 # A position, a test of it, and a move that won the test for the mover.
 SAMPLE = np.dtype(
@@ -46,7 +48,7 @@ SAMPLE = np.dtype(
         ("mover", "i1"),
         ("move", "i2"),
         ("threshold", "f8"),
-        ("value", "f8"),  # for the weights that evaluate
+        ("value", "f8"),  # for the weights that evaluate; for those that know closing, the ease
     ],
     align=True,
 )
@@ -81,20 +83,24 @@ def _dense_backwards(
 def _squares_backwards(worker: Worker, slopes: Any, mover: int, move: int, error: float) -> float:
     """From the softmax over all moves, and from the value, back to `slopes.line_to_square`.
 
-    `error` is the loss's slope along the mean value output. Returns the softmax's loss.
+    `error` is the loss's slope along the mean value output. Returns the softmax's loss, which
+    is 0 without a move.
     """
     last_output, target = (
         amount_output(worker, worker.hands[mover]),
         amount_output(worker, pile_of(move)),
     )
     squares = range(8 * worker.choices[1])
-    reference, mass = worker.logits[move & 63, target], 0.0
+    chosen = move & 63 if move else lowest_bit(worker.vacancies)
+    reference, mass = worker.logits[chosen, target], 0.0
     for square in squares:
         for lane in range(UNITS if (worker.vacancies >> square) & 1 else 0):
             logit = min(worker.logits[square, lane] - reference, 30)
-            worker.logits[square, lane] = np.exp(logit) if lane <= last_output else 0
+            is_move = lane <= last_output or lane == amount_output(worker, int64(0))
+            worker.logits[square, lane] = np.exp(logit) if move and is_move else 0
             mass += worker.logits[square, lane]
-    worker.logits[move & 63, target] -= mass
+    worker.logits[chosen, target] -= mass
+    mass = mass if move else 1.0
     for square in squares:
         if (worker.vacancies >> square) & 1:
             worker.logits[square, network.VALUE_OUTPUT] = error * mass / worker.empties
@@ -170,6 +176,8 @@ def accumulate_slopes(workers: Any, all_slopes: Any, samples: Any) -> float:
             error = _VALUE_WEIGHT * min(max(error * worker.token_scale / VALUE_UNIT, -1.0), 1.0)
         else:
             network.rate_moves(worker, mover, estimate(worker))
+        if worker.knows_closing:
+            error = _EASE_WEIGHT * min(max(network.value_output(worker) - sample.value, -3.0), 3.0)
         nothing = zeros_like(load(slopes.scratch))
         for slot in range(2 * LANES):
             store(slopes.line_to_square, nothing, slot)

@@ -76,9 +76,9 @@ class Engine:
         weights: NDArray[np.float32] | None = None,
     ) -> None:
         self.game, self._threads = game, threads
-        purpose = "evaluation" if evaluates else "ordering"
-        self._evaluates = evaluates
-        self._weights = shipped_weights(purpose) if weights is None else weights
+        is_closing = (game.rows, game.columns, game.min_pile) == (4, 4, 0)
+        self._purpose = "evaluation" if evaluates else "closing" if is_closing else "ordering"
+        self._weights = shipped_weights(self._purpose) if weights is None else weights
         self._seed, self._noise, self._rules = seed, noise, variant_of(game)
         piles = self._rules.piles().values()
         self.tokens = (
@@ -93,8 +93,7 @@ class Engine:
         self._nodes_to_next_size = self.table.capacity
 
     def _add_worker(self) -> None:
-        worker = new_worker(self._weights, self._rules)
-        worker["evaluates"] = self._evaluates
+        worker = new_worker(self._weights, self._rules, self._purpose)
         worker["signals"] = self._signals.ctypes.data
         if self._seed is not None:
             worker["noise"] = self._noise

@@ -1,9 +1,8 @@
 """The learned estimate, for grids that are too large to play out. It proves nothing."""
 
-from matrixgames._runtime.intrinsics import lowest_bit
 from matrixgames._tokens.engine.alone import solve_alone
 from matrixgames._tokens.engine.guarantee import by_mixes, estimate
-from matrixgames._tokens.engine.network import VALUE_OUTPUT, rate_moves
+from matrixgames._tokens.engine.network import rate_moves, value_output
 from matrixgames._tokens.engine.position import in_hand
 from matrixgames._tokens.engine.scores import UNDECIDED
 from matrixgames._tokens.engine.worker import Worker, inner
@@ -30,8 +29,4 @@ def evaluate(worker: Worker, mover: int) -> float:
 def learned_value(worker: Worker, mover: int, value: float) -> float:
     """`value`, which `estimate` just gave, plus the mean output over the empty squares."""
     rate_moves(worker, mover, value)
-    squares, outputs = worker.vacancies, 0.0
-    while squares:
-        outputs += worker.logits[lowest_bit(squares), VALUE_OUTPUT]
-        squares &= squares - 1
-    return value + (1 - 2 * mover) * outputs * VALUE_UNIT / (worker.empties * worker.token_scale)
+    return value + (1 - 2 * mover) * value_output(worker) * VALUE_UNIT / worker.token_scale

@@ -30,7 +30,7 @@ from matrixgames._tokens.engine.worker import (
     int64,
 )
 
-VALUE_OUTPUT = UNITS - 2  # piles use only the first 20
+VALUE_OUTPUT, CLOSING_OUTPUT = UNITS - 2, UNITS - 1  # piles use only the first 20
 POOL = 2 * LANES  # in each layer, after the lines: the mean line of each kind
 
 # Where each block starts among the rows of `worker.weights`. Most blocks come twice: for the
@@ -51,6 +51,8 @@ END = HAND_TO_AMOUNT + UNITS
 
 @inner
 def amount_output(worker: Worker, amount: int) -> int:
+    if worker.knows_closing and not amount:
+        return CLOSING_OUTPUT
     return int(amount * worker.token_scale - 0.01)
 
 
@@ -69,7 +71,9 @@ def counts_row(worker: Worker, kind: int, line: int) -> int:
 def gate_row(worker: Worker, mover: int, kind: int, line: int, other: int) -> int:
     """The weights through which a line hears one that crosses it, by the tokens where they meet."""
     tokens = worker.board[mover ^ kind, line, other] * worker.token_scale
-    return int(GATES + 17 * kind + 8 + min(max(tokens + 0.9 * np.sign(tokens), -8.0), 8.0))
+    gate = 8 + min(max(tokens + 0.9 * np.sign(tokens), worker.knows_closing - 8.0), 8.0)
+    is_closed = (tokens == 0) & (worker.vacant[mover ^ kind, line, other] == 0)
+    return int(GATES + 17 * kind + gate * (1 - (worker.knows_closing & is_closed)))
 
 
 @inner
@@ -223,3 +227,13 @@ def _square_layer(worker: Worker, mover: int, to_squares: Vector) -> None:
         one, two = _dense_pair(worker, int64(SQUARE_TO_AMOUNT), worker.square_layer, square, other)
         store(worker.logits, one + prior, square)
         store(worker.logits, two + prior, other)
+
+
+@inner
+def value_output(worker: Worker) -> float:
+    """After `rate_moves`: the mean of this output over the empty squares."""
+    squares, outputs = worker.vacancies, 0.0
+    while squares:
+        outputs += worker.logits[lowest_bit(squares), VALUE_OUTPUT]
+        squares &= squares - 1
+    return float(outputs / worker.empties)

@@ -3,19 +3,21 @@
 import numpy as np
 
 from matrixgames._runtime.intrinsics import lowest_bit
-from matrixgames._tokens.engine.guarantee import by_copying
-from matrixgames._tokens.engine.network import amount_output, rate_moves
+from matrixgames._tokens.engine.guarantee import by_copying, by_mixes, estimate
+from matrixgames._tokens.engine.network import amount_output, rate_moves, value_output
 from matrixgames._tokens.engine.position import (
     PASSING,
     PILE,
     in_hand,
     largest_pile,
+    make_move,
     pile_of,
     placing,
+    undo_move,
 )
-from matrixgames._tokens.engine.scores import FULL_WIDTH
+from matrixgames._tokens.engine.scores import FULL_WIDTH, UNDECIDED
 from matrixgames._tokens.engine.table import scramble
-from matrixgames._tokens.engine.worker import Frame, Worker, inner
+from matrixgames._tokens.engine.worker import Frame, Worker, inner, int64
 
 RATED, UNRATED, ALONE = range(3)  # `Frame.ordering`
 RATED_FROM = 4  # empty squares; with fewer, the network costs more than it saves
@@ -23,7 +25,11 @@ RATED_FROM = 4  # empty squares; with fewer, the network costs more than it save
 _ROW = 0xFF
 _COLUMN = 0x010101010101
 _FIRST = 1e9
-# The network rates neither: these are set against a pile of one, and against the best pile.
+_LOOKS_AHEAD_FROM = 7  # empty squares
+_LOOKED_AT = 1000.0  # added to those moves' ratings, so that they stay first
+_EASE_WEIGHT = 4.0
+_SURE = 10.0  # the ease of a test that a mix decides
+# For moves that the weights do not rate: set against a pile of one, and against the best pile.
 _CLOSING_PENALTY = 2.0
 _PASSING_PENALTY = 1.0
 
@@ -33,6 +39,8 @@ def list_moves(worker: Worker, frame: Frame, mover: int) -> None:
     """Ready the frame for `next_move`."""
     if frame.ordering == RATED:
         frame.count = list_rated_moves(worker, frame, mover)
+        if worker.knows_closing and worker.empties >= _LOOKS_AHEAD_FROM and not frame.best:
+            _look_ahead(worker, frame, mover)
     elif frame.ordering == ALONE:
         frame.count = _list_lone_piles(worker, frame, mover)
     else:
@@ -69,13 +77,14 @@ def list_rated_moves(worker: Worker, frame: Frame, mover: int) -> int:
     """Every move that may matter, with its rating. Returns their number."""
     rate_moves(worker, mover, frame.estimate)
     most, squares, count = largest_pile(worker, mover), _distinct_squares(worker), 0
+    penalty = 0.0 if worker.knows_closing else _CLOSING_PENALTY
     while squares:
         square = lowest_bit(squares)
         squares &= squares - 1
         for amount in range(worker.min_pile, most + 1):
             move = placing(square, amount)
             rating = worker.logits[square, amount_output(worker, amount)]
-            rating += _FIRST * (move == frame.best) - _CLOSING_PENALTY * (amount == 0)
+            rating += _FIRST * (move == frame.best) - penalty * (amount == 0)
             frame.moves[count], frame.ratings[count] = move, rating
             count += 1
     if _may_pass(worker, mover):
@@ -93,6 +102,32 @@ def list_rated_moves(worker: Worker, frame: Frame, mover: int) -> int:
             uniform = (((scramble(worker.random) >> 40) & 0xFFFFFF) + 0.5) / 0x1000000
             frame.ratings[index] -= worker.noise * np.log(-np.log(uniform))
     return count
+
+
+@inner
+def _look_ahead(worker: Worker, frame: Frame, mover: int) -> None:
+    """Rate the likeliest moves again, by how easily the network thinks that each wins the test."""
+    count = min(frame.count, 6 + 4 * (worker.empties - _LOOKS_AHEAD_FROM))
+    for index in range(count):
+        select_next_best(frame, index)
+    for index in range(count):
+        move = int64(frame.moves[index])
+        make_move(worker, mover, move)
+        frame.ratings[index] += _LOOKED_AT + _EASE_WEIGHT * _ease(worker, mover)
+        undo_move(worker, mover, move)
+
+
+@inner
+def _ease(worker: Worker, side: int) -> float:
+    """For the side that has just moved: positive if it should win the test, and more if quickly."""
+    if not in_hand(worker, 1 - side):
+        return 0.0
+    value = estimate(worker)
+    score = by_mixes(worker, 1 - side, worker.mix)
+    if score != UNDECIDED:
+        return _SURE if (1 - 2 * side) * score >= worker.goal[side] else -_SURE
+    rate_moves(worker, 1 - side, value)
+    return -value_output(worker)
 
 
 @inner

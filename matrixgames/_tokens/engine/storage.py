@@ -42,10 +42,13 @@ def shipped_weights(purpose: str = "ordering") -> NDArray[np.float32]:
     return weights
 
 
-def new_worker(weights: NDArray[np.float32], rules: Variant = STANDARD) -> NDArray[Any]:
+def new_worker(
+    weights: NDArray[np.float32], rules: Variant = STANDARD, purpose: str = "ordering"
+) -> NDArray[Any]:
     """An array of one record, which is how a kernel takes it."""
     worker = aligned_zeros(1, WORKER)
     worker["weights"], worker["max_pivots"] = weights, MAX_PIVOTS
+    worker["evaluates"], worker["knows_closing"] = purpose == "evaluation", purpose == "closing"
     worker["unit_pairs"] = UNITS // 2
     worker["min_pile"], worker["least"] = rules.min_pile, max(1, rules.min_pile)
     worker["max_pile"] = min(rules.max_pile or MAX_TOKENS, MAX_TOKENS)

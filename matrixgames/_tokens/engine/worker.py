@@ -88,6 +88,7 @@ class Worker:
     context: Annotated[Singles, CONTEXT_FEATURES]
     unit_pairs: int  # not a constant, or LLVM unrolls the loop and copies the weights to the stack
     evaluates: int  # whether the weights also give estimates
+    knows_closing: int  # whether they know closed squares, and judge ease: see `ordering.py`
     token_scale: float
     noise: float
     random: int
