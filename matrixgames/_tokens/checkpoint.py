@@ -6,6 +6,7 @@ It is a container with one array, the table's entries. Version 1 had a layout of
 import hashlib
 import json
 import os
+import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -27,6 +28,7 @@ KIND, VERSION = "token-checkpoint", 2
 SECONDS_BETWEEN_SAVES = 15.0
 
 _VERSION_1 = b"matrixgames-token-checkpoint\n"
+_QUICK_SAVE = 0.4  # seconds
 _LEAST_WORK = 9  # log2 of the nodes below which a proof is cheaper to redo than to keep
 _MOST_ENTRIES = 2_000_000
 
@@ -77,7 +79,14 @@ class Checkpoint:
         return StorageError(f"cannot resume from {self._path}: {reason}. The file is left as it is")
 
     def save_if_due(self) -> None:
-        self._throttle(self.save)
+        self._throttle(self._save_and_wait)
+
+    def _save_and_wait(self) -> None:
+        """A large table is slow to look through, so it is saved less often."""
+        start = time.monotonic()
+        self.save()
+        slowness = max(1, (time.monotonic() - start) / _QUICK_SAVE)
+        self._throttle = Throttle(SECONDS_BETWEEN_SAVES * slowness)
 
     def save(self) -> None:
         table = self._engine.table
