@@ -7,7 +7,7 @@ way back test at each turn whether another move does better. Estimates only choo
 
 from matrixgames._token_board.state import empty_squares
 from matrixgames._tokens.bounds import Bounds, Verdict, simplest_score
-from matrixgames._tokens.engine.scores import UNBOUNDED, at_least, holding
+from matrixgames._tokens.engine.scores import UNBOUNDED, above, at_least, holding
 from matrixgames._tokens.estimates import Beam, Estimate, beam_search
 from matrixgames._tokens.positions import Positions
 
@@ -21,8 +21,11 @@ _RIVALS = 3  # moves at each turn of the line that may be given a reply
 
 def prove(positions: Positions, root: Bounds) -> None:
     prover, budget = positions.prover, positions.budget
-    has_free_moves = positions.game.passing or not positions.game.min_pile  # so copying draws
-    if not has_free_moves and not _is_easy(positions, root):
+    if positions.game.passing or not positions.game.min_pile:  # copying makes a draw likely
+        for threshold in (at_least(0), above(0)):
+            if not root.answer(threshold):
+                root.test(prover, threshold, budget)
+    if not root.proven and not _is_easy(positions, root):
         value = _estimate(positions, root, _NARROW_WIDTH).value
         if value:  # a draw takes just two tests
             for near in (value - _FAR, value + _FAR):

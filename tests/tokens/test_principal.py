@@ -11,7 +11,7 @@ from matrixgames._tokens.estimates import Estimate
 from matrixgames.games import TokenGame
 from tests.tokens.positions import end_of_line
 
-RULES = [{}, {"preset": "A-I:0"}, {"max_pile": 3}, {"min_pile": 2}, {"first": 1}]
+RULES = [{}, {"min_pile": 0}, {"passing": True}, {"max_pile": 3}, {"min_pile": 2}, {"first": 1}]
 
 
 @pytest.mark.parametrize("misled", [False, True])
