@@ -35,6 +35,10 @@ def run_if_same_version():
 """
 
 
+class ExecutorError(SolverError):
+    """The workers are lost or unfit. What was proven before still stands."""
+
+
 @cache
 def version() -> str:
     """With a hash of the source: two checkouts of one version may lay out a table differently."""
@@ -59,11 +63,13 @@ def _executor_errors() -> Iterator[None]:
     except MatrixGamesError:
         raise
     except CancelledError as error:
-        raise SolverError("the executor dropped its tasks: it has shut down or is lost") from error
+        raise ExecutorError(
+            "the executor dropped its tasks: it has shut down or is lost"
+        ) from error
     except Exception as error:
         if str(error).startswith(_REFUSAL):
-            raise SolverError(str(error)) from None
-        raise SolverError(f"the executor failed: {type(error).__name__}: {error}") from error
+            raise ExecutorError(str(error)) from None
+        raise ExecutorError(f"the executor failed: {type(error).__name__}: {error}") from error
 
 
 def worker_address() -> str | None:
@@ -71,6 +77,16 @@ def worker_address() -> str | None:
     with suppress(KeyError, ValueError):
         return str(sys.modules["distributed"].get_worker().address)
     return None
+
+
+def can_prefer(executor: Executor) -> bool:
+    """Only Dask can, and a preference would lift the user's own `workers` or `resources`."""
+    options = getattr(executor, "_kwargs", None) if _is_dask(executor) else None
+    return options is not None and all(options.get(key) is None for key in ("workers", "resources"))
+
+
+def _is_dask(executor: Executor) -> bool:
+    return type(executor).__module__.startswith("distributed.")
 
 
 def submit(
@@ -81,11 +97,11 @@ def submit(
     names |= {"task": f"{task.__module__}:{task.__name__}", "given": arguments}
     send: Callable[..., Future[Result]] = executor.submit
     with _executor_errors():
-        if type(executor).__module__.startswith("distributed."):
+        if _is_dask(executor):
             # A Dask worker never answers a task that it cannot unpickle, so the gate does that.
             names["given"] = import_module("cloudpickle").dumps(arguments)
-            if prefer:
-                send = partial(send, workers=[prefer], allow_other_workers=True)
+        if prefer and can_prefer(executor):
+            send = partial(send, workers=[prefer], allow_other_workers=True)
         return send(eval, "exec(gate) or run_if_same_version()", names)
 
 

@@ -8,6 +8,7 @@ margin is a gain at every step, which also proves that the stage is left, howeve
 plays. Both phases go part by part, since no sweep of a later part can undo what holds for one.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
@@ -23,7 +24,7 @@ from matrixgames.errors import SolverError
 ROUNDING = 14 * 2.0**-54
 _LEAST_MARGIN = 1.5 * ROUNDING
 _MARGINS_PER_ALLOWANCE = 1000  # the copies settle a margin from the truth for each step of play
-_MOST_SWEEPS = 5000
+_MOST_SWEEPS = 5000  # of any one part
 _TASKS_PER_THREAD = 4  # with fewer, threads would keep reading what is not yet updated
 _PATIENCE = 5  # sweeps in which overshooting must halve the change
 _CHUNK = 1 << 16
@@ -39,12 +40,14 @@ class StageSolver:
         self._values, self._spare, self._threads = values, spare, threads
         self._tick: Tick = lambda _: None
         self._expected_sweeps = 20.0  # then what the last stage took
+        self._sweeps_by_part: Counter[int] = Counter()
         self.sweeps = 0.0
         """Of the last stage. That of a part counts by its share."""
 
     def solve(self, stage: Stage, parts: Sequence[Part], allowance: float, tick: Tick) -> float:
         """The error that the stage adds: within `allowance` unless rounding prevents it."""
         self._tick, self.sweeps = tick, 0.0
+        self._sweeps_by_part.clear()
         margin = max(_LEAST_MARGIN, allowance / _MARGINS_PER_ALLOWANCE)
         for part in parts:
             self._estimate(part, max(allowance, margin))
@@ -87,7 +90,8 @@ class StageSolver:
     def _sweep(
         self, part: Part, shifts: tuple[int, int], margin: float, overshoot: float
     ) -> tuple[float, float]:
-        if self.sweeps >= _MOST_SWEEPS:
+        self._sweeps_by_part[id(part)] += 1
+        if self._sweeps_by_part[id(part)] > _MOST_SWEEPS:
             raise SolverError(f"a stage did not settle in {_MOST_SWEEPS:,} sweeps")
 
         def tick(begun: float) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from matrixgames._runtime.display import Table, column_name, row_name
+from matrixgames._search.executors import ExecutorError
 from matrixgames._token_board.state import (
     TokenMove,
     TokenState,
@@ -13,7 +14,6 @@ from matrixgames._token_board.state import (
     square_name,
 )
 from matrixgames.cli._common import note, progress_line
-from matrixgames.errors import SolverError
 from matrixgames.games import TokenGame
 from matrixgames.progress import Progress
 from matrixgames.search import Analysis, Evaluation
@@ -97,8 +97,11 @@ def run_showing_part(work: Callable[..., Result], show: Callable[[Result], None]
                 display(report)
 
             return work(progress=progress)
-    except (KeyboardInterrupt, SolverError):
-        note("Interrupted." + (" This is known so far:" if latest else ""))
+    except (KeyboardInterrupt, ExecutorError) as error:
+        cause = "The workers cannot go on." if isinstance(error, ExecutorError) else "Interrupted."
         if latest:
+            note(f"{cause} This is known so far:")
             show(latest)
+        elif isinstance(error, KeyboardInterrupt):
+            note(cause)
         raise

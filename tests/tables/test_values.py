@@ -15,7 +15,7 @@ import pytest
 from matrixgames import InputError, SolverError, TooLargeError, stochastic
 from matrixgames._runtime.memory import size_text
 from matrixgames._tables import stage as _stage
-from matrixgames._tables.layout import layout_of
+from matrixgames._tables.layout import Part, Stage, layout_of
 from matrixgames._tables.table import MemoryTable
 from matrixgames.games import Ludo, Ur
 
@@ -248,3 +248,13 @@ def test_among_equal_moves_the_leader_hurries_and_the_other_does_not():
         for opponents_advantage, move in (-0.25, (14, 15)), (0.25, (1, 2)):
             level = MemoryTable(game, np.full(layout.positions, opponents_advantage), 1e-9)
             assert level.best_move(state) == move
+
+
+def test_a_small_part_that_never_settles_is_given_up_as_soon_as_a_large_one(monkeypatch):
+    monkeypatch.setattr(_stage, "_MOST_SWEEPS", 10)
+    changes = iter([(1.0, 1.0)] * 10)
+    restless = Part([lambda *_: next(changes)], share=1e-6, overshoot=0.0)
+    with pytest.raises(SolverError, match="did not settle in 10 sweeps"):
+        _stage.StageSolver(np.zeros(2), 1, 1).solve(
+            Stage("only", 0, 1, 1, (0, 0)), [restless], 1e-9, lambda _: None
+        )

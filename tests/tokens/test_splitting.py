@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain, repeat
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -21,7 +22,9 @@ from matrixgames._tokens.engine.scores import above
 from matrixgames._tokens.engine.sharing import SharingEngine
 from matrixgames._tokens.searcher import Searcher
 from matrixgames._tokens.splitting import crew, splitter, task
+from matrixgames.cli._tokens_text import run_showing_part
 from matrixgames.games import TokenGame
+from matrixgames.progress import Progress
 from matrixgames.search import _sweep
 from tests.tokens.positions import MIDGAME, end_of_line, plain
 
@@ -134,7 +137,7 @@ def test_a_worker_on_another_version_is_refused_by_name(solve, tmp_path, monkeyp
 
     monkeypatch.setattr(crew, "_FIRST_ROLL_CALL", 1)
     wanted = rf"^every worker needs .* {__version__} .* process \d+ on .* has 0.0.7"
-    with pytest.raises(SolverError, match=wanted):
+    with pytest.raises(executors.ExecutorError, match=wanted):
         solve(TokenGame(2, 2, 2), executor=Elsewhere())
 
 
@@ -143,6 +146,38 @@ def test_other_source_under_the_same_number_is_refused(monkeypatch):
     monkeypatch.setattr(executors, "version", lambda: next(versions))
     with ThreadPoolExecutor(1) as pool, pytest.raises(SolverError, match=r"source a.*source b"):
         executors.result_of(executors.submit(pool, task.run_task, b""))
+
+
+@pytest.mark.parametrize(
+    ("error", "known", "said"),
+    [
+        (KeyboardInterrupt, None, "Interrupted."),
+        (KeyboardInterrupt, "bounds", "Interrupted. This is known so far:"),
+        (executors.ExecutorError, None, ""),
+        (executors.ExecutorError, "bounds", "The workers cannot go on. This is known so far:"),
+        (SolverError, "bounds", ""),  # such as proofs that contradict each other
+    ],
+)
+def test_a_command_shows_its_part_only_while_that_stands(error, known, said, capsys):
+    def work(progress):
+        progress(Progress(message="", partial=known))
+        raise error
+
+    shown = []
+    with pytest.raises(error):
+        run_showing_part(work, shown.append)
+    assert capsys.readouterr().err.strip() == said
+    assert shown == ([known] if "known" in said else [])
+
+
+@pytest.mark.parametrize("own", [{}, {"workers": ["a", "b"]}, {"resources": {"memory": 1}}])
+def test_a_preferred_worker_never_lifts_the_users_restriction(own):
+    dask = pytest.importorskip("distributed.cfexecutor")
+    client = Mock()
+    executors.submit(dask.ClientExecutor(client, **own), task.run_task, b"", prefer="a")
+    assert client.submit.call_args.kwargs == (
+        own or {"workers": ["a"], "allow_other_workers": True}
+    )
 
 
 def test_an_interrupt_leaves_the_executor_free_and_fit_for_use():

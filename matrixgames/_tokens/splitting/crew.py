@@ -13,7 +13,7 @@ from collections import deque
 from concurrent.futures import Executor, Future
 from typing import Any, NamedTuple
 
-from matrixgames._search.executors import finished_soon, result_of, submit
+from matrixgames._search.executors import can_prefer, finished_soon, result_of, submit
 from matrixgames._tokens.engine.sharing import SharingEngine, costly
 from matrixgames._tokens.engine.storage import Entries
 from matrixgames._tokens.splitting.task import Batch, Job, Outcome, Report, Task, run_task
@@ -113,7 +113,7 @@ class Crew:
         first, address = self._next_batch, None
         if free := list(self._free.values()):
             del self._free[next(iter(self._free))]
-            address = free[0].address
+            address = free[0].address if can_prefer(self._executor) else None
             first = free[0].lacks if address else min(worker.lacks for worker in free)
         batches = [batch for batch in self._batches if batch.number >= first]
         sent = _Sent(split, job, time.monotonic())
