@@ -1,10 +1,14 @@
 """Slips in a user's rules that no single answer shows, found by one short seeded game."""
 
 import copy
+import dataclasses
 import difflib
+import enum
+import numbers
 import random
 import time
 import weakref
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -74,8 +78,7 @@ def _answers(rules: Rules, state: Any, move: Any) -> dict[str, Any]:
 
 def _differences(rules: Rules, state: Any, move: Any, before: dict[str, Any]) -> Iterator[str]:
     for (method, old), new in zip(before.items(), _answers(rules, state, move).values()):  # noqa: B905
-        is_shuffled = isinstance(old, list) and _is_shuffle(old, new)
-        if old != new and not is_shuffled and _has_equality(old):
+        if old != new and _is_value(old) and not (isinstance(old, list) and _is_shuffle(old, new)):
             where = place_of(state, move if method in ("outcomes", "move_payoff") else NO_MOVE)
             yield (
                 f"the rules give {named(old)} and then {named(new)} for the {method} {where}. "
@@ -84,11 +87,30 @@ def _differences(rules: Rules, state: Any, move: Any, before: dict[str, Any]) ->
 
 
 def _is_shuffle(one: Sequence[Any], other: Sequence[Any]) -> bool:
-    return len(one) == len(other) and all(each in other for each in one)
+    """Moves need not be hashable, and for those the count alone is compared."""
+    try:
+        return Counter(one) == Counter(other)
+    except TypeError:
+        return len(one) == len(other)
 
 
-def _has_equality(thing: object) -> bool:
-    """Without it, two answers that are alike still differ."""
+def _is_value(thing: Any) -> bool:
+    """Would it equal another that is built alike? A function, a plain object or NaN would not."""
+    if thing is None or isinstance(thing, enum.Enum):
+        return True
+    if type(thing).__eq__ is object.__eq__ or callable(thing):
+        return False
+    if isinstance(thing, numbers.Number | str):
+        return bool(thing == thing)
+    if isinstance(thing, tuple | list | frozenset):
+        return all(map(_is_value, thing))
+    if dataclasses.is_dataclass(thing):
+        compared = (field.name for field in dataclasses.fields(thing) if field.compare)
+        return all(_is_value(getattr(thing, name)) for name in compared)
+    return _equals_its_copy(thing)
+
+
+def _equals_its_copy(thing: object) -> bool:
     return bool(copy.deepcopy(thing) == thing)
 
 
@@ -116,7 +138,7 @@ def doubts(game: Any) -> Iterator[str]:
         for near in difflib.get_close_matches(method, names, 1, 0.8) * (not hasattr(game, method)):
             yield f"no solver calls {near}: is it meant to be {method}?"
     with suppress(Exception):
-        if not _has_equality(start := game.initial_state()):
+        if not _equals_its_copy(start := game.initial_state()):
             yield (
                 f"a copy of the state {named(start)} is not equal to it, so a position that "
                 "recurs is solved again: use tuples or @dataclass(frozen=True)"

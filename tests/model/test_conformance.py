@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from matrixgames import BOTH, InputError, compiled, extensive, markov, search, stochastic
+from matrixgames._model.slips import check_repeatable
 
 
 class Choice:
@@ -170,6 +171,39 @@ def test_shuffled_moves_and_states_without_equality_are_no_slip():
         "payoffs": lambda _, state: [state.worth],
     }
     assert search.best_move(game_with(methods)).move == 8
+
+
+Wrapped = dataclass(frozen=True)(type("Wrapped", (), {"__annotations__": {"part": object}}))
+
+
+@pytest.mark.parametrize(
+    "fresh", [lambda: lambda: 0, lambda: float("nan"), object, lambda: Wrapped(lambda: 0)]
+)
+def test_moves_that_never_equal_their_like_are_no_slip(fresh):
+    methods = {
+        "moves": lambda _, state: [] if state else [(1, fresh()), (2, fresh())],
+        "outcomes": lambda _, state, move: [(move[0], 1)],
+    }
+    assert search.best_move(game_with(methods)).value == 2
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_the_check_compares_each_outcome_a_few_times(is_shuffled):
+    comparisons = []
+
+    class Deal(int):
+        __hash__ = int.__hash__
+
+        def __eq__(self, other):
+            comparisons.append(other)
+            return int(self) == int(other)
+
+    def deals(_, state, move):
+        order = random.sample(range(1, 201), 200) if is_shuffled else range(1, 201)
+        return [(Deal(n), 1 / 200) for n in order]
+
+    check_repeatable(game_with({"outcomes": deals}))
+    assert 200 <= len(comparisons) < 2000
 
 
 class LateFault(Choice):
