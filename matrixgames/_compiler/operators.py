@@ -13,6 +13,7 @@ from matrixgames._compiler.values import (
     INT,
     LENGTH_SHIFT,
     LIST,
+    OPAQUE,
     RANGE,
     RECORD,
     STEP_SHIFT,
@@ -29,6 +30,7 @@ _METHODS = {
     **{"**": "pow", "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor"},
     "@": "matmul",
 }
+_NO_MACHINE_FORM = "what is compared has no machine form; use plain numbers, text and tuples"
 _COMPARISONS = {
     **{"==": ("eq", "eq"), "<": ("lt", "slt"), "<=": ("le", "sle")},
     **{">": ("gt", "sgt"), ">=": ("ge", "sge")},
@@ -111,10 +113,15 @@ class Operators:
         if symbol == "==" and ATOM in (left.tag, right.tag):
             return emit.identical(left, right)
         name, relation = _COMPARISONS[symbol]
+
+        def by_class() -> Value:
+            emit.require(emit.test("ne", right.tag, OPAQUE), _NO_MACHINE_FORM)
+            return emit.boolean(self.truth(self._send(f"__{name}__", left, right)))
+
         holds = emit.either(
             emit.both(emit.is_whole(left), emit.is_whole(right)),
             lambda: emit.boolean(emit.test(relation, left.payload, right.payload)),
-            lambda: emit.boolean(self.truth(self._send(f"__{name}__", left, right))),
+            by_class,
         )
         return self.truth(holds)
 
@@ -123,7 +130,7 @@ class Operators:
         emit = self._emit
         if emit.place and ATOM not in (one.tag, other.tag):
             alike = emit.test("eq", one.tag, other.tag)
-            is_copied = emit.is_among(one, INT, FLOAT, TUPLE, RECORD, RANGE)
+            is_copied = emit.is_among(one, INT, FLOAT, TUPLE, RECORD, RANGE, OPAQUE)
             emit.require(
                 emit.negation(emit.both(alike, is_copied)),
                 "`is` cannot be compiled for numbers, IntEnums, tuples and text; write ==",

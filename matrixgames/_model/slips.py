@@ -98,7 +98,8 @@ def _is_value(thing: Any) -> bool:
     """Would it equal another that is built alike? A function, a plain object or NaN would not."""
     if thing is None or isinstance(thing, enum.Enum):
         return True
-    if type(thing).__eq__ is object.__eq__ or callable(thing):
+    kind: Any = type(thing)
+    if kind.__eq__ is object.__eq__ or callable(thing):
         return False
     if isinstance(thing, numbers.Number | str):
         return bool(thing == thing)

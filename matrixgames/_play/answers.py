@@ -48,6 +48,10 @@ class Option(NamedTuple):
     """Of being played."""
     value: Number
     proven: bool
+    is_simultaneous: bool = False
+    """Then the value is against the other's best play, and a tie need not be safe to choose."""
+    noise: Number = 0
+    """A value as near to 0 as this cannot be told from it."""
 
 
 class Advisor(ABC):
@@ -155,7 +159,7 @@ class StochasticAdvisor(Advisor):
 
     def options(self, state: Any, player: int) -> list[Option]:
         values = self.result.move_values(state)
-        if self.game.player(state) == BOTH:
+        if is_simultaneous := self.game.player(state) == BOTH:
             replies = self.strategy(state, 1 - player).items()
             values = {
                 own: sum(
@@ -163,7 +167,11 @@ class StochasticAdvisor(Advisor):
                 )
                 for own in choices(ConstantSumRules(self.game), state)[player]
             }
-        return self._ranked(state, player, values, True)
+        lower, upper = self.result.bounds(state)
+        return [
+            option._replace(is_simultaneous=is_simultaneous, noise=upper - lower)
+            for option in self._ranked(state, player, values, True)
+        ]
 
     def matrix(self, state: Any) -> lp.PayoffMatrix | None:
         is_simultaneous = self.game.moves(state) and self.game.player(state) == BOTH

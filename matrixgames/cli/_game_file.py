@@ -65,15 +65,23 @@ def number_text(number: Any, digits: int = 10) -> str:
 
 
 def options_table(options: Sequence["Option"], title: str) -> Table:
-    is_mixed = any(0 < option.probability < 1 for option in options)
+    is_simultaneous = any(option.is_simultaneous for option in options)
+    is_mixed = is_simultaneous or any(0 < option.probability < 1 for option in options)
     rows = [
         [
             option.choice,
             *([chance_label(option.probability)] if is_mixed else []),
-            number_text(option.value, 8) if option.proven else f"about {option.value + 0.0:.4g}",
+            _value_text(option),
         ]
         for option in options[:MOST_ROWS]
     ]
     if len(options) > MOST_ROWS:
         title += f" (the best {MOST_ROWS} of {len(options):,})"
-    return Table(rows, ["move", *["played"] * is_mixed, "value to the first player"], title)
+    first = "choice" if is_simultaneous else "move"
+    return Table(rows, [first, *["played"] * is_mixed, "value to the first player"], title)
+
+
+def _value_text(option: "Option") -> str:
+    if not option.proven:
+        return f"about {option.value + 0.0:.4g}"
+    return "0" if -option.noise <= option.value <= option.noise else number_text(option.value, 8)

@@ -162,7 +162,7 @@ class Match:
         given = self._rules.payoffs(position.state)
         gains = position.gained, -position.gained
         payoffs = [position.weight * end + gain for end, gain in zip(given, gains, strict=False)]
-        if self._is_open:
+        if self._is_open or callable(getattr(self._rules.game, "render", None)):
             self.say(f"\n{state_text(self._rules.game, position.state)}")
         pair = as_pair(tuple(payoffs))
         if len(payoffs) == 1 and self.humans != {1}:

@@ -276,7 +276,7 @@ def _best_play(advisor: Advisor, document: Document) -> list[object]:
     likeliest = dict(by_payoff.most_common(MOST_ROWS))
     if len(chances) > 1 or not rules.has_move_payoff:
         rows += [
-            [f"chance that it ends with payoff {number_text(payoff)}", number_text(chance, 6)]
+            [f"chance that the first player gets {number_text(payoff)}", number_text(chance, 6)]
             for payoff, chance in chances.items()
             if payoff in likeliest
         ]

@@ -1,5 +1,6 @@
 """matrixgames solve and play, for a game's file."""
 
+import enum
 from fractions import Fraction
 from pathlib import Path
 
@@ -7,8 +8,10 @@ import pytest
 
 from matrixgames import InputError
 from matrixgames._play import advisor, survey
+from matrixgames._play.answers import Option
 from matrixgames._play.parameters import arguments_for, split_parameters
 from matrixgames.cli import _match
+from matrixgames.cli._game_file import options_table
 from matrixgames.cli._typed_moves import meanings, move_names
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -279,6 +282,27 @@ def test_the_user_sees_the_same_whatever_is_hidden(cli, saved):
     ]
     assert len({run.out + run.err for run in runs if "facing a bet" in run.out}) == 1
     assert not any(word in run.out for run in runs for word in ("ace", "deuce", "strong", "weak"))
+
+
+def test_a_game_with_secrets_is_rendered_once_it_is_over(cli, saved):
+    secret = "    def information_set(self, state, player):\n        return state\n"
+    drawn = "    def render(self, state):\n        return 'all cards'\n"
+    out = cli("play", saved(STONES + secret + drawn), "stones=4", stdin="4\n").out
+    assert out.count("all cards") == 1 and out.index("You: 4") < out.index("all cards")
+
+
+def test_simultaneous_choices_show_what_is_played_and_no_noise():
+    options = [Option("safe", 1, -1e-25, True, True, 2e-25), Option("rash", 0, 1e-20, True, True)]
+    lines = [line.split()[:3] for line in str(options_table(options, "")).splitlines()]
+    assert lines == [["choice", "played", "value"], ["safe", "1", "0"], ["rash", "0", "1e-20"]]
+
+
+def test_a_member_of_an_enum_is_typed_by_its_name():
+    act = enum.Enum("Act", "TAX ALLOW")
+    names = move_names([*act, (act.TAX, 3), 1.5])
+    for typed, place in {"tax": 0, "Act.TAX": 0, "al": 1, "tax 3": 2}.items():
+        assert [move.place for move in meanings(typed, names)] == [place]
+    assert meanings("5", names) == []
 
 
 def test_a_move_in_any_reasonable_spelling():

@@ -23,6 +23,7 @@ from matrixgames._compiler.program import ENTRY, Program
 LADDERS = {n: (n * 7) % 23 for n in range(-9, 40)}
 SCORES = {(a, b): a * b for a in range(-9, 10) for b in range(-9, 10)}
 GRID = np.arange(12).reshape(3, 4)
+NARROW = (np.int32(3), np.int32(4))
 Pair = namedtuple("Pair", "left right", defaults=[5])
 Colour = enum.Enum("Colour", "RED BLUE")
 
@@ -373,6 +374,10 @@ FAULTY = [
     (lambda a, b: (GRID[0, 1] > b) + (GRID[0, 2] > b), "put int"),
     (lambda a, b: isinstance(GRID[0, 1], int), "differs for NumPy"),
     (lambda a, b: ~Rights.CASTLE & a, "differs for flags"),
+    (lambda a, b: sorted({frozenset([a]), frozenset([b])}), "order among them"),
+    (lambda a, b: min((frozenset([n]), 1) for n in {a, b}), "order among them"),
+    (lambda a, b: a == NARROW[b], "no machine form"),
+    (lambda a, b: NARROW[b] is NARROW[1], "write =="),
     (lambda a, b: a * 2**62, "outgrows 64 bits"),
     (lambda a, b: a << 62, "outgrows 64 bits"),
     (lambda a, b: a**50, "outgrows 64 bits"),

@@ -11,7 +11,7 @@ from typing import Any
 from matrixgames._compiler.library.registry import inlined, stands_for
 from matrixgames._compiler.library.sequences import List, cells_of
 from matrixgames._compiler.primitives import blank_tuple, kind_of, put
-from matrixgames._compiler.values import FLOAT, GENERATOR, OBJECT, RECORD
+from matrixgames._compiler.values import FLOAT, GENERATOR, LIST, OBJECT, RECORD, TUPLE
 
 _Sentinel = enum.Enum("_Sentinel", "NOT_GIVEN EXHAUSTED")
 NOT_GIVEN: Any = _Sentinel.NOT_GIVEN
@@ -67,11 +67,19 @@ def _product(items: Any, *, start: Any = 1) -> Any:
     return start
 
 
+def _require_ranked(one: Any, other: Any) -> None:
+    """`<` ranks sets only in part, so the result would follow the order in which they came."""
+    if kind_of(one) in (TUPLE, RECORD) and not (one < other or other < one or one == other):
+        raise TypeError("sets have no fixed order among them; make each a sorted tuple")
+
+
 def _extreme(arguments: Any, key: Any, default: Any, greatest: bool) -> Any:
     items = arguments[0] if len(arguments) == 1 else arguments
     best, best_key, is_first = default, default, True
     for item in in_any_order(items) if key is None else items:
         own = item if key is None else key(item)
+        if key is None and not is_first and kind_of(items) not in (TUPLE, LIST):
+            _require_ranked(own, best_key)
         if is_first or (best_key < own if greatest else own < best_key):
             best, best_key, is_first = item, own, False
     if best is NOT_GIVEN:
@@ -103,6 +111,9 @@ def _greater(one: Any, other: Any) -> Any:
 def _sorted(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
     listed = list(in_any_order(items) if key is None else items)
     listed.sort(key=key, reverse=reverse)
+    if key is None and kind_of(items) not in (TUPLE, LIST):
+        for place in range(1, len(listed)):
+            _require_ranked(listed[place - 1], listed[place])
     return listed
 
 
