@@ -56,5 +56,4 @@ def test_the_weights_for_closing_save_nodes():
         other.workers[0]["knows_closing"] = False
         verdicts = engine.test(state, at_least(0), ours), other.test(state, at_least(0), usual)
         assert verdicts[0].winner == verdicts[1].winner
-    print(ours.nodes, usual.nodes)
     assert ours.nodes < 0.8 * usual.nodes

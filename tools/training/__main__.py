@@ -57,6 +57,15 @@ class Learner:
         self.weights -= rate * self._mean / (np.sqrt(self._square) + 1e-5)
         return loss / len(batch)
 
+    def train(self, samples: NDArray[Any], rates: list[float], draws: np.random.Generator) -> float:
+        """A step on a drawn batch at each rate. Returns the mean loss of the last ones."""
+        losses = [self.step(samples[draws.integers(len(samples), size=_BATCH)], r) for r in rates]
+        return float(np.mean(losses[-100:]))
+
+    def save(self, path: Path) -> None:
+        with atomic_write(path) as file:
+            np.save(file, self.weights.astype(np.float16))
+
 
 def _nodes_to_prove(weights: NDArray[np.float32]) -> int:
     game, budget = TokenGame(tokens=10), Budget(Limit(nodes=10**8))
@@ -82,16 +91,10 @@ def train_ordering(
         recent.append(fresh)
         samples = np.concatenate(list(recent)[-2 - number // 3 :])
         rate = _RATE * min(1, 1.6 * (1 - share))
-        losses = [
-            learner.step(
-                samples[draws.integers(len(samples), size=_BATCH)], rate * (1 - step / steps)
-            )
-            for step in range(steps)
-        ]
-        with atomic_write(path) as file:
-            np.save(file, learner.weights.astype(np.float16))
+        loss = learner.train(samples, [rate * (1 - step / steps) for step in range(steps)], draws)
+        learner.save(path)
         print(
-            f"round {number + 1}: {len(fresh):,} samples, loss {np.mean(losses[-100:]):.3f}, "
+            f"round {number + 1}: {len(fresh):,} samples, loss {loss:.3f}, "
             f"{_nodes_to_prove(learner.weights):,} nodes",
             flush=True,
         )
@@ -105,15 +108,11 @@ def train_evaluation(rounds: int, path: Path, *, kinds: int = 100) -> None:
     for number in range(rounds):
         recent.append(fresh := play_games(learner.weights, kinds, rng))
         samples, rate = np.concatenate(recent), 0.6 * _RATE * min(1, 1.5 * (1 - number / rounds))
-        losses = [
-            learner.step(samples[draws.integers(len(samples), size=_BATCH)], rate)
-            for _ in range(2 * len(fresh) // _BATCH)
-        ]
-        with atomic_write(path) as file:
-            np.save(file, learner.weights.astype(np.float16))
+        loss = learner.train(samples, [rate] * (2 * len(fresh) // _BATCH), draws)
+        learner.save(path)
         error = np.median(abs(fresh["value"] - fresh["threshold"]))
         print(
-            f"round {number + 1}: loss {np.mean(losses):.3f}, median correction {error:.3f}",
+            f"round {number + 1}: loss {loss:.3f}, median correction {error:.3f}",
             flush=True,
         )
 
@@ -129,16 +128,10 @@ def train_closing(rounds: int, path: Path, *, nodes: int = 10**7, steps: int = 2
         recent.append(fresh := closing_samples(learner.weights, nodes, rng))
         samples = np.concatenate(list(recent)[-2 - 2 * number // 3 :])
         rate = _RATE * min(1, 1.6 * (1 - number / rounds))
-        losses = [
-            learner.step(
-                samples[draws.integers(len(samples), size=_BATCH)], rate * (1 - step / steps)
-            )
-            for step in range(steps)
-        ]
-        with atomic_write(path) as file:
-            np.save(file, learner.weights.astype(np.float16))
+        loss = learner.train(samples, [rate * (1 - step / steps) for step in range(steps)], draws)
+        learner.save(path)
         print(
-            f"round {number + 1}: {len(fresh):,} samples, loss {np.mean(losses[-100:]):.3f}",
+            f"round {number + 1}: {len(fresh):,} samples, loss {loss:.3f}",
             flush=True,
         )
 
