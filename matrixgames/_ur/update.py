@@ -49,7 +49,7 @@ def clear(scratch: Floats, chances: Chances, side: int, heads: int, stuck: int) 
     _fill_rows(scratch, stay, 1, chances[0])
     while stuck:
         throw = lowest_bit(stuck)
-        stuck &= stuck - 1
+        stuck ^= 1 << throw
         scratch[unsigned(stay + throw % WIDTH)] += chances[1 + throw // WIDTH]
         _fill_rows(scratch, best + throw * WIDTH, 1, 0.0)
 
@@ -76,7 +76,7 @@ def play(values: Floats, scratch: Floats, pair: Any, move: Any, start: int) -> N
     best, heads_after = BEST + move.side * ROLLS * PLANE, AFTER[move.kind]
     while throws:
         throw = lowest_bit(throws)
-        throws &= throws - 1
+        throws ^= 1 << throw
         at, origin = best + throw * WIDTH, start + heads_after[unsigned(throw)] * stride
         keep_lower(scratch, at, sign * load_line(source, origin))
         if columns > LINE:

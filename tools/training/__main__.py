@@ -13,6 +13,7 @@ each round the nodes that prove the 10-token game are printed: the check that th
 import argparse
 import random
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -138,7 +139,7 @@ def train_closing(rounds: int, path: Path, *, nodes: int = 10**7, steps: int = 2
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    trainers = {
+    trainers: dict[str, tuple[Callable[[int, Path], None], int]] = {
         "ordering": (train_ordering, 60),
         "evaluation": (train_evaluation, 120),
         "closing": (train_closing, 60),

@@ -104,8 +104,8 @@ def play_episode(
         threshold = at_least(_balanced_threshold(engine, state))
     with suppress(OutOfBudgetError):
         engine.test(state, threshold, Budget(Limit(nodes=nodes)))
-    samples = table_samples(engine, threshold, rng)[0]
-    samples = samples[samples["move"] != 0]
+    found = table_samples(engine, threshold, rng)[0]
+    samples: NDArray[Any] = found[found["move"] != 0]
     if relabel_nodes:
         judge = Engine(game, memory=1 << 14, seed=seed, weights=weights)
         relabel(judge.workers[0], judge.table.buckets.ravel(), samples, _CANDIDATES, relabel_nodes)
