@@ -48,6 +48,12 @@ class StageSolver:
         """The error that the stage adds: within `allowance` unless rounding prevents it."""
         self._tick, self.sweeps = tick, 0.0
         self._sweeps_by_part.clear()
+        try:
+            return self._solve(stage, parts, allowance)
+        finally:
+            self._tick = lambda _: None  # leaves no cycle to keep the table alive
+
+    def _solve(self, stage: Stage, parts: Sequence[Part], allowance: float) -> float:
         margin = max(_LEAST_MARGIN, allowance / _MARGINS_PER_ALLOWANCE)
         for part in parts:
             self._estimate(part, max(allowance, margin))

@@ -7,7 +7,7 @@ Within a part, the first side's tail goes from the most advanced to the least. S
 side's captures lead to values that the sweep has not yet renewed.
 """
 
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from matrixgames._boards.ur_index import index_of
 from matrixgames._boards.ur_rule_sets import HEAD, RULE_SETS, RuleSet
 from matrixgames._runtime.arrays import Floats
+from matrixgames._runtime.jit import COMPILING, needs_compiler
 from matrixgames._runtime.machine import available_cores
 from matrixgames._runtime.vectors import aligned
 from matrixgames._tables.layout import Part, Stage
@@ -37,6 +38,8 @@ _MOST_OVERSHOOT = 0.125
 
 
 def parts(game: Ur, stage: Stage) -> list[Part]:
+    if not COMPILING:
+        needs_compiler()
     index, board, offs = index_of(game.rules, game.pieces), _board(game), stage.key
     tails = np.column_stack([index.tails.own, index.tails.other])
     sizes = index.heads[offs, np.bitwise_count(tails)].prod(axis=1)
@@ -75,15 +78,16 @@ def _changes(keys: Integers) -> Integers:
 class _Task:
     def __init__(self, board: Board, stage: Stage, tails: Integers) -> None:
         self._board, self._stage, self._tails = board, stage, tails
+        self._listed: tuple[Records, Records] | None = None
 
     def __call__(
         self, values: Floats, shifts: tuple[int, int], margin: float, overshoot: float
     ) -> tuple[float, float]:
         scratch, chances, start = aligned(SCRATCH), self._board.chances, self._stage.start
+        self._listed = self._listed or self._list()
         return sweep(values, scratch, chances, *self._listed, start, shifts, margin, overshoot)
 
-    @cached_property
-    def _listed(self) -> tuple[Records, Records]:
+    def _list(self) -> tuple[Records, Records]:
         """On first use, so that the threads share this work too."""
         pairs = np.empty(len(self._tails), PAIR)
         sources = int(np.bitwise_count(self._tails).sum()) + self._tails.size  # a head is one

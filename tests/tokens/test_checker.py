@@ -113,7 +113,7 @@ def test_no_hints_make_it_accept_more_than_the_value():
 def test_it_rejects_an_engine_that_prunes_large_piles(cli, monkeypatch):
     sound = engines.new_worker
     monkeypatch.setattr(
-        engines, "new_worker", lambda w, rules: sound(w, rules._replace(max_pile=2))
+        engines, "new_worker", lambda w, rules, use: sound(w, rules._replace(max_pile=2), use)
     )
     run = cli("tokens", "verify", "--independent", "--grid", "3x3", "--tokens", "10,8", "--json")
     report = json.loads(run.out)
