@@ -26,7 +26,7 @@ def test_parts_cover_their_stage_and_lead_to_no_later_part(rules):
     parts = [part for stage in layout.stages for part in layout.parts(stage)]
     owners = np.zeros(layout.positions, int)
     for number, part in enumerate(parts, 1):
-        for pair in np.concatenate([task._listed[0] for task in part.tasks]):
+        for pair in np.concatenate([task._list()[0] for task in part.tasks]):
             for start in set(pair["starts"]):
                 block = owners[start : start + pair["heads"].prod()]
                 assert not block.any()
@@ -49,14 +49,14 @@ def test_an_update_is_one_step_of_best_play_for_any_number_of_heads(rules):
     tasks = [task for part in layout.parts(stage) for task in part.tasks]
     shapes = {}
     for task in tasks:
-        for place, heads in enumerate(task._listed[0]["heads"].tolist()):
+        for place, heads in enumerate(task._list()[0]["heads"].tolist()):
             shapes[tuple(heads)] = task, place
     assert all(len(set(counts)) == game.pieces + 1 for counts in zip(*shapes, strict=True))
     for task, place in shapes.values():
         alone = type(task)(task._board, stage, task._tails[place : place + 1])
         for _ in range(60):  # a capture can lead to the same pair, with the sides swapped
             alone(values, (0, 0), 0.0, 0.0)
-        (pair,) = alone._listed[0]
+        (pair,) = alone._list()[0]
         for number in rng.choice(pair["starts"], 12) + rng.integers(pair["heads"].prod(), size=12):
             state = game.position_at(int(number))
             expected = sum(
