@@ -14,8 +14,10 @@ from matrixgames._compiler import values
 from matrixgames._compiler.library import (
     arrays,
     iteration,
+    lists,
     mappings,
     numbers,
+    ratios,
     sequences,
     sets,
     texts,
@@ -23,7 +25,7 @@ from matrixgames._compiler.library import (
 from matrixgames._compiler.library.registry import CLASSES
 from matrixgames._compiler.values import CLASS_SHIFT, OBJECT, RECORD, TUPLE
 
-LIBRARY = (arrays, iteration, mappings, numbers, sequences, sets, texts)
+LIBRARY = (arrays, iteration, lists, mappings, numbers, ratios, sequences, sets, texts)
 MISSING: Any = object()
 _FOREIGN = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "numba"} - {"__main__"}
 _PRIMARY: dict[type, int] = {

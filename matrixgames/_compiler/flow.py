@@ -1,4 +1,4 @@
-"""Translating a function's control flow and variables. `expressions` adds the other bytecodes."""
+"""Translating a function's control flow. `variables` and its heirs add the other bytecodes."""
 
 import inspect
 import sys
@@ -15,10 +15,10 @@ from matrixgames._compiler.operators import Operators
 
 _DEEPEST_CALL = 3000
 _NONE = Value(values.ATOM, values.NONE)
-_UNSET = Value(values.OPAQUE, 0)
+UNSET = Value(values.OPAQUE, 0)
 _BLIND_TO_ORDER = (any, all, sum, min, max, sorted, set, frozenset)
 _TOO_MANY_CALLS = "there are too many calls, as machine code has no cache; fill a table in __init__"
-_ADVICE = {
+ADVICE = {
     "FORMAT_WITH_SPEC": "an f-string is compiled without formats and `!r`; use str() and +",
     "STORE_GLOBAL": "compiled rules change no global; keep what changes in the state",
     "IMPORT_NAME": "an import cannot be compiled; move it to the top of the file",
@@ -71,10 +71,10 @@ class Flow:
             self._count_step(_TOO_MANY_CALLS)
         emit.jump(entry if self.is_generator else body)
         emit.begin(body)
-        count = parameter_count(self.routine)
+        count = len(self.routine.signature.parameters)
         for place, cell in enumerate(self._variables[: self._first_free]):
             if place >= count or not self.is_generator:
-                emit.store(cell, emit.parameters[place] if place < count else _UNSET)
+                emit.store(cell, emit.parameters[place] if place < count else UNSET)
         handlers = [step for step in self._steps if step.name == "PUSH_EXC_INFO"]
         self._run_block([*handlers[-1:], *self._steps] if handlers else self._steps, 0)
         while self._arrivals:
@@ -114,7 +114,7 @@ class Flow:
                     unknown = (
                         f"this construct ({step.name}) cannot be compiled; write it more plainly"
                     )
-                    raise UnsupportedError(_ADVICE.get(step.name, unknown))
+                    raise UnsupportedError(ADVICE.get(step.name, unknown))
                 getattr(self, step.name)(step)
             except UnsupportedError as error:
                 self.emit.fault(str(error))
@@ -283,52 +283,3 @@ class Flow:
         else:
             self.emit.finish(self.pop())
         self._is_over = True
-
-    def LOAD_FAST(self, step: Instruction) -> None:
-        self.stack.append(self.emit.load(self._variables[step.number]))
-
-    def STORE_FAST(self, step: Instruction) -> None:
-        self.emit.store(self._variables[step.number], self.pop())
-
-    def MAKE_CELL(self, step: Instruction) -> None:
-        cell = self._variables[step.number]
-        self.emit.store(cell, self.emit.cells([self.emit.load(cell)]))
-
-    def COPY_FREE_VARS(self, _: Instruction) -> None:
-        emit = self.emit
-        closure = emit.load(emit.cell("%closure")).payload if self.is_generator else "%closure"
-        for place, name in enumerate(self.routine.code.co_freevars):
-            is_constant = name in self.routine.constant_cells
-            cell = _UNSET if is_constant else emit.load(emit.cell(closure, place))
-            emit.store(self._variables[self._first_free + place], cell)
-
-    def _shared_cell(self, slot: int) -> str:
-        return self.emit.cell(self.emit.load(self._variables[slot]).payload)
-
-    def _is_constant(self, step: Instruction) -> bool:
-        return step.number >= self._first_free and step.meaning in self.routine.constant_cells
-
-    def LOAD_DEREF(self, step: Instruction) -> None:
-        if not self._is_constant(step):
-            self.stack.append(self.emit.load(self._shared_cell(step.number)))
-            return
-        try:
-            self.stack.append(
-                self.work.read(lambda: self.routine.constant_cells[step.meaning].cell_contents)
-            )
-        except ValueError:
-            raise UnsupportedError(f"`{step.meaning}` is not set") from None
-
-    def STORE_DEREF(self, step: Instruction) -> None:
-        if self._is_constant(step):
-            raise UnsupportedError(_ADVICE["STORE_GLOBAL"])
-        self.emit.store(self._shared_cell(step.number), self.pop())
-
-    def receiver(self) -> Value:
-        """The first argument, for `super()`."""
-        is_shared = self.routine.code.co_varnames[0] in self.routine.code.co_cellvars
-        return self.emit.load(self._shared_cell(0) if is_shared else self._variables[0])
-
-
-def parameter_count(routine: Routine) -> int:
-    return len(routine.signature.parameters)

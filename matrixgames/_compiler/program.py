@@ -21,8 +21,7 @@ from matrixgames._compiler.emitter import (
     UnsupportedError,
     Value,
 )
-from matrixgames._compiler.expressions import Translator
-from matrixgames._compiler.flow import parameter_count
+from matrixgames._compiler.functions import Translator
 from matrixgames._compiler.heap import Heap
 from matrixgames._compiler.library.mappings import index_constants
 from matrixgames._compiler.library.registry import INLINED
@@ -109,7 +108,7 @@ class Program:
         return [*map(len, growing), *(len(own.fields) for own in symbols.classes.by_key.values())]
 
     def _translate(self, routine: Routine) -> list[Emitter]:
-        emit = Emitter(routine.name, parameter_count(routine), self._sites)
+        emit = Emitter(routine.name, len(routine.signature.parameters), self._sites)
         emit.is_inlined = routine.code in INLINED
         translator = Translator(self._work, emit, routine)
         translator.translate()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from matrixgames._compiler.library.registry import inlined, stands_for
-from matrixgames._compiler.library.sequences import List, cells_of
+from matrixgames._compiler.library.sequences import cells_of
 from matrixgames._compiler.primitives import blank_tuple, kind_of, put
 from matrixgames._compiler.values import FLOAT, GENERATOR, LIST, OBJECT, RECORD, TUPLE
 
@@ -199,7 +199,7 @@ def _cartesian(*iterables: Any, repeat: int = 1) -> Any:
     return iter(rows)
 
 
-def _choose(cells: Any, count: int, skip: int, chosen: Any, rows: List) -> None:
+def _choose(cells: Any, count: int, skip: int, chosen: Any, rows: Any) -> None:
     """In order, and with `skip` 1 no place twice."""
     if count == 0:
         rows.append(chosen)

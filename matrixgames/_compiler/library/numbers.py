@@ -1,4 +1,4 @@
-"""Whole numbers, floats and fractions. `operators` has the arithmetic of two whole numbers."""
+"""Whole numbers and floats. `operators` has the arithmetic of two whole numbers."""
 
 import math
 from fractions import Fraction
@@ -42,7 +42,7 @@ class Real:
 
     def __pow__(self, exponent: Any) -> Any:
         if kind_of(self) <= BOOL and kind_of(exponent) <= BOOL and payload(exponent) >= 0:
-            return _whole_power(payload(self), payload(exponent))
+            return whole_power(payload(self), payload(exponent))
         if not is_real(exponent):
             raise TypeError("an exponent is a whole number or a float")
         return _finite(machine.float_power(self, exponent))
@@ -107,7 +107,7 @@ class Real:
         return 64 - machine.leading_zeros(abs(whole(self)))
 
 
-def _whole_power(base: int, exponent: int) -> int:
+def whole_power(base: int, exponent: int) -> int:
     power = 1
     while exponent:
         if exponent & 1:
@@ -124,97 +124,8 @@ def _finite(number: Any) -> Any:
     return number
 
 
-@stands_for(Fraction)
-class Ratio:
-    """In lowest terms, with a positive denominator."""
-
-    __slots__ = ("numerator", "denominator")  # noqa: RUF023 (kernels rely on the order)
-
-    def __init__(self, numerator: int, denominator: int) -> None:
-        if denominator == 0:
-            raise ZeroDivisionError("this divides by zero")
-        divisor = _gcd(numerator, denominator) * (1 if denominator > 0 else -1)
-        self.numerator: int = numerator // divisor
-        self.denominator: int = denominator // divisor
-
-    def __add__(self, other: Any) -> Any:
-        if kind_of(other) == FLOAT:
-            return float(self) + other
-        shared = _gcd(self.denominator, other.denominator)
-        own, others = self.denominator // shared, other.denominator // shared
-        return Ratio(self.numerator * others + other.numerator * own, own * other.denominator)
-
-    def __mul__(self, other: Any) -> Any:
-        if kind_of(other) == FLOAT:
-            return float(self) * other
-        return Ratio(self.numerator * other.numerator, self.denominator * other.denominator)
-
-    __radd__, __rmul__ = __add__, __mul__
-
-    def __sub__(self, other: Any) -> Any:
-        return self + -other
-
-    def __rsub__(self, other: Any) -> Any:
-        return -self + other
-
-    def __truediv__(self, other: Any) -> Any:
-        return float(self) / other if kind_of(other) == FLOAT else fraction(self, other)
-
-    def __rtruediv__(self, other: Any) -> Any:
-        return other / float(self) if kind_of(other) == FLOAT else fraction(other, self)
-
-    def __pow__(self, exponent: Any) -> Any:
-        size = abs(whole(exponent))
-        top, bottom = _whole_power(self.numerator, size), _whole_power(self.denominator, size)
-        return Ratio(top, bottom) if exponent >= 0 else Ratio(bottom, top)
-
-    def __neg__(self) -> Any:
-        return Ratio(-self.numerator, self.denominator)
-
-    def __abs__(self) -> Any:
-        return Ratio(abs(self.numerator), self.denominator)
-
-    def compared(self, other: Any) -> Any:
-        """A number with the sign of `self - other`."""
-        if kind_of(other) != FLOAT:
-            return self.numerator * other.denominator - other.numerator * self.denominator
-        difference = machine.float_difference(float(self), other)
-        if machine.float_equal(difference, 0) and self.denominator & (self.denominator - 1):
-            raise ValueError("a fraction is compared with the float nearest to it; use fractions")
-        return difference
-
-    def __eq__(self, other: Any) -> Any:
-        return (is_real(other) or isinstance(other, Fraction)) and self.compared(other) == 0
-
-    def __lt__(self, other: Any) -> Any:
-        return self.compared(other) < 0
-
-    def __le__(self, other: Any) -> Any:
-        return self.compared(other) <= 0
-
-    def __bool__(self) -> bool:
-        return self.numerator != 0
-
-    def __float__(self) -> float:
-        return self.numerator / self.denominator
-
-    def __floor__(self) -> int:
-        return self.numerator // self.denominator
-
-    def __int__(self) -> int:
-        return abs(self.numerator) // self.denominator * (1 if self.numerator > 0 else -1)
-
-    __hash__ = __int__
-
-
-@stands_for(Fraction)
-def fraction(numerator: Any = 0, denominator: Any = 1) -> Ratio:
-    top = numerator.numerator * denominator.denominator
-    return Ratio(top, numerator.denominator * denominator.numerator)
-
-
 @stands_for(math.gcd)
-def _gcd(one: Any, other: Any) -> Any:
+def gcd(one: Any, other: Any) -> Any:
     one, other = whole(one), whole(other)
     while other:
         one, other = other, one % other

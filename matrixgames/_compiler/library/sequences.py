@@ -1,4 +1,4 @@
-"""Tuples, lists, ranges, frozen dataclasses and atoms."""
+"""Tuples, ranges, frozen dataclasses and atoms."""
 
 from collections.abc import Iterator
 from types import GeneratorType
@@ -15,7 +15,6 @@ from matrixgames._compiler.primitives import (
     put,
     same_class,
     step_of,
-    will_change,
     window,
     wrapping_product,
 )
@@ -46,7 +45,7 @@ def joined(first: Any, second: Any) -> Any:
     return cells
 
 
-def _repeated(items: Any, times: Any) -> Any:
+def repeated(items: Any, times: Any) -> Any:
     cells, place = blank_tuple(length_of(items) * max(whole(times), 0)), 0
     for _ in range(times):
         for item in items:
@@ -78,7 +77,7 @@ def _first_difference(one: Any, other: Any) -> Any:
     return shared
 
 
-def _precedes(one: Any, other: Any, or_equal: bool) -> Any:
+def precedes(one: Any, other: Any, or_equal: bool) -> Any:
     place = _first_difference(one, other)
     if place < length_of(one) and place < length_of(other):
         return one[place] < other[place]
@@ -105,7 +104,7 @@ class Searchable:
         raise ValueError("the item is not there")
 
 
-def _same_kind(one: Any, other: Any) -> Any:
+def same_kind(one: Any, other: Any) -> Any:
     if kind_of(one) != kind_of(other):
         raise TypeError("a tuple goes with a tuple, and a list with a list")
     return cells_of(other)
@@ -117,10 +116,10 @@ class Tuple(Searchable):
         return length_of(self)
 
     def __add__(self, other: Any) -> Any:
-        return joined(self, _same_kind(self, other))
+        return joined(self, same_kind(self, other))
 
     def __mul__(self, times: Any) -> Any:
-        return _repeated(self, times)
+        return repeated(self, times)
 
     __rmul__ = __mul__
 
@@ -130,10 +129,10 @@ class Tuple(Searchable):
         return _first_difference(self, other) == length_of(self)
 
     def __lt__(self, other: Any) -> Any:
-        return _precedes(self, _same_kind(self, other), False)
+        return precedes(self, same_kind(self, other), False)
 
     def __le__(self, other: Any) -> Any:
-        return _precedes(self, _same_kind(self, other), True)
+        return precedes(self, same_kind(self, other), True)
 
     def __hash__(self: Any) -> Any:
         mixed = 0
@@ -163,122 +162,6 @@ class Record:
 
 def _fields(record: Any) -> Any:
     return window(record, 0, length_of(record))
-
-
-@stands_for(list)
-class List(Searchable):
-    __slots__ = ("cells", "capacity")  # noqa: RUF023 (the operators rely on the order)
-
-    def _hold(self, cells: Any) -> None:
-        self.cells, self.capacity = cells, length_of(cells)
-
-    __init__ = _hold
-
-    def __len__(self) -> Any:
-        return length_of(self.cells)
-
-    def __add__(self, other: Any) -> Any:
-        return List(joined(self.cells, _same_kind(self, other)))
-
-    def __iadd__(self, other: Any) -> Any:
-        self.extend(other)
-        return self
-
-    def __mul__(self, times: Any) -> Any:
-        return List(_repeated(self.cells, times))
-
-    __rmul__ = __mul__
-
-    def __imul__(self, times: Any) -> Any:
-        self._hold(_repeated(self.cells, times))
-        return self
-
-    def __eq__(self, other: Any) -> Any:
-        return kind_of(other) == LIST and self.cells == other.cells
-
-    def __lt__(self, other: Any) -> Any:
-        return _precedes(self.cells, _same_kind(self, other), False)
-
-    def __le__(self, other: Any) -> Any:
-        return _precedes(self.cells, _same_kind(self, other), True)
-
-    def sliced(self, start: Any, stop: Any, step: Any) -> Any:
-        return list(self.cells.sliced(start, stop, step))
-
-    def set_slice(self: Any, start: Any, stop: Any, step: Any, items: Any) -> None:
-        if step is not None:
-            raise ValueError("assigning to a slice with a step cannot be compiled; use a loop")
-        taken = places(len(self), start, stop, None)
-        after = self.cells[payload(taken) + length_of(taken) :]
-        self._hold(joined(joined(self.cells[: payload(taken)], cells_of(items)), after))
-
-    def _place(self, index: Any) -> Any:
-        length = length_of(will_change(self).cells)
-        if not -length <= whole(index) < length:
-            raise IndexError("an index is out of range")
-        return payload(index) + length if payload(index) < 0 else payload(index)
-
-    def __setitem__(self, index: Any, item: Any) -> None:
-        put(self.cells, self._place(index), item)
-
-    @inlined
-    def append(self, item: Any) -> None:
-        length = length_of(self.cells)
-        cells = self._grown() if length == payload(self.capacity) else self.cells
-        self.cells = window(cells, 0, length + 1)
-        put(cells, length, item)
-
-    def _grown(self) -> Any:
-        old = window(self.cells, 0, length_of(self.cells))
-        self.capacity = 2 * length_of(old) + 8
-        cells = blank_tuple(self.capacity)
-        for place in range(length_of(old)):
-            put(cells, place, old[place])
-        return cells
-
-    def extend(self, items: Any) -> None:
-        for item in items.cells if kind_of(items) == LIST else items:
-            self.append(item)
-
-    def insert(self: Any, index: Any, item: Any) -> None:
-        self[index:index] = (item,)
-
-    def pop(self, index: Any = -1) -> Any:
-        cells, start = self.cells, self._place(index)
-        item = cells[start]
-        for place in range(start + 1, length_of(cells)):
-            put(cells, place - 1, cells[place])
-        self.cells = window(cells, 0, length_of(cells) - 1)
-        return item
-
-    def __delitem__(self, index: Any) -> None:
-        self.pop(index)
-
-    def remove(self, item: Any) -> None:
-        self.pop(self.index(item))
-
-    def clear(self) -> None:
-        self.cells = window(self.cells, 0, 0)
-
-    def copy(self) -> Any:
-        return List(joined(self.cells, ()))
-
-    def reverse(self: Any) -> None:
-        self._hold(self.cells[::-1])
-
-    def sort(self, *, key: Any = None, reverse: Any = False) -> None:
-        """By insertion, which is stable, and quickest for the short lists of a game's rules."""
-        cells = will_change(self).cells
-        keys = cells if key is None else cells_of([key(item) for item in cells])
-        cells, keys = window(cells, 0, length_of(cells)), window(keys, 0, length_of(cells))
-        for end in range(1, length_of(cells)):
-            item, own, place = cells[end], keys[end], end
-            while place and (keys[place - 1] < own if reverse else own < keys[place - 1]):
-                put(cells, place, cells[place - 1])
-                put(keys, place, keys[place - 1])
-                place -= 1
-            put(keys, place, own)
-            put(cells, place, item)
 
 
 @stands_for(range)
@@ -326,12 +209,6 @@ def _range(start: Any, stop: Any = None, step: Any = 1) -> Any:
 @stands_for(tuple)
 def _tuple(items: Any = ()) -> Any:
     return joined(items.cells, ()) if kind_of(items) == LIST else cells_of(items)
-
-
-@stands_for(list)
-def _list(items: Any = ()) -> Any:
-    is_shared = kind_of(items) == TUPLE or kind_of(items) == LIST
-    return List(joined(cells_of(items), ()) if is_shared else cells_of(items))
 
 
 @stands_for(len)
