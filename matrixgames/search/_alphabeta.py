@@ -153,9 +153,12 @@ class AlphaBeta:
         heights: list[int] = []
         waiting: list[tuple[Any, ...]] = []
         finisher = self._finishers[player]
-        if self._moves_are_hashable and finisher in moves:
-            place = moves.index(finisher)
-            moves = (moves[place], *moves[:place], *moves[place + 1 :])
+        try:
+            if self._moves_are_hashable and finisher in moves:
+                place = moves.index(finisher)
+                moves = (moves[place], *moves[:place], *moves[place + 1 :])
+        except ValueError:  # arrays
+            self._moves_are_hashable = False
         for move in moves:
             budget.nodes += 1
             given = game.outcomes(state, move)

@@ -181,6 +181,18 @@ def test_moves_may_come_in_any_collection(collection):
     )
 
 
+def test_moves_may_be_arrays():
+    class Pointing(Waiting):
+        def moves(self, state):
+            return [np.array([name, name]) for name in super().moves(state)]
+
+        def outcomes(self, state, move):
+            return super().outcomes(state, move[0])
+
+    found = search.best_move(Pointing(), limit=Limit(depth=3))
+    assert (found.move[0], found.value, found.proven) == ("win", 1, True)
+
+
 def test_totals_are_compared_across_the_moves_of_an_analysis():
     game = altered(moves=lambda self, s: [] if s else [1, 2], payoffs=lambda self, s: (s, 0))
     with pytest.raises(InputError, match="not constant-sum"):
