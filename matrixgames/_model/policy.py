@@ -84,7 +84,7 @@ class Players:
         moves = self._rules.moves(state)
         if len(moves) < 2:
             return moves
-        if (player := self._game.player(state)) == BOTH:
+        if (player := self._rules.given_player(state)) == BOTH:
             return (self._both(state, moves),)
         return (self._choose(state, player, moves),)
 

@@ -2,12 +2,21 @@
 
 import dataclasses
 import difflib
+import inspect
+from pathlib import Path
+from types import FunctionType, MethodType
 from typing import Any
 
 from matrixgames._runtime.display import named
 from matrixgames.errors import InputError
 
 METHODS = ("initial_state", "player", "moves", "outcomes", "payoffs")
+_ARGUMENTS = {
+    "initial_state": (),
+    **dict.fromkeys(["player", "moves", "payoffs", "evaluate", "render"], ("state",)),
+    **dict.fromkeys(["outcomes", "move_payoff"], ("state", "move")),
+    "information_set": ("state", "player"),
+}
 
 
 def check_methods(game: object, title: str | None = None) -> None:
@@ -20,6 +29,36 @@ def check_methods(game: object, title: str | None = None) -> None:
             f"{title or named(game)} is not a game: it lacks {', '.join(missing)}"
             + "".join(f" (its {each}{fault})" for each in near)
         )
+
+
+def check_arguments(game: object, *names: str) -> None:
+    """Of those of these methods that the game has."""
+    for name in names:
+        method, wanted = getattr(game, name, None), _ARGUMENTS[name]
+        if callable(method) and not _takes(method, len(wanted)):
+            code = getattr(inspect.unwrap(method), "__code__", None)
+            where = (
+                f", line {code.co_firstlineno} of {Path(code.co_filename).name}," if code else ""
+            )
+            owner = type(getattr(method, "__self__", game)).__name__
+            arguments = ", ".join(["self"] * isinstance(method, MethodType) + [*wanted])
+            raise InputError(
+                f"{owner}.{name}{where} has the wrong arguments: write def {name}({arguments})"
+            )
+
+
+def _takes(method: Any, count: int) -> bool:
+    if isinstance(method, MethodType):
+        method, count = method.__func__, 1 + count
+    code = method.__code__ if isinstance(method, FunctionType) else None
+    if code and code.co_argcount == count and not code.co_kwonlyargcount:  # signatures are slow
+        return True
+    try:
+        # A decorator other than a cache may supply arguments.
+        inspect.signature(method, follow_wrapped=hasattr(method, "cache_info")).bind(*range(count))
+    except (TypeError, ValueError) as error:
+        return isinstance(error, ValueError)  # it has no signature
+    return True
 
 
 def is_hashable(thing: object) -> bool:

@@ -14,7 +14,13 @@ from matrixgames._model.numbers import (
     bad_sum,
     probability,
 )
-from matrixgames._model.protocol import check_methods, hashable_state, is_hashable, unhashable
+from matrixgames._model.protocol import (
+    check_arguments,
+    check_methods,
+    hashable_state,
+    is_hashable,
+    unhashable,
+)
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_decimal, plain_number
 from matrixgames.errors import InputError
@@ -43,6 +49,9 @@ class Rules:
         if isinstance(game, type):
             raise InputError(f"a class is not a game: give {game.__name__}()")
         check_methods(game)
+        check_arguments(
+            game, "initial_state", "moves", "outcomes", "payoffs", "move_payoff", "information_set"
+        )
         self.game: Any = game
         self.has_move_payoff = callable(getattr(game, "move_payoff", None))
         self.has_information_sets = callable(getattr(game, "information_set", None))
@@ -64,9 +73,16 @@ class Rules:
         moves = self.game.moves(state)
         return moves if type(moves) is list or type(moves) is tuple else listed_moves(moves, state)
 
+    def given_player(self, state: Any) -> Any:
+        """Solvers ask only where there is more than one move, so a chain's need not work."""
+        try:
+            return self.game.player(state)
+        except TypeError:
+            check_arguments(self.game, "player")
+            raise
+
     def player(self, state: Any) -> int:
-        """Solvers ask only where there is more than one move."""
-        player = self.game.player(state)
+        player = self.given_player(state)
         if player != BOTH and player not in range(MOST_PLAYERS):
             raise InputError(
                 f"the player in state {named(state)} is {named(player)}, not 0, 1, ... or BOTH"
@@ -148,6 +164,7 @@ class ConstantSumRules(Rules):
 
     def __init__(self, game: Game[Any, Any]) -> None:
         super().__init__(game)
+        check_arguments(game, "player")
         players = getattr(game, "players", None)
         if isinstance(players, int) and players > 2:
             raise InputError(

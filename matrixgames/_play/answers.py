@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from matrixgames import extensive, lp, markov, search, stochastic
 from matrixgames._model.compiled import is_compiled, plain
 from matrixgames._model.limits import MAX_STATES
-from matrixgames._model.protocol import METHODS
+from matrixgames._model.protocol import METHODS, check_arguments
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames._play.turns import choices
 from matrixgames.errors import CompileError, InputError, SolverError
@@ -105,6 +105,8 @@ class SearchAdvisor(Advisor):
 
     def _search(self, method: Any, state: Any) -> Any:
         seconds, evaluate = self.settings.seconds, getattr(self.game, "evaluate", None)
+        if seconds:
+            check_arguments(self.game, "evaluate")
         try:
             return method(
                 self.game,

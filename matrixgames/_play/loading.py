@@ -189,8 +189,6 @@ def _short_errors(path: str) -> Iterator[None]:
             frames, reason = [*frames, (error.filename or "", error.lineno, "")], error.msg
         own = [frame for frame in frames if Path(frame[0]).parent == location.parent]
         if not own:
-            if isinstance(error, TypeError) and (line := _wrong_signature(reason, str(location))):
-                raise InputError(f"{path}, line {line}: {reason}") from None
             raise
         file, line, function = own[-1]
         if not isinstance(error, MatrixGamesError):
@@ -198,12 +196,3 @@ def _short_errors(path: str) -> Iterator[None]:
         where = f"{Path(path).with_name(Path(file).name)}, line {line}{function}"
         code = linecache.getline(file, line or 0).strip()[:200]
         raise InputError(f"{where}: {reason}\n    {code}".rstrip()) from None
-
-
-def _wrong_signature(reason: str, file: str) -> int | None:
-    """The line of a method that could not be called at all, and so is in no traceback."""
-    if not (call := re.match(r"(?:\S*\.)?(\w+)\.(\w+)\(\) (takes|missing) ", reason)):
-        return None
-    method = re.compile(rf"class {call[1]}\b.*?def {call[2]}\b", re.DOTALL)
-    found = method.search(source := "".join(linecache.getlines(file)))
-    return found and source.count("\n", 0, found.end()) + 1

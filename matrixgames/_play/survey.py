@@ -48,7 +48,7 @@ class Survey:
             self.has_chance |= any(len(each) > 1 for each in outcomes)
             if len(moves) > 1:
                 self.has_choices = True
-                self.has_simultaneous_moves |= bool(self._rules.game.player(state) == BOTH)
+                self.has_simultaneous_moves |= bool(self._rules.given_player(state) == BOTH)
         return self._following[state]
 
     @property

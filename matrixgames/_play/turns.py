@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from matrixgames._model.protocol import check_arguments
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.display import cell_text
 from matrixgames.game import BOTH
@@ -51,6 +52,7 @@ def view(game: Any, state: Any, player: int) -> str:
 
 
 def state_text(game: Any, state: Any) -> str:
+    check_arguments(game, "render")
     return _printable(game.render(state) if callable(getattr(game, "render", None)) else state)
 
 

@@ -227,7 +227,7 @@ def test_a_python_file_of_numbers_is_still_a_payoff_table(cli, saved):
         ("\nclass", "raise SystemExit(3)\nclass", "line 1: SystemExit: 3"),
         ("return state[1]\n", "return self.player(state)\n", "line 8, in player: RecursionError"),
         ("def payoffs", "def payoff", "Stones is not a game: it lacks payoffs"),
-        ("moves(self, state)", "moves(state)", "line 9: Stones.moves() takes 1 positional"),
+        ("moves(self, state)", "moves(state)", "line 9 of game.py, has the wrong arguments"),
         ("stones=10", "stones", "Stones needs stones"),
         ("(1, -1)\n", "(1, -1)\nclass More(Stones): pass", "several games (Stones, More)"),
         ("state[1]), 1)]", "state[1]), 0.5)]", "0.5"),

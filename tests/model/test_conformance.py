@@ -5,6 +5,7 @@ import random
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, wraps
 
 import numpy as np
 import pytest
@@ -58,10 +59,22 @@ ACCEPTED = {
     "totals 1e-10 apart": {"payoffs": lambda _, state: (state, -state + 1e-10 * state)},
     "one payoff": {"payoffs": lambda _, state: [state]},
     "payoffs by player": {"payoffs": lambda _, state: {0: state, 1: -state}},
+    "more arguments with defaults": {
+        "payoffs": cache(lambda _, state, sign=-1: (state, sign * state))
+    },
+    "a decorator that adds one": {"player": wraps(lambda _, s, extra: 0)(lambda _, state: 0)},
     "a bool as player": {"player": lambda _, state: False},
 }
 REFUSED = {
     "lacks payoffs": {"payoffs": None},
+    r"Choice.moves, line \d+ of test_conformance.py, .* def moves\(self, state\)": {
+        "moves": lambda _: []
+    },
+    r"write def player\(self, state\)": {"player": lambda state: 0},
+    r"write def initial_state\(self\)": {"initial_state": lambda: 0},
+    r"write def outcomes\(self, state, move\)": {"outcomes": cache(lambda _, move: [(move, 1)])},
+    r"write def payoffs\(self, state\)": {"payoffs": lambda _, state, *, player: state},
+    r"write def move_payoff\(state, move\)": {"move_payoff": staticmethod(lambda move: 0)},
     r"state \[0\] is not hashable": {"initial_state": lambda _: [0]},
     r"which follows 0, is not hashable": {"outcomes": lambda _, state, move: [([2], 1)]},
     "must be a sequence": {
@@ -112,6 +125,11 @@ def test_solvers_for_two_refuse_in_the_same_words(reason):
     found = messages(game_with(REFUSED_FOR_TWO[reason]), TWO_PLAYER_SOLVERS, reason)
     # They may meet the two endings in either order.
     assert len({re.sub(r"\d", "", message) for message in found}) == 1
+
+
+def test_a_chain_is_never_asked_for_its_player():
+    game = game_with({"moves": lambda _, state: [] if state else [2], "player": lambda _: 0})
+    assert markov.Chain.from_game(game).absorption().payoffs[0] == 2
 
 
 def test_a_table_with_a_hole_is_refused_in_the_same_words():
