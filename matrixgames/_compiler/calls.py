@@ -21,7 +21,7 @@ from matrixgames._compiler.classes import (
 )
 from matrixgames._compiler.emitter import NEEDS_SPELLING, NUMPY, Emitter, UnsupportedError, Value
 from matrixgames._compiler.library import sequences, texts
-from matrixgames._compiler.library.registry import CLASSES, FUNCTIONS
+from matrixgames._compiler.library.registry import FUNCTIONS, TAKE_NAMES
 from matrixgames._compiler.operands import (
     Closure,
     ClosureDefault,
@@ -32,6 +32,7 @@ from matrixgames._compiler.operands import (
     Worklist,
 )
 from matrixgames._compiler.primitives import Primitive
+from matrixgames._compiler.symbols import odd_member
 
 _CACHED: Any = type(functools.cache(len))
 _ADVICE = {
@@ -70,11 +71,15 @@ class Calls:
             if cell[0] == values.OPAQUE:
                 raise UnsupportedError(f"the number {thing} does not fit in 64 bits")
             return Value(*cell)
-        place, _ = constants.setdefault(id(thing), (len(constants), thing))
+        # A method is bound anew each time that it is read.
+        key = (id(thing.__self__), thing.__func__) if isinstance(thing, MethodType) else id(thing)
+        place, _ = constants.setdefault(key, (len(constants), thing))
         loaded = emit.load(emit.cell(emit.read_context(values.CONSTANTS), place))
         if type(thing) in (tuple, str):
-            key = self.work.symbols.classes.of(type(thing)).key
-            return Value(key | (len(thing) << values.LENGTH_SHIFT), loaded.payload)
+            own = self.work.symbols.classes.of(type(thing))
+            return Value(own.key | (len(thing) << values.LENGTH_SHIFT), loaded.payload)
+        if isinstance(thing, enum.Enum):
+            raise UnsupportedError(odd_member(thing))
         return self.usable(loaded, f"a {type(thing).__name__}")
 
     def usable(self, value: Value, name: str) -> Value:
@@ -97,8 +102,8 @@ class Calls:
             return callee.write(self.emit, *arguments)
         if isinstance(callee, enum.EnumType) and len(arguments) == 1:
             members: list[Any] = list(callee)
-            by_value = self.work.enum_tables.setdefault(callee, {m.value: m for m in members})
-            return self.known(sequences.item_at, [self.constant(by_value), *arguments])
+            pairs = self.work.enum_tables.setdefault(callee, tuple((m.value, m) for m in members))
+            return self.known(sequences.member_with, [self.constant(pairs), *arguments])
         if isinstance(callee, MethodType):
             return self.known(callee.__func__, [self.constant(callee.__self__), *arguments], names)
         if isinstance(callee, FunctionType) and not is_foreign(callee):
@@ -125,7 +130,10 @@ class Calls:
     def routine(
         self, routine: Routine, closure: Any, arguments: Sequence[Value], names: tuple[str, ...]
     ) -> Value:
-        bound = _bind(routine.code.co_name.strip("_"), routine.signature, arguments, names)
+        name = routine.code.co_name.strip("_")
+        if names and not _may_name(routine, names):
+            raise UnsupportedError(f"`{name}` is compiled without these names; leave them out")
+        bound = _bind(name, routine.signature, arguments, names)
         listed, rest = [], []
         for parameter in routine.signature.parameters.values():
             given = bound[parameter.name]
@@ -159,6 +167,8 @@ class Calls:
                 f"making a {kind.__name__} cannot be compiled; use a plain named tuple, or a "
                 "frozen dataclass without __post_init__"
             )
+        if own.member("__setattr__") is not MISSING:
+            raise UnsupportedError(f"{kind.__name__}.__setattr__ cannot be compiled; use a method")
         if not is_library(kind):
             own.fields += [name for name in stored_names(own) if name not in own.fields]
 
@@ -173,9 +183,22 @@ class Calls:
 
     def is_instance(self, value: Value, kinds: Any) -> Value:
         listed = kinds if isinstance(kinds, tuple) else getattr(kinds, "__args__", (kinds,))
-        if not all(isinstance(kind, type) and not issubclass(kind, enum.Enum) for kind in listed):
-            raise UnsupportedError("isinstance is compiled for classes other than enums; use ==")
-        methods = {CLASSES.get(kind) for kind in listed if kind not in (int, bool, float)}
+        if not all(isinstance(kind, type) and not _loses_its_class(kind) for kind in listed):
+            raise UnsupportedError(
+                "isinstance is not compiled for enums, or your own classes of numbers; use =="
+            )
+        if self.emit.place:
+            is_unknown = self.emit.is_among(value, values.FUNCTION, values.OPAQUE)
+            self.emit.require(
+                self.emit.negation(is_unknown), "isinstance cannot be compiled for such a value"
+            )
+        if bool in listed and not issubclass(int, listed):  # see `Operators.identity`
+            is_bit = self.emit.both(
+                self.emit.test("eq", value.tag, values.INT), self.emit.test("ule", value.payload, 1)
+            )
+            self.emit.require(
+                self.emit.negation(is_bit), "compiled rules do not tell 0 and 1 from bools"
+            )
         if any(issubclass(kind, int | np.generic) for kind in listed):
             is_number = self.emit.is_among(value, values.INT, values.BOOL, values.FLOAT)
             self.emit.refuse_beside(NUMPY, is_number, "isinstance differs for NumPy's numbers")
@@ -185,7 +208,7 @@ class Calls:
             paths = {
                 own.key: lambda: found
                 for own in self.work.symbols.classes.by_key.values()
-                if issubclass(own.python, listed) or own.lineage[0] in methods
+                if issubclass(own.python, listed)
             }
             atoms: Any = {
                 number: functools.partial(emit.boolean, isinstance(atom, listed))
@@ -194,10 +217,23 @@ class Calls:
             }
             as_text = functools.partial(emit.boolean, issubclass(str, listed))
             paths[values.ATOM] = lambda: emit.cases(given.payload, atoms, as_text)
-            return emit.cases(emit.key(given), paths, lambda: Value(values.BOOL, 0))
+            return emit.cases(emit.class_key(given), paths, lambda: Value(values.BOOL, 0))
 
         name = self.work.dispatcher(("isinstance", listed), 1, body)
         return Value(values.BOOL, self.emit.call(name, [value]).payload)
+
+
+def _loses_its_class(kind: type) -> bool:
+    return issubclass(kind, enum.Enum) or (issubclass(kind, int | float) and not is_foreign(kind))
+
+
+def _may_name(routine: Routine, names: tuple[str, ...]) -> bool:
+    """Python's own functions take most arguments by position alone."""
+    code = routine.code
+    is_ours = str(routine.namespace.get("__package__")) == sequences.__package__
+    return (
+        not is_ours or code in TAKE_NAMES or not {*names} & {*code.co_varnames[: code.co_argcount]}
+    )
 
 
 def _has_plain_new(kind: type) -> bool:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import dis
+import enum
 import functools
 import inspect
 import sys
@@ -26,7 +27,11 @@ from matrixgames._compiler.library.registry import CLASSES
 from matrixgames._compiler.values import CLASS_SHIFT, OBJECT, RECORD, TUPLE
 
 LIBRARY = (arrays, iteration, lists, mappings, numbers, ratios, sequences, sets, texts)
+LIBRARY_NAMES = {
+    name for kind in CLASSES.values() for name in dir(kind) if not name.startswith("__")
+}
 MISSING: Any = object()
+_NO_OPERATORS = {"__new__", "__init__", "__str__", "__repr__", "__format__", "__annotate_func__"}
 _FOREIGN = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "numba"} - {"__main__"}
 _PRIMARY: dict[type, int] = {
     **{int: values.INT, bool: values.BOOL, float: values.FLOAT, NoneType: values.ATOM},
@@ -62,10 +67,37 @@ def is_record(kind: type) -> bool:
 
 
 def is_named_tuple(kind: type) -> bool:
-    if not (issubclass(kind, tuple) and hasattr(kind, "_fields")):
+    if not (issubclass(kind, tuple) and hasattr(kind, "_fields")) or issubclass(kind, enum.Enum):
         return False
-    names = ("__getitem__", "__iter__", "__eq__")
+    names = ("__getitem__", "__iter__", "__eq__", "__ne__")
     return all(getattr(kind, name) is getattr(tuple, name) for name in names)
+
+
+def is_plain_number(kind: type) -> bool:
+    """Does this subclass of `int` or `float` compute as they do?"""
+    written = {
+        name
+        for base in kind.__mro__
+        for name, member in vars(base).items()
+        if isinstance(member, FunctionType) and not is_foreign(member)
+    }
+    has_operators = any(name.startswith("__") for name in written - _NO_OPERATORS)
+    members: Any = kind if issubclass(kind, enum.Enum) else ()
+    return not has_operators and all(member.value == member for member in members)
+
+
+def is_plain_enum(kind: type[enum.Enum]) -> bool:
+    """Are its members true and equal to themselves alone, or else just as their text?"""
+    owners = {
+        next((base for base in kind.__mro__ if name in vars(base)), object)
+        for name in (
+            "__ne__",
+            "__bool__",
+            "__len__",
+            *["__eq__"] * (not (compared_fields(kind) and _is_generated(kind.__eq__))),
+        )
+    }
+    return owners <= {object, str} and kind.__hash__ is not None and len(set(kind)) == len(kind)
 
 
 def compared_fields(kind: type) -> list[str] | None:
@@ -84,6 +116,21 @@ class Class:
     """Where methods are sought."""
     fields: list[str] = field(default_factory=list)
     """One cell each. An object gains a field when the program turns out to read it."""
+
+    @property
+    def is_atom(self) -> bool:
+        return self.key & values.KIND_MASK == values.ATOM
+
+    def hides(self, name: str) -> bool:
+        """Is the attribute the library's alone? `value` serves an IntEnum."""
+        is_ours = any(is_library(base) and name in vars(base) for base in self.lineage)
+        return is_ours and not hasattr(self.python, name) and (self.python, name) != (int, "value")
+
+    def has_own_equality(self) -> bool:
+        """May it equal, or be compared item by item with, a value of another class?"""
+        written = [self.member(name) for name in ("__eq__", "__ne__")]
+        is_users = any(each is not MISSING and not is_library(each) for each in written)
+        return is_users or self.lineage[0] in (arrays.Array, numbers.Digits)
 
     def member(self, name: str, after: type | None = None) -> Any:
         start = self.lineage.index(after) + 1 if after in self.lineage else 0
@@ -127,7 +174,9 @@ class Classes:
         lineage = tuple(base for base in kind.__mro__ if not is_foreign(base))
         python = next((original for original, own in CLASSES.items() if own is kind), kind)
         number = len(self.by_key) << CLASS_SHIFT
-        if issubclass(kind, tuple):
+        if issubclass(kind, enum.Enum):
+            new = Class(values.ATOM | number, kind, (sequences.Atom,))
+        elif issubclass(kind, tuple):
             lineage += sequences.Tuple.__mro__[:-1]
             new = Class(TUPLE | number, kind, lineage, list(getattr(kind, "_fields", ())))
         elif issubclass(kind, sequences.Record):
@@ -155,4 +204,5 @@ def stored_names(kind: Class) -> list[str]:
     members = (member for base in kind.lineage for member in vars(base).values())
     functions = [member for member in members if isinstance(member, FunctionType)]
     steps = (step for function in functions for step in dis.get_instructions(function))
-    return list(dict.fromkeys(step.argval for step in steps if step.opname == "STORE_ATTR"))
+    names = dict.fromkeys(step.argval for step in steps if step.opname == "STORE_ATTR")
+    return [name for name in names if not isinstance(kind.member(name), property)]

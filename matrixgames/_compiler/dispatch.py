@@ -4,23 +4,31 @@ Each becomes a *dispatcher*: a function that switches on the value's key, with a
 class in the program. Where the class is plain from the caller, LLVM removes the switch.
 """
 
-import enum
 import functools
+import inspect
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from types import FunctionType
+from types import DynamicClassAttribute, FunctionType
 from typing import Any
 
 from matrixgames._compiler import values
 from matrixgames._compiler.calls import Calls, unwrapped
-from matrixgames._compiler.classes import MISSING, Class, compared_fields
+from matrixgames._compiler.classes import (
+    LIBRARY_NAMES,
+    MISSING,
+    Class,
+    compared_fields,
+    is_foreign,
+    is_library,
+)
 from matrixgames._compiler.emitter import NEEDS_SPELLING, Emitter, UnsupportedError, Value
-from matrixgames._compiler.operands import Routine
+from matrixgames._compiler.operands import Known, Routine
 from matrixgames._compiler.symbols import Bound
 
 Path = Callable[[], Value]
 _SIZED = (values.TUPLE, values.RECORD, values.RANGE)
 _MIRRORED = {"__gt__": "__lt__", "__ge__": "__le__"}
+_REPLACERS = {values.TUPLE: "_replace", values.RECORD: "__replace__"}
 _OPERATIONS = {
     "__getitem__": "indexing",
     "sliced": "slicing",
@@ -41,6 +49,7 @@ class Dispatch(Calls):
         name: str,
     ) -> Value:
         """`case` gives the path for one class of the first argument, if that class has one."""
+        is_guarded = bool(self.emit.place) and name in LIBRARY_NAMES and name not in _OPERATIONS
 
         def body(emit: Emitter) -> Value:
             inner, (receiver, *others) = Dispatch(self.work, emit), emit.parameters
@@ -49,14 +58,16 @@ class Dispatch(Calls):
                 is_sized = own.key & values.KIND_MASK in _SIZED
                 is_plain = not is_sized and own.key != values.GENERATOR
                 typed = Value(own.key, receiver.payload) if is_plain else receiver
-                if path := case(inner, own, [typed, *others]):
+                is_hidden = is_guarded and own.hides(name)
+                if not is_hidden and (path := case(inner, own, [typed, *others])):
                     paths[own.key] = path
-            paths.setdefault(values.ATOM, partial(emit.fault, self._atom_refusal(name)))
-            is_generator = emit.is_kind(receiver, values.GENERATOR)
-            switched = emit.select(is_generator, values.GENERATOR, emit.key(receiver))
-            return emit.cases(switched, paths, lambda: emit.fault(_refusal(name)))
+                elif own.is_atom:
+                    paths[own.key] = partial(emit.fault, self._atom_refusal(name))
+            return emit.cases(emit.class_key(receiver), paths, lambda: emit.fault(_refusal(name)))
 
-        return self.emit.call(self.work.dispatcher(key, len(arguments), body), arguments)
+        return self.emit.call(
+            self.work.dispatcher((key, is_guarded), len(arguments), body), arguments
+        )
 
     def _atom_refusal(self, name: str) -> str:
         if self.work.symbols.spells_text:
@@ -75,8 +86,8 @@ class Dispatch(Calls):
         self, own: Class, name: str, receiver: Value, after: type | None
     ) -> Path | None:
         emit = self.emit
-        if own.key == values.ATOM:
-            return self._of_enum_members(receiver, name, self.constant)
+        if own.is_atom:
+            return self._of_enum_members(own, receiver, name, self.value)
         if name in own.fields:
             cell = partial(emit.cell, receiver.payload, own.fields.index(name))
             is_object = own.key & values.KIND_MASK == values.OBJECT
@@ -91,6 +102,8 @@ class Dispatch(Calls):
             return lambda: Value(key(), emit.cells([receiver]).payload)
         if isinstance(member, staticmethod | classmethod):
             member = member.__get__(None, own.python)
+        elif hasattr(type(member), "__get__"):
+            return None
         return None if member is MISSING else lambda: self.constant(member)
 
     def _member(self, own: Class, name: str, after: type | None) -> Any:
@@ -123,20 +136,48 @@ class Dispatch(Calls):
         self.work.symbols.attributes[name] = None
 
         def case(inner: Dispatch, own: Class, given: list[Value]) -> Path | None:
-            return inner._method_of(own, name, given, names, after)
+            path = inner._method_of(own, name, given, names, after)
+            return inner._or_reflected(own, name, given, path) if path and not after else path
 
         return self._by_class(("method", name, len(arguments), names, after), arguments, case, name)
+
+    def _or_reflected(self, own: Class, name: str, given: list[Value], path: Path) -> Path:
+        """An operator may be left to its second value: `1 == card`, or a subclass's `__radd__`."""
+        reflected = name if name == "__eq__" else "__r" + name[2:].removeprefix("i")
+
+        def comes_first(other: Class) -> bool:
+            is_heir = other is not own and issubclass(other.python, own.python)
+            if name == "__eq__":
+                return other.has_own_equality() and (is_heir or not own.has_own_equality())
+            return is_heir and other.member(reflected) not in (MISSING, own.member(reflected))
+
+        classes = self.work.symbols.classes.by_key.values() if name.startswith("__") else ()
+        paths: dict[int, Path] = {
+            other.key: partial(self.send, reflected, *given[::-1])
+            for other in classes
+            if comes_first(other)
+        }
+        return (lambda: self.emit.cases(self.emit.key(given[1]), paths, path)) if paths else path
 
     def _method_of(
         self, own: Class, name: str, given: list[Value], names: tuple[str, ...], after: type | None
     ) -> Path | None:
         emit, member = self.emit, self._member(own, name, after)
-        if own.key == values.ATOM and not name.startswith("__"):
-            return self._of_enum_members(given[0], name, lambda f: self.known(f, given[1:], names))
+        if own.is_atom and not name.startswith("__"):
+            return self._of_enum_members(
+                own,
+                given[0],
+                name,
+                lambda f: (
+                    self.known(f.thing, given[1:], names)
+                    if isinstance(f, Known)
+                    else self.call_value(f, given[1:], names)
+                ),
+            )
         if name == "__eq__" and own.member("__ne__") is not MISSING:
             return partial(emit.fault, "`__ne__` cannot be compiled; leave it to follow `__eq__`")
-        if name == "_replace" and own.fields and own.key & values.KIND_MASK in _SIZED:
-            return lambda: self._replaced(own, given[0], dict(zip(names, given[1:], strict=False)))
+        if own.fields and name == _REPLACERS.get(own.key & values.KIND_MASK):
+            return lambda: self._replaced(own, given, names)
         if name in own.fields or isinstance(member, property | functools.cached_property):
             fetch: Any = self._attribute_of(own, name, given[0], after)
             return lambda: self.call_value(fetch(), given[1:], names)
@@ -148,6 +189,8 @@ class Dispatch(Calls):
             return lambda: self.known(member, given[1:], names)
         # What Python does for a class without the method.
         if name in _MIRRORED:
+            if issubclass(own.python, tuple) and not is_library(own.member(_MIRRORED[name])):
+                return None  # Python would take the plain tuple's
             return lambda: self.send(_MIRRORED[name], given[1], given[0])
         if name == "__eq__" and compared_fields(own.python) is not None:
             return lambda: self._fields_equal(own, *given)
@@ -175,21 +218,33 @@ class Dispatch(Calls):
         )
 
     def _of_enum_members(
-        self, receiver: Value, name: str, use: Callable[[Any], Value]
+        self, own: Class, receiver: Value, name: str, use: Callable[[Known | Value], Value]
     ) -> Path | None:
         """A case for each member that has the attribute."""
+
+        def path(member: Any) -> Value:
+            found = inspect.getattr_static(member, name)
+            if (
+                isinstance(found, property | DynamicClassAttribute)
+                and found.fget
+                and not is_foreign(found.fget)
+            ):
+                return use(self.known(found.fget, [self.constant(member)]))
+            return use(Known(getattr(member, name)))
+
         paths: dict[int, Path] = {
-            number: partial(lambda member: use(getattr(member, name)), member)
-            for member, number in list(self.work.symbols.atoms.items())
-            if isinstance(member, enum.Enum) and not name.startswith("__") and hasattr(member, name)
+            number: partial(path, member)
+            for number, member in self.work.symbols.enum_members(own.key).items()
+            if not name.startswith("__")
+            and inspect.getattr_static(member, name, MISSING) is not MISSING
         }
         refuse = partial(self.emit.fault, self._atom_refusal(name))
         return partial(self.emit.cases, receiver.payload, paths, refuse) if paths else None
 
-    def _replaced(self, own: Class, record: Value, changes: dict[str, Value]) -> Value:
-        if not changes.keys() <= set(own.fields):
+    def _replaced(self, own: Class, given: list[Value], names: tuple[str, ...]) -> Value:
+        if len(given) != 1 + len(names) or not set(names) <= set(own.fields):
             raise UnsupportedError("there is no such field")
-        emit = self.emit
+        emit, record, changes = self.emit, given[0], dict(zip(names, given[1:], strict=True))
         fields = [
             changes.get(name) or emit.load(emit.cell(record.payload, place))
             for place, name in enumerate(own.fields)

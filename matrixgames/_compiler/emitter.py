@@ -12,7 +12,7 @@ Flag: TypeAlias = str | bool
 
 SHARED_TEXT = '!0 = !{!"branch_weights", i32 2000, i32 1}'
 LINE_SHIFT = 32
-NUMPY, ODD_ENUMS = LOOKALIKES = "numpy", "odd_enums"
+NUMPY, INT_ENUMS, ODD_ENUMS = LOOKALIKES = "numpy", "int_enums", "odd_enums"
 """Numbers that are held as Python's own, though a few operations tell them apart."""
 NEEDS_SPELLING = "text is taken apart or built"
 """No user sees this reason: it calls for a program that spells text out."""
@@ -21,6 +21,9 @@ NEEDS_SPELLING = "text is taken apart or built"
 class Value(NamedTuple):
     tag: Word
     payload: Word
+
+
+UNSET = Value(values.OPAQUE, 1)
 
 
 class Place(NamedTuple):
@@ -271,21 +274,18 @@ class Emitter:
 
     # Tags.
 
+    def _tag_bits(self, value: Value, mask: int) -> Word:
+        return value.tag & mask if isinstance(value.tag, int) else self.word("and", value.tag, mask)
+
     def key(self, value: Value) -> Word:
-        tag = value.tag
-        return (
-            tag & values.KEY_MASK
-            if isinstance(tag, int)
-            else self.word("and", tag, values.KEY_MASK)
-        )
+        return self._tag_bits(value, values.KEY_MASK)
 
     def kind(self, value: Value) -> Word:
-        tag = value.tag
-        return (
-            tag & values.KIND_MASK
-            if isinstance(tag, int)
-            else self.word("and", tag, values.KIND_MASK)
-        )
+        return self._tag_bits(value, values.KIND_MASK)
+
+    def class_key(self, value: Value) -> Word:
+        """Generators of all functions are of one class."""
+        return self.select(self.is_kind(value, values.GENERATOR), values.GENERATOR, self.key(value))
 
     def is_kind(self, value: Value, kind: int) -> Flag:
         return self.test("eq", self.kind(value), kind)

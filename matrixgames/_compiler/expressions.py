@@ -8,8 +8,9 @@ from typing import Any
 from matrixgames._compiler import values
 from matrixgames._compiler.emitter import UnsupportedError, Value
 from matrixgames._compiler.instructions import Instruction
-from matrixgames._compiler.library import sequences, texts
+from matrixgames._compiler.library import numbers, sequences, sets, texts
 from matrixgames._compiler.operands import NULL, Known, Method, Operand, Slice, Super
+from matrixgames._compiler.operators import NO_IDENTITY
 from matrixgames._compiler.variables import Variables
 
 _MOST_UNROLLED = 8
@@ -118,9 +119,14 @@ class Expressions(Variables):
         one, other = self.pop_operands(2)
         if isinstance(one, Known) and isinstance(other, Known):
             self._push_flag(one.thing is other.thing, negated=step.number)
-        else:
-            same = self.operators.identity(self.calls.value(one), self.calls.value(other))
-            self._push_flag(same, negated=step.number)
+            return
+        emit, left, right = self.emit, self.calls.value(one), self.calls.value(other)
+        same = self.operators.identity(left, right)
+        known = [each.thing for each in (one, other) if isinstance(each, Known)]
+        if emit.place and all(type(thing) is str for thing in known):
+            is_text = self.operators.truth(self._library(sequences.is_plain_text, left))
+            emit.require(emit.negation(emit.both(same, is_text)), NO_IDENTITY)
+        self._push_flag(same, negated=step.number)
 
     def _is_text_atom(self, operand: Operand) -> bool:
         """Indexing such a constant, or looking in it, needs no spelling."""
@@ -131,9 +137,12 @@ class Expressions(Variables):
         emit, container, wanted = self.emit, self.stack.pop(), self.pop()
         items: Any = container.thing if isinstance(container, Known) else None
         if self._is_text_atom(container) and len(items) <= _MOST_UNROLLED:
+            self._library(sequences.require_text, wanted)
             ends = range(len(items) + 1)
             container = Known(items := tuple({items[a:b]: None for a in ends for b in ends}))
         if type(items) in (tuple, frozenset) and len(items) <= _MOST_UNROLLED:
+            if type(items) is frozenset:
+                wanted = self._library(sets.as_member, wanted)
             absent: Any = True
             for item in items:
                 absent = emit.both(
@@ -215,7 +224,9 @@ class Expressions(Variables):
     def SET_UPDATE(self, step: Instruction) -> None:
         self._add_to(step, "update")
 
-    DICT_UPDATE = SET_UPDATE
+    def DICT_UPDATE(self, step: Instruction) -> None:
+        self._push(self.calls.send("items", self.pop()))
+        self._add_to(step, "update")
 
     def MAP_ADD(self, step: Instruction) -> None:
         self._add_to(step, "__setitem__", 2)
@@ -245,7 +256,7 @@ class Expressions(Variables):
         self.stack += reversed(self._items(cells, before + 1 + after))
 
     def MATCH_SEQUENCE(self, _: Instruction) -> None:
-        self._push(self._library(sequences.is_sequence, self.calls.value(self.stack[-1])))
+        self._push(self._library(numbers.is_sequence, self.calls.value(self.stack[-1])))
 
     def GET_LEN(self, _: Instruction) -> None:
         self._push(self._library(len, self.calls.value(self.stack[-1])))

@@ -7,7 +7,7 @@ from itertools import islice
 
 from matrixgames._compiler import values
 from matrixgames._compiler.dispatch import Dispatch
-from matrixgames._compiler.emitter import Emitter, Flag, Place, UnsupportedError, Value
+from matrixgames._compiler.emitter import UNSET, Emitter, Flag, Place, UnsupportedError, Value
 from matrixgames._compiler.instructions import Instruction, instructions
 from matrixgames._compiler.library.iteration import in_any_order
 from matrixgames._compiler.operands import NULL, Closure, Cursor, Known, Operand, Routine, Worklist
@@ -15,7 +15,6 @@ from matrixgames._compiler.operators import Operators
 
 _DEEPEST_CALL = 3000
 _NONE = Value(values.ATOM, values.NONE)
-UNSET = Value(values.OPAQUE, 0)
 _BLIND_TO_ORDER = (any, all, sum, min, max, sorted, set, frozenset)
 _TOO_MANY_CALLS = "there are too many calls, as machine code has no cache; fill a table in __init__"
 ADVICE = {
@@ -210,10 +209,10 @@ class Flow:
         self._jump_if(self.emit.negation(self.operators.truth(self.pop())), step)
 
     def POP_JUMP_IF_NONE(self, step: Instruction) -> None:
-        self._jump_if(self.emit.identical(self.pop(), _NONE), step)
+        self._jump_if(self.operators.identity(self.pop(), _NONE), step)
 
     def POP_JUMP_IF_NOT_NONE(self, step: Instruction) -> None:
-        self._jump_if(self.emit.negation(self.emit.identical(self.pop(), _NONE)), step)
+        self._jump_if(self.emit.negation(self.operators.identity(self.pop(), _NONE)), step)
 
     def JUMP_IF_TRUE_OR_POP(self, step: Instruction) -> None:
         self._jump_if(self.operators.truth(value := self.pop()), step, [value])
@@ -232,7 +231,11 @@ class Flow:
             return
         match [operand for operand in self.stack if operand is not NULL][-3:]:
             case [Known(user), Closure(routine), _] if routine.code.co_name == "<genexpr>":
-                if self._is_users and any(user is each for each in _BLIND_TO_ORDER):
+                assigns = any(
+                    step.name == "STORE_DEREF" and step.meaning in routine.code.co_freevars
+                    for step in instructions(routine.code)
+                )
+                if self._is_users and not assigns and any(user is each for each in _BLIND_TO_ORDER):
                     self.stack.append(self.calls.known(in_any_order, [self.pop()]))
 
     def GET_YIELD_FROM_ITER(self, _: Instruction) -> None:
@@ -279,6 +282,8 @@ class Flow:
 
     def RETURN_VALUE(self, _: Instruction) -> None:
         if self.is_generator:
+            if not (isinstance(result := self.stack.pop(), Known) and result.thing is None):
+                raise UnsupportedError("a compiled generator returns no value; yield it")
             self._suspend(-1, Value(values.EXHAUSTED, 0))
         else:
             self.emit.finish(self.pop())

@@ -84,7 +84,7 @@ class Translator(Expressions):
             )
         arguments = [self.calls.value(operand) for operand in operands]
         if thing is dataclasses.replace:
-            return self.calls.send("_replace", *arguments, names=names)
+            return self.calls.send("__replace__", *arguments, names=names)
         if isinstance(callee, Known):
             return self.calls.known(thing, arguments, names)
         if isinstance(callee, Closure):

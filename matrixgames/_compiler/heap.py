@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from matrixgames._compiler import values
-from matrixgames._compiler.classes import is_foreign
+from matrixgames._compiler.classes import MISSING, is_foreign
 from matrixgames._compiler.library.mappings import slot_count
 from matrixgames._compiler.symbols import Bound, Cell, Symbols
 from matrixgames._compiler.values import CELL_BYTES, LENGTH_SHIFT, OPAQUE
@@ -61,7 +61,7 @@ class Heap:
         if (parts := self._symbols.parts(thing)) is not None:
             return class_of(kind).key, parts
         if isinstance(thing, enum.EnumType):
-            return values.TUPLE, list(thing)
+            return class_of(enum.EnumType).key, (tuple(thing),)
         if kind is list:
             return values.LIST, (tuple(thing), len(thing))
         if kind is Fraction:
@@ -89,6 +89,8 @@ class Heap:
         if is_foreign(kind) or is_container or isinstance(thing, ModuleType):
             return OPAQUE, ()
         own = class_of(kind)
+        if own.member("__getattribute__") is not MISSING:
+            return OPAQUE, ()
         wanted = (name for name in self._symbols.attributes if name not in own.fields)
         own.fields += [name for name in wanted if _is_own_attribute(thing, name)]
         return own.key, [getattr(thing, name, NotImplemented) for name in own.fields]

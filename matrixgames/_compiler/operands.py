@@ -84,9 +84,9 @@ class Worklist:
         default_factory=dict
     )
     """Functions that depend on all the classes, and so are written last: name, arity and body."""
-    constants: dict[int, tuple[int, Any]] = field(default_factory=dict)
+    constants: dict[Hashable, tuple[int, Any]] = field(default_factory=dict)
     """By their identity: the place in the context's table, and the constant."""
-    enum_tables: dict[type, dict[Any, Any]] = field(default_factory=dict)
+    enum_tables: dict[type, tuple[Any, ...]] = field(default_factory=dict)
     reads: list[tuple[Callable[[], Any], Any]] = field(default_factory=list)
     """How to read each global that the code relies on, and what it was."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from matrixgames._compiler.emitter import NUMPY, ODD_ENUMS, Emitter, Flag, Value, Word
+from matrixgames._compiler.emitter import NUMPY, ODD_ENUMS, UNSET, Emitter, Flag, Value, Word
 from matrixgames._compiler.values import (
     ATOM,
     BOOL,
@@ -13,6 +13,7 @@ from matrixgames._compiler.values import (
     INT,
     LENGTH_SHIFT,
     LIST,
+    OBJECT,
     OPAQUE,
     RANGE,
     RECORD,
@@ -24,6 +25,7 @@ Send: TypeAlias = Callable[..., Value]
 """`send(name, receiver, *arguments)` calls a method of whatever class the receiver has."""
 
 OUTGROWS = "a whole number outgrows 64 bits; keep it within ±2**63, or spread it over two numbers"
+NO_IDENTITY = "`is` cannot be compiled for numbers, IntEnums, tuples and text; write =="
 BY_ZERO = "this divides by zero"
 _METHODS = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"},
@@ -110,14 +112,18 @@ class Operators:
         emit = self._emit
         if symbol == "!=":
             return emit.negation(self.compare("==", left, right))
-        if symbol == "==" and ATOM in (left.tag, right.tag):
-            return emit.identical(left, right)
         name, relation = _COMPARISONS[symbol]
 
         def by_class() -> Value:
             emit.require(emit.test("ne", right.tag, OPAQUE), _NO_MACHINE_FORM)
             return emit.boolean(self.truth(self._send(f"__{name}__", left, right)))
 
+        if symbol == "==" and emit.is_kind(left, ATOM) is True:
+            left, right = right, left
+        if symbol == "==" and emit.is_kind(right, ATOM) is True:
+            is_usual = emit.negation(emit.is_among(left, OBJECT, OPAQUE))
+            same = emit.both(emit.is_kind(left, ATOM), emit.test("eq", left.payload, right.payload))
+            return self.truth(emit.either(is_usual, lambda: emit.boolean(same), by_class))
         holds = emit.either(
             emit.both(emit.is_whole(left), emit.is_whole(right)),
             lambda: emit.boolean(emit.test(relation, left.payload, right.payload)),
@@ -128,13 +134,16 @@ class Operators:
     def identity(self, one: Value, other: Value) -> Flag:
         """For `is`. Values that are copied freely have none, nor have an IntEnum's members."""
         emit = self._emit
+        for each in (one, other) if emit.place else ():
+            emit.require(emit.negation(emit.identical(each, UNSET)), "a variable is not set")
         if emit.place and ATOM not in (one.tag, other.tag):
             alike = emit.test("eq", one.tag, other.tag)
             is_copied = emit.is_among(one, INT, FLOAT, TUPLE, RECORD, RANGE, OPAQUE)
-            emit.require(
-                emit.negation(emit.both(alike, is_copied)),
-                "`is` cannot be compiled for numbers, IntEnums, tuples and text; write ==",
-            )
+            emit.require(emit.negation(emit.both(alike, is_copied)), NO_IDENTITY)
+            # In a state, True is packed as 1 where other states have numbers.
+            are_whole = emit.both(emit.is_whole(one), emit.is_whole(other))
+            are_equal = emit.both(are_whole, emit.test("eq", one.payload, other.payload))
+            emit.require(emit.negation(emit.both(are_equal, emit.negation(alike))), NO_IDENTITY)
             are_bools = emit.both(alike, emit.test("eq", one.tag, BOOL))
             emit.refuse_beside(NUMPY, are_bools, "`is` differs for NumPy's bools; write ==")
         return emit.identical(one, other)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from matrixgames._compiler import values
-from matrixgames._compiler.emitter import ODD_ENUMS, Emitter, Value, Word
+from matrixgames._compiler.emitter import INT_ENUMS, NUMPY, ODD_ENUMS, Emitter, Value, Word
 from matrixgames._compiler.operators import OUTGROWS, range_step
 from matrixgames._compiler.values import FLOAT, INT, RANGE, TUPLE
 
@@ -36,9 +36,11 @@ def key_of(emit: Emitter, value: Value) -> Value:
     return Value(INT, emit.key(value))
 
 
-@primitive
-def has_odd_enums(emit: Emitter) -> Value:
-    return emit.boolean(emit.has_met(ODD_ENUMS))
+def _has_met(lookalikes: str) -> Any:
+    return Primitive(lambda emit: emit.boolean(emit.has_met(lookalikes)))
+
+
+has_numpy, has_int_enums, has_odd_enums = map(_has_met, (NUMPY, INT_ENUMS, ODD_ENUMS))
 
 
 @primitive

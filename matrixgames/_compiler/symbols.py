@@ -6,7 +6,7 @@ import inspect
 import numbers
 import struct
 import threading
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from types import MethodType
 from typing import Any, NamedTuple
@@ -15,8 +15,14 @@ import numpy as np
 
 from matrixgames import lp
 from matrixgames._compiler import values
-from matrixgames._compiler.classes import Classes, is_named_tuple, is_record
-from matrixgames._compiler.emitter import NUMPY, ODD_ENUMS
+from matrixgames._compiler.classes import (
+    Classes,
+    is_named_tuple,
+    is_plain_enum,
+    is_plain_number,
+    is_record,
+)
+from matrixgames._compiler.emitter import INT_ENUMS, NUMPY, ODD_ENUMS
 from matrixgames._compiler.values import ATOM, CLASS_SHIFT, LENGTH_SHIFT, OPAQUE
 
 Cell = tuple[int, int]
@@ -34,6 +40,14 @@ def _is_odd(member: Any) -> bool:
     return isinstance(member, enum.Flag) or not str(member) == f"{member}" == str(int(member))
 
 
+def odd_member(member: enum.Enum) -> str:
+    """Why it has no machine form."""
+    fault = "has operators of its own"
+    if isinstance(member, str) and is_plain_enum(type(member)):
+        fault = "is of text, in rules that take text apart or build it"
+    return f"the enum {type(member).__name__} {fault}; use a plain Enum or IntEnum"
+
+
 class Symbols:
     """Text is an atom, which is quick to compare and small to keep, unless `spells_text`."""
 
@@ -45,26 +59,45 @@ class Symbols:
         self.attributes: dict[str, None] = {}
         """The names that the program reads. No others are laid out."""
         self.lookalikes: set[str] = set()
-        self._records: dict[type, bool] = {}
+        self._verdicts: dict[tuple[object, type], bool] = {}
 
     def function_key(self, function: Any) -> int:
         key = values.FUNCTION | (len(self.functions) << CLASS_SHIFT)
         return self.functions.setdefault(function, key)
 
+    def _is(self, test: Callable[[Any], bool], kind: type) -> bool:
+        if (test, kind) not in self._verdicts:
+            self._verdicts[test, kind] = test(kind)
+        return self._verdicts[test, kind]
+
+    def is_whole(self, thing: object) -> bool:
+        if type(thing) is int or isinstance(thing, np.integer | np.bool_):
+            return True
+        return isinstance(thing, int) and self._is(is_plain_number, type(thing))
+
     def is_atom(self, thing: object) -> bool:
         if isinstance(thing, str) and self.spells_text:
             return False
         if isinstance(thing, enum.Enum):
-            has_own = any("__bool__" in vars(base) for base in type(thing).__mro__)
-            return not (has_own or isinstance(thing, int | float))
-        return thing is None or isinstance(thing, str)
+            return self._is(is_plain_enum, type(thing))
+        return thing is None or type(thing) in (str, np.str_)
+
+    def atom_key(self, atom: object) -> int:
+        is_text_member = isinstance(atom, str) and isinstance(atom, enum.Enum)
+        return self.classes.of(type(atom)).key if is_text_member else ATOM
 
     def atom_number(self, atom: Hashable) -> int:
         if atom not in self.atoms:
             with _NUMBERING:
                 for each in [*type(atom), atom] if isinstance(atom, enum.Enum) else [atom]:
-                    self.atoms.setdefault(each, len(self.atoms))
+                    plain = str.__str__(each) if isinstance(each, str) else each
+                    self.atoms.setdefault(plain, len(self.atoms))
         return self.atoms[atom]
+
+    def enum_members(self, key: int) -> dict[int, Any]:
+        """Those with this key, by their numbers."""
+        atoms: Any = list(self.atoms) if key == ATOM else self.classes.by_key[key].python
+        return {self.atom_number(atom): atom for atom in atoms if isinstance(atom, enum.Enum)}
 
     def immediate(self, thing: Any) -> Cell | None:
         """The cell of a value that points to nothing."""
@@ -72,14 +105,14 @@ class Symbols:
             return values.BOOL, int(thing)
         if isinstance(thing, np.generic):
             self.lookalikes.add(NUMPY)
-        if isinstance(thing, int | np.int64):
-            if isinstance(thing, enum.Enum) and _is_odd(thing):
-                self.lookalikes.add(ODD_ENUMS)
+        if isinstance(thing, int | np.int64) and self.is_whole(thing):
+            if type(thing) not in (int, np.int64):
+                self.lookalikes |= {INT_ENUMS, ODD_ENUMS} if _is_odd(thing) else {INT_ENUMS}
             return (values.INT, int(thing)) if -(2**63) <= thing < 2**63 else (OPAQUE, 0)
-        if isinstance(thing, float):
+        if isinstance(thing, float) and self._is(is_plain_number, type(thing)):
             return values.FLOAT, struct.unpack("q", struct.pack("d", thing))[0]
         if self.is_atom(thing):
-            return ATOM, self.atom_number(thing)
+            return self.atom_key(thing), self.atom_number(thing)
         if isinstance(thing, range) and abs(thing.step) < 2**15 and not thing[2**31 - 1 :]:
             step = (thing.step & 0xFFFF) << values.STEP_SHIFT
             return values.RANGE | step | (len(thing) << LENGTH_SHIFT), thing.start
@@ -93,7 +126,7 @@ class Symbols:
     def parts(self, thing: Any) -> Sequence[Any] | None:
         """What the cells of a tuple or a record hold; None for anything else."""
         kind = type(thing)
-        if kind is tuple or is_named_tuple(kind):
+        if kind is tuple or self._is(is_named_tuple, kind):
             return thing  # type: ignore[no-any-return]
         if kind is str:
             return list(map(ord, thing)) if self.spells_text else None
@@ -102,9 +135,7 @@ class Symbols:
                 return sorted(thing, key=self._rank)
             except TypeError:
                 return None
-        if kind not in self._records:
-            self._records[kind] = is_record(kind)
-        if self._records[kind]:
+        if self._is(is_record, kind) and not isinstance(thing, enum.Enum):
             return [getattr(thing, name) for name in self.classes.of(kind).fields]
         return None
 
@@ -138,7 +169,7 @@ class Symbols:
         if kind == values.FLOAT:
             return struct.unpack("d", struct.pack("q", payload))[0]
         if kind == ATOM:
-            return list(self.atoms)[payload]
+            return list(self.atoms)[payload] if tag == ATOM else self.enum_members(tag)[payload]
         if kind == values.LIST:
             return list(self._decode_cells(payload, 1)[0])
         if tag == values.FRACTION:

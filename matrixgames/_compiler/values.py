@@ -10,7 +10,8 @@ The payload is the number itself, an atom's number, or the address of the value'
 
 INT, BOOL, FLOAT = 0, 1, 2
 ATOM = 3
-"""None, a member of an enum, or text in a program that only compares text."""
+"""None, a member of an enum, or text in a program that only compares text. Equal atoms have one
+payload: a member of an enum of text has its text's, and is told apart by the class in its key."""
 TUPLE = 4
 RECORD = 5
 """A frozen dataclass, a frozenset, or text in a program that spells it out."""

@@ -3,8 +3,8 @@
 import builtins
 import sys
 
-from matrixgames._compiler.emitter import UnsupportedError, Value
-from matrixgames._compiler.flow import ADVICE, UNSET, Flow
+from matrixgames._compiler.emitter import UNSET, UnsupportedError, Value
+from matrixgames._compiler.flow import ADVICE, Flow
 from matrixgames._compiler.instructions import Instruction
 from matrixgames._compiler.operands import NULL, Operand
 

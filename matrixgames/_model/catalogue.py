@@ -100,7 +100,7 @@ def _flatten(given: Value, cell: int, ceiling: int) -> int:
     if cell + CELL_BYTES > ceiling or (tag & KIND_MASK > RECORD and tag != FRACTION):
         return 0
     store(cell, 0, tag)
-    store(cell, 1, payload if tag <= ATOM else 0)
+    store(cell, 1, payload if tag & KIND_MASK <= ATOM else 0)
     after = cell + CELL_BYTES
     for index in range(2 if tag == FRACTION else native.length(value)):
         after = _flatten(native.item(value, index), after, ceiling)
@@ -111,13 +111,12 @@ def _flatten(given: Value, cell: int, ceiling: int) -> int:
 
 @word_kernel
 def _plain(words: int, index: int) -> int:
-    """A word of a flat value, with bools as numbers and named tuples as tuples."""
+    """A word of a flat value, with bools as numbers, and atoms and tuples without their class."""
     word = load(words, index)
     if index & 1:
         return word
-    return (
-        INT if word == BOOL else (word & ~KEY_MASK) | TUPLE if word & KIND_MASK == TUPLE else word
-    )
+    kind = word & KIND_MASK
+    return INT if kind == BOOL else (word & ~KEY_MASK) | kind if ATOM <= kind <= TUPLE else word
 
 
 @word_kernel

@@ -99,7 +99,7 @@ def run_widening(
     while True:
         try:
             for state in states:
-                machine.pack(state)
+                machine.admit(state)
             return job(machine)
         except OutgrownError as error:
             outgrown = error.args[0]

@@ -26,6 +26,8 @@ class Entries:
 
     def call_payoffs(self, state: Any, _: Any) -> Any:
         given = self.game_rules.payoffs(state)
+        if isinstance(given, (set, frozenset)):
+            raise TypeError("the payoffs are a set; return a tuple")
         return cells_of([given[n] for n in range(len(given))] if isinstance(given, dict) else given)
 
     def call_move_payoff(self, state: Any, move: Any) -> Any:

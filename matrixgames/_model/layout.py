@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._compiler.symbols import Symbols
-from matrixgames._compiler.values import ATOM, BOOL, INT
+from matrixgames._compiler.symbols import Symbols, odd_member
+from matrixgames._compiler.values import BOOL, INT
 from matrixgames._model.context import FIXED, LEAF, UNION, VARIED
 from matrixgames._model.graph import Indices
 from matrixgames._model.limits import OutgrownError
@@ -21,7 +21,7 @@ from matrixgames.errors import CompileError
 
 _LEAST_BITS, _LETTER_BITS = 6, 8
 _MOST_UNLIKE_CELLS = 8
-_WHOLE = (int, np.integer, np.bool_)
+_BOOLS = (bool, np.bool_)
 
 
 @dataclass
@@ -72,15 +72,16 @@ class Layout:
         return _Node(UNION, 0, len(nodes).bit_length(), len(nodes), nodes)
 
     def _fit_kind(self, kind: Any, examples: list[Any]) -> _Node:
-        if kind is int or kind is None:
+        if not isinstance(kind, type) or kind is int:
             numbers = [self._number(each) for each in examples]
             needed = max(max(numbers), -min(numbers)).bit_length() + 1
             kinds = set(map(type, examples))
-            if kinds == {bool}:
+            if kinds <= {*_BOOLS}:
                 return _Node(LEAF, BOOL, 2, kind=bool)
             enums = [each for each in kinds if kind is int and issubclass(each, enum.Enum)]
             bits = min(64, max(_LEAST_BITS, needed + needed // 2 + 1))
-            return _Node(LEAF, INT if kind is int else ATOM, bits, kind=enums[0] if enums else int)
+            tag = kind if isinstance(kind, int) else INT
+            return _Node(LEAF, tag, bits, kind=enums[0] if enums else int)
         key, rows = self._symbols.classes.of(kind).key, list(map(self._parts, examples))
         longest, is_varied = max(map(len, rows)), len(set(map(len, rows))) > 1
         if kind is str:
@@ -95,13 +96,15 @@ class Layout:
         children = [self._fit(column) for column in zip(*rows, strict=True)]
         small = [n for n, child in enumerate(children) if _is_small(child)]
         if len(small) > _MOST_UNLIKE_CELLS:  # a board: any cell may come to hold what another does
-            cell = self._fit(list({row[n]: None for row in rows for n in small}))
+            cell = self._fit(
+                [*{(type(row[n]), row[n]): row[n] for row in rows for n in small}.values()]
+            )
             children = [cell if _is_small(child) else child for child in children]
         return _Node(FIXED, key, 0, longest, children, kind)
 
     def _kind_of(self, value: Any) -> Any:
-        """`int` for any whole number, None for an atom, and otherwise the class."""
-        if isinstance(value, _WHOLE):
+        """`int` for any whole number, an atom's key, and otherwise the class."""
+        if self._symbols.is_whole(value):
             if not -(2**63) <= value < 2**63:
                 raise CompileError(
                     f"the number {named(value)} in a state outgrows 64 bits, so it cannot be "
@@ -109,7 +112,9 @@ class Layout:
                 )
             return int
         if self._symbols.is_atom(value):
-            return None
+            return self._symbols.atom_key(value)
+        if isinstance(value, enum.Enum):
+            raise CompileError(f"cannot compile the states: {odd_member(value)}")
         if self._symbols.parts(value) is not None:
             return type(value)
         raise CompileError(
@@ -121,11 +126,16 @@ class Layout:
         return self._symbols.parts(value) or ()
 
     def _number(self, leaf: Any) -> int:
-        return int(leaf) if isinstance(leaf, _WHOLE) else self._symbols.atom_number(leaf)
+        return int(leaf) if self._symbols.is_whole(leaf) else self._symbols.atom_number(leaf)
 
     def _accepts(self, node: _Node, value: Any, exactly: bool) -> bool:
+        symbols = self._symbols
+        if node.form == LEAF and node.tag > BOOL:
+            return symbols.is_atom(value) and (symbols.atom_key(value) == node.tag or not exactly)
+        if node.form == LEAF and node.tag == BOOL and exactly:
+            return isinstance(value, _BOOLS)
         if node.form == LEAF:
-            return self._symbols.is_atom(value) if node.tag == ATOM else isinstance(value, _WHOLE)
+            return symbols.is_whole(value) and (node.tag == INT or value in (0, 1))
         is_alike = not exactly and isinstance(value, tuple) and issubclass(node.kind, tuple)
         parts = self._symbols.parts(value) if type(value) is node.kind or is_alike else None
         if parts is None:
@@ -133,7 +143,7 @@ class Layout:
         return len(parts) <= node.count if node.form == VARIED else len(parts) == node.count
 
     def pack(self, state: Any, *, exactly: bool = True) -> Indices:
-        """Unless `exactly`, any tuple may stand for a named tuple that equals it."""
+        """Unless `exactly`, text may stand for an enum's member, and a tuple for a named one."""
         packed = place = 0
         for number, bits in self._fields(self._root, state, state, exactly):
             if not -(1 << bits) <= 2 * number < (1 << bits):
@@ -154,9 +164,7 @@ class Layout:
             place = next(fitting, 0)
             yield _signed(place, node.bits), node.bits
             node = node.children[place]
-        if not self._accepts(node, value, exactly) or (
-            node.form == LEAF and node.tag == BOOL and value not in (0, 1)
-        ):
+        if not self._accepts(node, value, exactly):
             raise OutgrownError(state)
         if node.form == LEAF:
             yield self._number(value), node.bits
@@ -185,8 +193,8 @@ class Layout:
         return read(self._root)
 
     def _leaf(self, node: _Node, number: int) -> Any:
-        if node.tag == ATOM:
-            return self._symbols.decode(ATOM, number)
+        if node.tag > BOOL:
+            return self._symbols.decode(node.tag, number)
         try:
             return node.kind(number)
         except ValueError:  # a plain number beside the members of an enum

@@ -98,8 +98,8 @@ class Code:
             if self.rules.has_move_payoff:
                 yield words.MOVE_PAYOFF, move
         if len(moves) > 1:
+            player = self.rules.given_player(state)
             yield words.PLAYER, 0
-            player = self.rules.game.player(state)
             choosers = (0, 1) if player == BOTH else (player,)
             if self.rules.has_information_sets:
                 yield from ((words.INFORMATION_SET, chooser) for chooser in choosers)
@@ -116,6 +116,13 @@ class Machine:
             self._layout.pack,
             self._layout.unpack,
         )
+
+    def admit(self, state: Any) -> None:
+        """A state from the caller may not fit, or may hold what the code was not written for."""
+        self.pack(state)
+        Heap(self.symbols, 0).encode(state)
+        if not self.code.is_enough():
+            raise OutgrownError(state)
 
     def widened(self, state: Any) -> "Machine":
         """One that also packs this state, and can run its rules."""

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from matrixgames._compiler import values
 from matrixgames._compiler.values import (
+    ATOM,
     BOOL,
     CELL_BYTES,
     FLOAT,
@@ -123,6 +124,8 @@ def equal(first: Value, second: Value) -> bool:
         return first[1] == second[1]
     one, other = as_tuple(first), as_tuple(second)
     kind = one[0] & KIND_MASK
+    if kind == ATOM:
+        return other[0] & KIND_MASK == ATOM and one[1] == other[1]
     if not has_items(one):
         return one == other or as_float(one) == as_float(other)
     is_alike = one[0] == other[0] if kind == RECORD else other[0] & KIND_MASK == TUPLE

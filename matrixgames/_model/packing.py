@@ -1,9 +1,9 @@
 """States to words and back, in kernels. `layout` is the address of a `Layout.table`."""
 
 from matrixgames._compiler.values import (
-    ATOM,
     BOOL,
     CELL_BYTES,
+    INT,
     KEY_MASK,
     LENGTH_SHIFT,
 )
@@ -54,10 +54,15 @@ def _read(words: int, place: int, bits: int) -> int:
 
 
 @word_kernel
+def _is_own_leaf(own: int, tag: int) -> bool:
+    return tag == own or (own == INT and tag == BOOL)
+
+
+@word_kernel
 def _accepts(node: int, tag: int) -> bool:
     own = load(node, TAG)
     if load(node, FORM) == LEAF:
-        return tag == ATOM if own == ATOM else tag <= BOOL
+        return _is_own_leaf(own, tag)
     has_length = load(node, FORM) == VARIED or tag >> LENGTH_SHIFT == load(node, COUNT)
     return tag & KEY_MASK == own and has_length
 
@@ -65,8 +70,7 @@ def _accepts(node: int, tag: int) -> bool:
 @word_kernel
 def _pack_leaf(node: int, tag: int, number: int, words: int, place: int) -> int:
     own, bits = load(node, TAG), load(node, BITS)
-    is_own_kind = tag == ATOM if own == ATOM else tag <= BOOL
-    if not is_own_kind or _signed(number, bits) != number or (own == BOOL and number < 0):
+    if not _is_own_leaf(own, tag) or _signed(number, bits) != number:
         return DOES_NOT_FIT
     return _write(words, place, number, bits)
 

@@ -7,7 +7,7 @@ each puts off the nodes that another is busy with (ABDADA).
 
 import math
 
-from matrixgames._compiler.values import ATOM
+from matrixgames._compiler.values import ATOM, KIND_MASK
 from matrixgames._model import native
 from matrixgames._model.native import Value
 from matrixgames._runtime.atomics import atomic_add, atomic_load, atomic_store
@@ -212,12 +212,12 @@ def _make_child(worker: Worker, node: Node, child: Node, place: int, key: int) -
 
 @word_kernel
 def _move_hash(move: Value) -> int:
-    if move[0] <= ATOM:
+    if move[0] & KIND_MASK <= ATOM:
         return move[1] & (HISTORY_SIZE - 1)
     mixed, parts = 0, native.as_tuple(move)
     for index in range(native.length(parts) if native.has_items(parts) else 0):
         tag, payload = native.item(parts, index)
-        mixed = mixed * 37 + (payload if tag <= ATOM else 0)
+        mixed = mixed * 37 + (payload if tag & KIND_MASK <= ATOM else 0)
     return mixed & (HISTORY_SIZE - 1)
 
 

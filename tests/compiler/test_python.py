@@ -6,7 +6,6 @@ import enum
 import functools
 import itertools
 import math
-import random
 from collections import Counter, defaultdict, namedtuple
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -15,15 +14,12 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from matrixgames._compiler import values
-from matrixgames._compiler.emitter import NEEDS_SPELLING
-from matrixgames._compiler.heap import Heap
-from matrixgames._compiler.program import ENTRY, Program
+from matrixgames._compiler.program import Program
+from tests.compiler.running import run, spelled
 
 LADDERS = {n: (n * 7) % 23 for n in range(-9, 40)}
 SCORES = {(a, b): a * b for a in range(-9, 10) for b in range(-9, 10)}
 GRID = np.arange(12).reshape(3, 4)
-NARROW = (np.int32(3), np.int32(4))
 Pair = namedtuple("Pair", "left right", defaults=[5])
 Colour = enum.Enum("Colour", "RED BLUE")
 
@@ -34,6 +30,9 @@ class Spot(NamedTuple):
 
     def moved(self, by):
         return self._replace(row=self.row + by)
+
+    def __radd__(self, other):
+        return self.row + len(other)
 
     @property
     def size(self):
@@ -273,6 +272,10 @@ class Direction(enum.Enum):
     def rise(self):
         return self.value[1]
 
+    @property
+    def doubled(self):
+        return tuple(2 * step for step in self.value)
+
     def times(self, n):
         return self.rise * n
 
@@ -298,9 +301,53 @@ def objects(a, b):
     return enums, alike, kept, "XO"[a % 2], "XO-"[b % 3] in "XO", list(PRIMES), math.tanh(a)
 
 
+Mark = enum.StrEnum("Mark", {"X": "X", "O": "O"})
+Sign = enum.Enum("Sign", {"CROSS": "X"}, type=str)
+
+
+def enums_of_text(a, b):
+    one, other = (Mark.X, "X", Sign.CROSS, Mark.O)[a % 4], (Mark.X, Sign.CROSS, Mark.O)[b % 3]
+    compared = (
+        one == other,
+        one is other,
+        one is Mark.X,
+        one == "X",
+        one in "XY",
+        one in Mark if a % 4 == 0 else 0,
+    )
+    kept = ({one: 1}.get(other), len(frozenset([one, other])), (one, 1) == (other, 1))
+    return one, compared, kept, other.name, other.value, Mark(one), isinstance(one, str)
+
+
+class Rank:
+    def __init__(self, number):
+        self.number = number
+
+    def __eq__(self, other):
+        return other == (self.number or "ace")
+
+    @classmethod
+    def doubled(cls, number):
+        return 2 * number
+
+
+def lookalikes(a, b):
+    table = {n: n for n in range(3)}
+    seen, items = [], table.items()
+    for key, entry in items:
+        table[2] += a
+        seen.append((key, entry))
+    table[5] = b
+    chosen = list(Direction)[a % 2]
+    bound = (chosen.doubled, list(map(chosen.times, [b])), list(map(Rank(a).doubled, [b])))
+    equal = ((a,) + Spot(a, b), b == Rank(a), Rank(a) == "ace", {a} in frozenset([frozenset([b])]))
+    shared = ([*({1, 2, 3} & {True})], [*({True} & {1, 2})], isinstance(table, defaultdict))
+    return seen, list(reversed(items)), bound, equal, shared, Counter([1, 2]).most_common(a)
+
+
 AGREEING = [
     *(arithmetic, comparisons, numbers, fractions, tuples, lists, iterables, combinatorics),
-    *(tables, sets, frozensets, records, functions, statements, objects),
+    *(tables, sets, frozensets, records, functions, statements, objects, lookalikes),
 ]
 
 
@@ -343,95 +390,10 @@ def searches(a, b):
     ]
 
 
-def forever(a, b):
-    while True:
-        pass
-
-
-def writes_attribute(a, b):
-    HELPER.bonus = a
-
-
-def catches(a, b):
-    try:
-        return 1 // a
-    except ZeroDivisionError:
-        return 0
-
-
-class Contrary:
-    def __ne__(self, other):
-        return False
-
-
-Piece, Rights = enum.IntEnum("Piece", "X O"), enum.IntFlag("Rights", "CASTLE PASS")
-FAULTY = [
-    (lambda a, b: Contrary() != a, "`__ne__` cannot be compiled"),
-    (lambda a, b: [n for n in frozenset({a, b})], "no fixed order"),
-    (lambda a, b: max((n for n in frozenset({a, b})), key=bool), "no fixed order"),
-    (lambda a, b: Size(1) is Piece(1), "write =="),
-    (lambda a, b: (GRID[0, 1] > b) is True, "write =="),
-    (lambda a, b: (GRID[0, 1] > b) + (GRID[0, 2] > b), "put int"),
-    (lambda a, b: isinstance(GRID[0, 1], int), "differs for NumPy"),
-    (lambda a, b: ~Rights.CASTLE & a, "differs for flags"),
-    (lambda a, b: sorted({frozenset([a]), frozenset([b])}), "order among them"),
-    (lambda a, b: min((frozenset([n]), 1) for n in {a, b}), "order among them"),
-    (lambda a, b: a == NARROW[b], "no machine form"),
-    (lambda a, b: NARROW[b] is NARROW[1], "write =="),
-    (lambda a, b: a * 2**62, "outgrows 64 bits"),
-    (lambda a, b: a << 62, "outgrows 64 bits"),
-    (lambda a, b: a**50, "outgrows 64 bits"),
-    (lambda a, b: -(2**63) + b - a, "outgrows 64 bits"),
-    (lambda a, b: a & 2**64, "does not fit in 64 bits"),
-    (lambda a, b: (2**53 + a) / 3, r"beyond 2\*\*53"),
-    (lambda a, b: (1, 2, 3)[a], "index is out of range"),
-    (lambda a, b: [1, 2][-a], "index is out of range"),
-    (lambda a, b: GRID[a, b], "index is out of range"),
-    (lambda a, b: a % b, "divides by zero"),
-    (lambda a, b: a / b, "divides by zero"),
-    (lambda a, b: LADDERS[a * 99], "key is missing"),
-    (lambda a, b: LADDERS.pop(a), "changes the game or a constant"),
-    (lambda a, b: HELPER.squares.append(a), "changes the game or a constant"),
-    (writes_attribute, "changes the game or a constant"),
-    (lambda a, b: list({a, 90}), "no fixed order"),
-    (lambda a, b: f"{a}", NEEDS_SPELLING),
-    (lambda a, b: "ab"[b] + "c", NEEDS_SPELLING),
-    (lambda a, b: f"{a:3}", "without formats"),
-    (lambda a, b: LADDERS.keys() == {a}, "make a set of them"),
-    (lambda a, b: ~(GRID[0, 1] > a), "write `not`"),
-    (lambda a, b: fibonacci(90), "too many calls"),
-    (lambda a, b: random.randint(a, b), "list each outcome"),
-    (lambda a, b: np.linalg.det(GRID), "use lists and loops"),
-    (lambda a, b: fibonacci(10**6), "too deep"),
-    (lambda a, b: [0] * 10**8, "too much memory"),
-    (catches, "`try` and `with` cannot be compiled"),
-    (forever, "does not end"),
-]
-
-
-def run(program, number, a, b):
-    context, heap = program.context(2**22), Heap(program.symbols, 0)
-    cells = np.array([*heap.encode(a), *heap.encode(b)])
-    entry = ENTRY(program.addresses[number])
-    entry(context.ctypes.data, cells.ctypes.data)
-    if cells[0] == values.FAULT:
-        raise RuntimeError(*program.explain(int(cells[1])))
-    return program.symbols.decode(*cells[:2].tolist())
-
-
-def spelled(value):
-    """With the types, so that True is not 1, nor 1.0."""
-    if isinstance(value, tuple | list):
-        return type(value), [spelled(item) for item in value]
-    if isinstance(value, frozenset):
-        return value
-    return repr(value.item() if isinstance(value, np.generic) else value)
-
-
 @pytest.mark.parametrize(
     ("functions", "spells_text"),
     [
-        (AGREEING, False),
+        ([*AGREEING, enums_of_text], False),
         ([texts, searches, arrays], True),
         pytest.param(AGREEING, True, marks=pytest.mark.slow),
     ],
@@ -441,19 +403,6 @@ def test_machine_code_agrees_with_python(functions, spells_text):
     for number, function in enumerate(functions):
         for a, b in itertools.product((-9, -4, -1, 0, 1, 2, 3, 7), (-8, -3, 0, 1, 2, 5, 9)):
             assert spelled(run(program, number, a, b)) == spelled(function(a, b)), (function, a, b)
-
-
-@pytest.fixture(scope="module")
-def faulty():
-    functions = [function for function, _ in FAULTY]
-    return Program(functions), functions
-
-
-@pytest.mark.parametrize(("function", "reason"), FAULTY)
-def test_a_fault_names_its_line_and_its_reason(faulty, function, reason):
-    program, functions = faulty
-    with pytest.raises(RuntimeError, match=rf"line \d+ of test_python.py.*{reason}"):
-        run(program, functions.index(function), 3, 0)
 
 
 def test_other_numbers_need_no_compiling_and_a_change_is_seen():

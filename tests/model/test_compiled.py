@@ -1,11 +1,11 @@
 import enum
+import functools
 import pickle
 import random
 import subprocess
 import sys
 from collections import namedtuple
 
-import numpy as np
 import pytest
 
 from matrixgames import Game, InputError, TooLargeError, compiled
@@ -69,6 +69,26 @@ def test_tuples_of_one_length_and_enums_on_a_board_keep_their_classes():
     assert repr(list(graph_of(compiled(Phases())).states)) == repr(graph_of(Phases()).states)
 
 
+def test_text_and_the_enums_that_equal_it_stay_apart_in_states():
+    Mark = enum.StrEnum("Mark", {"X": "X"})
+
+    class Marking(Streak):
+        def initial_state(self):
+            return ("X",) * 9 + (0,)
+
+        def moves(self, state):
+            return [Mark.X] * (state[9] < 9)
+
+        def outcomes(self, state, mark):
+            return [((mark, *state[:8], state[9] + 1), 1)]
+
+        def payoffs(self, state):
+            return (sum(cell is Mark.X for cell in state),)
+
+    fast, plain = graph_of(compiled(Marking())), graph_of(Marking())
+    assert repr(written_out(fast)) == repr(written_out(plain)) and list(fast.payoffs) == [(9,)]
+
+
 def test_it_is_the_same_game_and_follows_its_attributes():
     fast = compiled(Pig(5))
     assert isinstance(fast, Game) and fast.goal == 5 and compiled(fast) is fast
@@ -101,14 +121,16 @@ def test_rules_that_are_not_repeatable_are_refused():
 
 
 def test_machine_code_that_differs_from_python_is_refused():
-    class Overflowing(Pig):
-        table = np.array([2**62, 1])
+    prizes = [1]
+    first_prize = functools.cache(lambda: prizes[0])
+    prizes[0] += first_prize()
 
+    class Stale(Pig):
         def payoffs(self, state):
-            return (self.table[1] == (1,) and 1) or 0, 0
+            return (first_prize(),)
 
     with pytest.raises(InputError, match=r"compiling would change the game.*payoffs gives"):
-        compiled(Overflowing(5))
+        compiled(Stale(5))
 
 
 def test_a_state_that_holds_a_float_says_what_to_write():

@@ -5,27 +5,37 @@ from typing import Any
 import numpy as np
 
 from matrixgames import lp
-from matrixgames._compiler.library.numbers import is_real
-from matrixgames._compiler.library.registry import stands_for
-from matrixgames._compiler.library.sequences import cells_of, is_sequence
-from matrixgames._compiler.primitives import blank_tuple, kind_of, put, solve_matrix, will_change
+from matrixgames._compiler.library.numbers import is_real, is_sequence
+from matrixgames._compiler.library.registry import stands_for, takes_names
+from matrixgames._compiler.library.sequences import backwards, cells_of
+from matrixgames._compiler.primitives import (
+    blank_tuple,
+    float_equal,
+    kind_of,
+    put,
+    solve_matrix,
+    will_change,
+)
 from matrixgames._compiler.values import BOOL, FLOAT
 
 
 @stands_for(np.ndarray)
 class Array:
-    """Of int64 or float64. Views share `flat`: item (i, j) is at `start + i * strides[0] + ...`."""
+    """Of int64 or float64. Views share `flat`: item (i, j) is at `start + i * steps[0] + ...`."""
 
-    __slots__ = ("flat_items", "start", "shape", "strides", "is_float")  # noqa: RUF023
+    __slots__ = ("flat_items", "start", "shape", "steps", "is_float")  # noqa: RUF023
+    __reversed__ = backwards
 
-    def __init__(self, items: Any, start: int, shape: Any, strides: Any, is_float: Any) -> None:
+    def __init__(self, items: Any, start: int, shape: Any, steps: Any, is_float: Any) -> None:
         self.flat_items, self.start, self.shape = items, start, shape
-        self.strides, self.is_float = strides, is_float
+        self.steps, self.is_float = steps, is_float
 
     def _place(self, index: Any) -> Any:
         place = self.start
         for axis in range(len(index)):
-            place += range(self.shape[axis])[index[axis]] * self.strides[axis]
+            if kind_of(index[axis]) == BOOL:
+                raise TypeError("NumPy takes a bool index as a mask; put int() round it")
+            place += range(self.shape[axis])[index[axis]] * self.steps[axis]
         return place
 
     def __getitem__(self, index: Any) -> Any:
@@ -33,9 +43,7 @@ class Array:
         place, taken = self._place(index), len(index)
         if taken == len(self.shape):
             return self.flat_items[place]
-        return Array(
-            self.flat_items, place, self.shape[taken:], self.strides[taken:], self.is_float
-        )
+        return Array(self.flat_items, place, self.shape[taken:], self.steps[taken:], self.is_float)
 
     def __setitem__(self, index: Any, number: Any) -> None:
         index = index if isinstance(index, tuple) else (index,)
@@ -64,9 +72,7 @@ class Array:
 
     @property
     def T(self) -> Any:
-        return Array(
-            self.flat_items, self.start, self.shape[::-1], self.strides[::-1], self.is_float
-        )
+        return Array(self.flat_items, self.start, self.shape[::-1], self.steps[::-1], self.is_float)
 
     def transpose(self) -> Any:
         return self.T
@@ -76,9 +82,9 @@ class Array:
         size = len(self.flat_items)
         if -1 in shape:
             shape = tuple([size // -_size(shape) if each == -1 else each for each in shape])
-        if self.strides != _strides(self.shape) or not _size(self.shape) == _size(shape) == size:
+        if self.steps != _steps(self.shape) or not _size(self.shape) == _size(shape) == size:
             raise ValueError("only a whole array can be reshaped, and to the same size")
-        return Array(self.flat_items, 0, shape, _strides(shape), self.is_float)
+        return Array(self.flat_items, 0, shape, _steps(shape), self.is_float)
 
     def copy(self) -> Any:
         return _shaped(_entries(self), self.shape, self.is_float)
@@ -91,7 +97,7 @@ def _size(shape: Any) -> Any:
     return shape[0] * _size(shape[1:]) if shape else 1
 
 
-def _strides(shape: Any) -> Any:
+def _steps(shape: Any) -> Any:
     return tuple([_size(shape[axis + 1 :]) for axis in range(len(shape))])
 
 
@@ -123,7 +129,7 @@ def _entries(nested: Any) -> Any:
 
 def _shaped(entries: Any, shape: Any, is_float: Any) -> Array:
     items = cells_of([float(number) if is_float else int(number) for number in entries])
-    return Array(items, 0, shape, _strides(shape), is_float)
+    return Array(items, 0, shape, _steps(shape), is_float)
 
 
 def _means_float(dtype: Any) -> bool:
@@ -135,7 +141,8 @@ def _means_float(dtype: Any) -> bool:
 
 
 @stands_for(np.array)
-def _array(nested: Any, dtype: Any = None) -> Array:
+@takes_names
+def _array(nested: Any, /, dtype: Any = None) -> Array:
     entries = _entries(nested)
     if dtype is not None:
         return _shaped(entries, _shape_of(nested), _means_float(dtype))
@@ -150,6 +157,7 @@ def _as_array(nested: Any) -> Any:
 
 
 @stands_for(np.zeros, np.empty)
+@takes_names
 def _zeros(shape: Any, dtype: Any = float) -> Array:
     shape = tuple(shape) if is_sequence(shape) else (shape,)
     return _shaped((0,) * _size(shape), shape, _means_float(dtype))
@@ -171,6 +179,6 @@ def matrix_value(payoffs: Any) -> Any:
         for column in range(columns):
             put(floats, row * columns + column, float(entries[column]))
     value = solve_matrix(floats, rows, columns)
-    if value != value:
+    if not float_equal(value, value):
         raise ValueError("lp.value cannot certify this matrix")
     return value

@@ -1,6 +1,5 @@
 """The built-in functions that take iterables, and those of `itertools` that rules use."""
 
-import enum
 import functools
 import itertools
 import math
@@ -8,14 +7,13 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from matrixgames._compiler.library.registry import inlined, stands_for
-from matrixgames._compiler.library.sequences import cells_of
+from matrixgames._compiler.library.lists import has_own_order, require_ranked
+from matrixgames._compiler.library.numbers import whole
+from matrixgames._compiler.library.registry import inlined, stands_for, takes_names
+from matrixgames._compiler.library.sequences import EXHAUSTED, NOT_GIVEN, cells_of
 from matrixgames._compiler.primitives import blank_tuple, kind_of, put
 from matrixgames._compiler.values import FLOAT, GENERATOR, LIST, OBJECT, RECORD, TUPLE
 
-_Sentinel = enum.Enum("_Sentinel", "NOT_GIVEN EXHAUSTED")
-NOT_GIVEN: Any = _Sentinel.NOT_GIVEN
-_EXHAUSTED: Any = _Sentinel.EXHAUSTED
 _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 _WHOLE_NUMBERS_TOO = sys.version_info >= (3, 14)
 
@@ -47,8 +45,11 @@ def _all(items: Any) -> bool:
 
 @stands_for(sum)
 @inlined
-def _sum(items: Any, start: Any = 0) -> Any:
+@takes_names
+def _sum(items: Any, /, start: Any = 0) -> Any:
     """Newer Pythons add floats with Neumaier's compensation."""
+    if kind_of(start) > FLOAT and isinstance(start, str):
+        raise TypeError("sum takes no text; use join")
     total, lost = start, 0.0
     for item in in_any_order(items) if kind_of(start) <= FLOAT else items:
         following = total + item
@@ -67,20 +68,16 @@ def _product(items: Any, *, start: Any = 1) -> Any:
     return start
 
 
-def _require_ranked(one: Any, other: Any) -> None:
-    """`<` ranks sets only in part, so the result would follow the order in which they came."""
-    if kind_of(one) in (TUPLE, RECORD) and not (one < other or other < one or one == other):
-        raise TypeError("sets have no fixed order among them; make each a sorted tuple")
-
-
 def _extreme(arguments: Any, key: Any, default: Any, greatest: bool) -> Any:
+    if len(arguments) != 1 and default is not NOT_GIVEN:
+        raise TypeError("a default goes with one iterable")
     items = arguments[0] if len(arguments) == 1 else arguments
     best, best_key, is_first = default, default, True
     for item in in_any_order(items) if key is None else items:
         own = item if key is None else key(item)
         if key is None and not is_first and kind_of(items) not in (TUPLE, LIST):
-            _require_ranked(own, best_key)
-        if is_first or (best_key < own if greatest else own < best_key):
+            require_ranked(own, best_key)
+        if is_first or (own > best_key if greatest else own < best_key):
             best, best_key, is_first = item, own, False
     if best is NOT_GIVEN:
         raise ValueError("min or max gets nothing to choose from")
@@ -104,7 +101,7 @@ def _lesser(one: Any, other: Any) -> Any:
 
 @stands_for((max, 2))
 def _greater(one: Any, other: Any) -> Any:
-    return other if one < other else one
+    return other if other > one else one
 
 
 @stands_for(sorted)
@@ -113,13 +110,14 @@ def _sorted(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
     listed.sort(key=key, reverse=reverse)
     if key is None and kind_of(items) not in (TUPLE, LIST):
         for place in range(1, len(listed)):
-            _require_ranked(listed[place - 1], listed[place])
+            if has_own_order(listed[place]):  # they may have come from a set
+                require_ranked(listed[place - 1], listed[place])
     return listed
 
 
 @stands_for(iter)
 def _iterator(items: Any) -> Iterator[Any]:
-    yield from items
+    return (item for item in items)
 
 
 @stands_for(next)
@@ -134,8 +132,10 @@ def _next(items: Any, default: Any = NOT_GIVEN) -> Any:
 
 
 @stands_for(enumerate)
-def _enumerate(items: Any, start: Any = 0) -> Iterator[Any]:
-    for item in items:
+@takes_names
+def _enumerate(iterable: Any, start: Any = 0) -> Iterator[Any]:
+    start = whole(start)
+    for item in iterable:
         yield start, item
         start += 1
 
@@ -146,7 +146,7 @@ def _zip(*iterables: Any, strict: Any = False) -> Iterator[Any]:
     while iterators:
         row = blank_tuple(len(iterators))
         for place in range(len(iterators)):
-            if put(row, place, next(iterators[place], _EXHAUSTED)) is _EXHAUSTED:
+            if put(row, place, next(iterators[place], EXHAUSTED)) is EXHAUSTED:
                 if strict and (place or any(True for others in iterators for _ in others)):
                     raise ValueError("zip's arguments differ in length")
                 return
@@ -154,8 +154,8 @@ def _zip(*iterables: Any, strict: Any = False) -> Iterator[Any]:
 
 
 @stands_for(map)
-def _map(function: Any, items: Any, others: Any = None) -> Iterator[Any]:
-    if others is None:
+def _map(function: Any, items: Any, others: Any = NOT_GIVEN) -> Iterator[Any]:
+    if others is NOT_GIVEN:
         for item in items:
             yield function(item)
     else:
@@ -191,10 +191,16 @@ def _pairwise(items: Any) -> Any:
     return zip(cells, cells[1:], strict=False)  # noqa: RUF007
 
 
+def _count(number: Any) -> Any:
+    if whole(number) < 0:
+        raise ValueError("the number is negative")
+    return number
+
+
 @stands_for(itertools.product)
 def _cartesian(*iterables: Any, repeat: int = 1) -> Any:
     rows: Any = [()]
-    for cells in [cells_of(items) for items in iterables] * repeat:
+    for cells in [cells_of(items) for items in iterables] * _count(repeat):
         rows = [row + (item,) for row in rows for item in cells]  # noqa: RUF005
     return iter(rows)
 
@@ -209,23 +215,26 @@ def _choose(cells: Any, count: int, skip: int, chosen: Any, rows: Any) -> None:
 
 
 @stands_for(itertools.combinations)
-def _combinations(items: Any, r: int) -> Any:
+@takes_names
+def _combinations(iterable: Any, r: int) -> Any:
     rows: Any = []
-    _choose(tuple(items), r, 1, (), rows)
+    _choose(tuple(iterable), _count(r), 1, (), rows)
     return iter(rows)
 
 
 @stands_for(itertools.combinations_with_replacement)
-def _multisets(items: Any, r: int) -> Any:
+@takes_names
+def _multisets(iterable: Any, r: int) -> Any:
     rows: Any = []
-    _choose(tuple(items), r, 0, (), rows)
+    _choose(tuple(iterable), _count(r), 0, (), rows)
     return iter(rows)
 
 
 @stands_for(itertools.permutations)
-def _permutations(items: Any, r: Any = None) -> Any:
-    cells = tuple(items)
+@takes_names
+def _permutations(iterable: Any, r: Any = None) -> Any:
+    cells = tuple(iterable)
     rows: Any = [()]
-    for _ in range(len(cells) if r is None else r):
+    for _ in range(len(cells) if r is None else _count(r)):
         rows = [(*row, place) for row in rows for place in range(len(cells)) if place not in row]
     return iter([tuple([cells[place] for place in row]) for row in rows])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from matrixgames._compiler.library.numbers import whole
+from matrixgames._compiler.library.numbers import unequal, whole
 from matrixgames._compiler.library.registry import inlined, stands_for
 from matrixgames._compiler.library.sequences import (
     Searchable,
@@ -22,7 +22,7 @@ from matrixgames._compiler.primitives import (
     will_change,
     window,
 )
-from matrixgames._compiler.values import LIST, TUPLE
+from matrixgames._compiler.values import BOOL, LIST, OBJECT, RECORD, TUPLE
 
 
 @stands_for(list)
@@ -54,7 +54,7 @@ class List(Searchable):
         return self
 
     def __eq__(self, other: Any) -> Any:
-        return kind_of(other) == LIST and self.cells == other.cells
+        return self.cells == other.cells if kind_of(other) == LIST else unequal(other, self)
 
     def __lt__(self, other: Any) -> Any:
         return precedes(self.cells, same_kind(self, other), False)
@@ -101,7 +101,7 @@ class List(Searchable):
             self.append(item)
 
     def insert(self: Any, index: Any, item: Any) -> None:
-        self[index:index] = (item,)
+        self[index : whole(index)] = (item,)
 
     def pop(self, index: Any = -1) -> Any:
         cells, start = self.cells, self._place(index)
@@ -139,6 +139,22 @@ class List(Searchable):
                 place -= 1
             put(keys, place, own)
             put(cells, place, item)
+        for place in range(1, length_of(keys)):  # else the result would depend on the method
+            if not has_own_order(keys[place]):
+                require_ranked(keys[place - 1], keys[place])
+
+
+def has_own_order(item: Any) -> Any:
+    """Two of a user's class may tie without being equal."""
+    return kind_of(item) in (RECORD, OBJECT) and not isinstance(item, (set, frozenset))
+
+
+@inlined
+def require_ranked(one: Any, other: Any) -> None:
+    if kind_of(one) + kind_of(other) > BOOL and not (one < other or other < one or one == other):
+        raise TypeError(
+            "these have no fixed order among them; give a key, such as `sorted` for sets"
+        )
 
 
 @stands_for(list)

@@ -9,11 +9,28 @@ import numpy as np
 from matrixgames._compiler import primitives as machine
 from matrixgames._compiler.library.registry import stands_for
 from matrixgames._compiler.primitives import kind_of, payload
-from matrixgames._compiler.values import BOOL, FLOAT
+from matrixgames._compiler.values import BOOL, FLOAT, LIST, RANGE, TUPLE
 
 
 def is_real(value: Any) -> Any:
     return kind_of(value) <= FLOAT
+
+
+def is_sequence(value: Any) -> Any:
+    return kind_of(value) in (TUPLE, LIST, RANGE)
+
+
+def unequal(number: Any, items: Any) -> bool:
+    """For `==` between values of two kinds."""
+    if machine.has_numpy() and is_real(number) and is_sequence(items):
+        raise TypeError(
+            "NumPy compares a number with a tuple item by item; first test isinstance(..., tuple)"
+        )
+    return False
+
+
+def _is_nan(number: Any) -> Any:
+    return not machine.float_equal(number, number)
 
 
 def whole(value: Any) -> Any:
@@ -60,8 +77,10 @@ class Real:
 
     def __eq__(self, other: Any) -> Any:
         if is_real(other):
+            if _is_nan(self) and _is_nan(other):  # in a list, it would equal itself alone
+                raise ValueError("NaN is compared with NaN; mark what is missing with None")
             return machine.float_equal(self, other)
-        return isinstance(other, Fraction) and other.compared(self) == 0  # type: ignore[attr-defined]
+        return other == self if isinstance(other, Fraction) else unequal(self, other)
 
     def __lt__(self, other: Any) -> Any:
         return machine.float_less(self, other) if is_real(other) else other.compared(self) > 0
@@ -93,7 +112,11 @@ class Real:
     def numerator(self) -> Any:
         return whole(self)
 
-    value = numerator  # of an IntEnum
+    @property
+    def value(self) -> Any:
+        if not machine.has_int_enums():
+            raise AttributeError("a number has no `.value`")
+        return self
 
     @property
     def denominator(self) -> Any:
@@ -132,9 +155,14 @@ def gcd(one: Any, other: Any) -> Any:
     return abs(one)
 
 
-@stands_for(int, math.trunc, np.int64)
+@stands_for(int, np.int64)
 def _int(number: Any = 0) -> Any:
     return number.__int__()
+
+
+@stands_for(math.trunc)
+def _truncated(number: Any) -> Any:
+    return math.floor(number) if number >= 0 else math.ceil(number)
 
 
 @stands_for(float, np.float64)
@@ -181,34 +209,34 @@ def _power(base: Any, exponent: Any) -> Any:
 
 @stands_for(math.sqrt)
 def _root(number: Any) -> Any:
-    return _finite(machine.float_root(float(number)))
+    return _finite(machine.float_root(number * 1.0))
 
 
 @stands_for(math.exp)
 def _exp(number: Any) -> Any:
-    return _finite(machine.float_exp(float(number)))
+    return _finite(machine.float_exp(number * 1.0))
 
 
 @stands_for(math.tanh)
 def _tanh(number: Any) -> Any:
-    return machine.float_tanh(float(number))
+    return machine.float_tanh(number * 1.0)
 
 
 @stands_for(math.log)
 def _log(number: Any) -> Any:
-    return _finite(machine.float_log(float(number)))
+    return _finite(machine.float_log(number * 1.0))
 
 
 @stands_for(math.factorial)
 def _factorial(number: Any) -> Any:
-    if number < 0:
+    if whole(number) < 0:
         raise ValueError("the number is negative")
     return math.prod(range(2, number + 1))
 
 
 @stands_for(math.comb)
 def _binomial(count: Any, chosen: Any) -> Any:
-    if count < 0 or chosen < 0:
+    if whole(count) < 0 or whole(chosen) < 0:
         raise ValueError("a number is negative")
     ways = 0 if chosen > count else 1
     for step in range(min(chosen, count - chosen)):
@@ -216,7 +244,7 @@ def _binomial(count: Any, chosen: Any) -> Any:
     return ways
 
 
-class _Digits:
+class Digits:
     """Serves `bin(mask).count("1")` alone."""
 
     __slots__ = ("_number",)
@@ -229,7 +257,10 @@ class _Digits:
             raise ValueError("of bin(), only count('1') can be compiled")
         return self._number.bit_count()
 
+    def __eq__(self, other: Any) -> Any:
+        raise TypeError("of bin(), only count('1') can be compiled")
+
 
 @stands_for(bin)
-def _bin(number: int) -> _Digits:
-    return _Digits(number)
+def _bin(number: int) -> Digits:
+    return Digits(whole(number))

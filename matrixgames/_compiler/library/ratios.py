@@ -5,7 +5,7 @@ from typing import Any
 
 from matrixgames._compiler import primitives as machine
 from matrixgames._compiler.library.numbers import gcd, is_real, whole, whole_power
-from matrixgames._compiler.library.registry import stands_for
+from matrixgames._compiler.library.registry import stands_for, takes_names
 from matrixgames._compiler.primitives import kind_of
 from matrixgames._compiler.values import FLOAT
 
@@ -41,7 +41,7 @@ class Ratio:
         return self + -other
 
     def __rsub__(self, other: Any) -> Any:
-        return -self + other
+        return other - float(self) if kind_of(other) == FLOAT else -self + other
 
     def __truediv__(self, other: Any) -> Any:
         return float(self) / other if kind_of(other) == FLOAT else fraction(self, other)
@@ -94,6 +94,7 @@ class Ratio:
 
 
 @stands_for(Fraction)
+@takes_names
 def fraction(numerator: Any = 0, denominator: Any = 1) -> Ratio:
     top = numerator.numerator * denominator.denominator
     return Ratio(top, numerator.denominator * denominator.numerator)

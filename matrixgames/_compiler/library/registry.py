@@ -11,6 +11,7 @@ FUNCTIONS: dict[Any, Any] = {}
 CLASSES: dict[type, type] = {}
 """The class whose methods serve each built-in type."""
 INLINED: set[CodeType] = set()
+TAKE_NAMES: set[CodeType] = set()
 
 
 def inlined(function: Thing) -> Thing:
@@ -26,3 +27,9 @@ def stands_for(*originals: Any) -> Callable[[Thing], Thing]:
         return substitute
 
     return register
+
+
+def takes_names(function: Thing) -> Thing:
+    """Its parameters have the names of Python's, which can be given by name."""
+    TAKE_NAMES.add(function.__code__)  # type: ignore[attr-defined]
+    return function

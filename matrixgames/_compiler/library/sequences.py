@@ -1,13 +1,15 @@
 """Tuples, ranges, frozen dataclasses and atoms."""
 
+import enum
 from collections.abc import Iterator
 from types import GeneratorType
 from typing import Any
 
-from matrixgames._compiler.library.numbers import whole
+from matrixgames._compiler.library.numbers import is_sequence, unequal, whole
 from matrixgames._compiler.library.registry import inlined, stands_for
 from matrixgames._compiler.primitives import (
     blank_tuple,
+    key_of,
     kind_of,
     length_of,
     new_range,
@@ -18,7 +20,11 @@ from matrixgames._compiler.primitives import (
     window,
     wrapping_product,
 )
-from matrixgames._compiler.values import EMPTY_TEXT, LIST, RANGE, TUPLE
+from matrixgames._compiler.values import ATOM, EMPTY_TEXT, LIST, RANGE, TUPLE
+
+_Sentinel = enum.Enum("_Sentinel", "NOT_GIVEN EXHAUSTED")
+NOT_GIVEN: Any = _Sentinel.NOT_GIVEN
+EXHAUSTED: Any = _Sentinel.EXHAUSTED
 
 
 @inlined
@@ -98,7 +104,7 @@ class Searchable:
         return count
 
     def index(self: Any, wanted: Any, start: int = 0) -> Any:
-        for place in places(len(self), start, None, None):
+        for place in places(len(self), whole(start), None, None):
             if self[place] == wanted:
                 return place
         raise ValueError("the item is not there")
@@ -124,9 +130,10 @@ class Tuple(Searchable):
     __rmul__ = __mul__
 
     def __eq__(self, other: Any) -> Any:
-        if kind_of(other) != TUPLE or length_of(self) != length_of(other):
-            return False
-        return _first_difference(self, other) == length_of(self)
+        if kind_of(other) != TUPLE:
+            return unequal(other, self)
+        length = length_of(self)
+        return length == length_of(other) and _first_difference(self, other) == length
 
     def __lt__(self, other: Any) -> Any:
         return precedes(self, same_kind(self, other), False)
@@ -166,11 +173,16 @@ def _fields(record: Any) -> Any:
 
 @stands_for(range)
 class Range(Searchable):
+    def index(self, wanted: Any) -> Any:  # type: ignore[override]
+        return cells_of(self).index(wanted)
+
     def __len__(self) -> Any:
         return length_of(self)
 
     def __eq__(self, other: Any) -> Any:
-        return kind_of(other) == RANGE and cells_of(self) == cells_of(other)
+        return (
+            cells_of(self) == cells_of(other) if kind_of(other) == RANGE else unequal(other, self)
+        )
 
     def __getitem__(self, index: Any) -> Any:
         length = length_of(self)
@@ -191,6 +203,9 @@ class Generator:
 
 @stands_for(type(None))
 class Atom:
+    def __eq__(self, other: Any) -> Any:
+        return kind_of(other) == ATOM and payload(self) == payload(other)
+
     def __bool__(self) -> Any:
         return payload(self) > EMPTY_TEXT
 
@@ -198,10 +213,34 @@ class Atom:
         return payload(self)
 
 
+def backwards(items: Any) -> Any:
+    return reversed(cells_of(items))
+
+
+@stands_for(enum.EnumType)
+class Members:
+    """An enum itself."""
+
+    __slots__ = ("listed",)
+    listed: Any
+    __reversed__ = backwards
+
+    def __iter__(self) -> Any:
+        return self.listed
+
+    def __len__(self) -> int:
+        return len(self.listed)
+
+    def __contains__(self, wanted: Any) -> bool:
+        if wanted not in self.listed:
+            raise TypeError("`in` an enum differs between Pythons; look in a tuple of its members")
+        return True
+
+
 @stands_for(range)
 @inlined
-def _range(start: Any, stop: Any = None, step: Any = 1) -> Any:
-    first, end = (0, whole(start)) if stop is None else (whole(start), whole(stop))
+def _range(start: Any, stop: Any = NOT_GIVEN, step: Any = 1) -> Any:
+    first, end = (0, whole(start)) if stop is NOT_GIVEN else (whole(start), whole(stop))
     length = end - first if whole(step) == 1 else -((first - end) // payload(step))
     return new_range(first, length if length > 0 else 0, step)
 
@@ -217,10 +256,15 @@ def _length(items: Any) -> Any:
 
 
 @stands_for(reversed)
-def _reversed(items: Any) -> Iterator[Any]:
-    sequence = items if kind_of(items) in (TUPLE, LIST, RANGE) else cells_of(items)
-    for place in range(len(sequence) - 1, -1, -1):
-        yield sequence[place]
+def _reversed(items: Any) -> Any:
+    return _down_from(len(items), items) if is_sequence(items) else items.__reversed__()
+
+
+def _down_from(end: int, items: Any) -> Iterator[Any]:
+    for place in range(end - 1, -1, -1):
+        if place >= len(items):
+            return
+        yield items[place]
 
 
 def starred(items: Any, before: int, after: int) -> Any:
@@ -232,9 +276,19 @@ def starred(items: Any, before: int, after: int) -> Any:
     return joined(joined(cells[:before], (list(cells[before:end]),)), cells[end:])
 
 
-def is_sequence(value: Any) -> Any:
-    return kind_of(value) in (TUPLE, LIST, RANGE)
+def member_with(pairs: Any, wanted: Any) -> Any:
+    """For calling an enum."""
+    for value, member in pairs:
+        if member == wanted or value == wanted:
+            return member
+    raise ValueError("no member has this value")
 
 
-def item_at(table: Any, key: Any) -> Any:
-    return table[key]
+def is_plain_text(value: Any) -> Any:
+    return key_of(value) == ATOM and isinstance(value, str)
+
+
+@inlined
+def require_text(value: Any) -> None:
+    if not isinstance(value, str):
+        raise TypeError("text is needed here")

@@ -4,8 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from matrixgames._compiler.library.numbers import whole
-from matrixgames._compiler.library.registry import inlined, stands_for
-from matrixgames._compiler.library.sequences import Record, cells_of, joined, places
+from matrixgames._compiler.library.registry import inlined, stands_for, takes_names
+from matrixgames._compiler.library.sequences import (
+    Record,
+    backwards,
+    cells_of,
+    joined,
+    places,
+    require_text,
+)
 from matrixgames._compiler.primitives import (
     has_odd_enums,
     kind_of,
@@ -22,8 +29,7 @@ _BLANKS = " \t\n\r\v\f\x1c\x1d\x1e\x1f"
 
 @inlined
 def _codes(text: Any) -> Any:
-    if not isinstance(text, str):
-        raise TypeError("text is needed here")
+    require_text(text)
     return window(text, 0, length_of(text))
 
 
@@ -40,6 +46,8 @@ def _is_letter(code: Any, first: int) -> Any:
 
 @stands_for(str)
 class Text(Record):
+    __reversed__ = backwards
+
     def __len__(self) -> Any:
         return length_of(self)
 
@@ -91,7 +99,8 @@ class Text(Record):
         taken = places(length_of(self), start, end, None)
         first, stop = payload(taken), length_of(places(length_of(self), None, end, None))
         is_beyond = start is not None and start > length_of(self)
-        return range(first, 0 if is_beyond else stop - len(_codes(part)) + 1)
+        last = stop - len(_codes(part))
+        return range(first, 0 if is_beyond else last + 1)
 
     def find(self, part: Any, start: Any = None, end: Any = None) -> Any:
         for place in self._starts(part, start, end):
@@ -132,11 +141,12 @@ class Text(Record):
                 return True
         return False
 
+    @takes_names
     def split(self: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
-        if sep is None and maxsplit < 0:
+        if whole(maxsplit) < 0 and sep is None:
             spaced = "".join([" " if chr(code) in _BLANKS else chr(code) for code in _ascii(self)])
             return [word for word in spaced.split(" ") if word]
-        if not sep:
+        if sep is None or not _codes(sep):
             raise ValueError("this needs some text to look for")
         pieces: Any = []
         start = 0
@@ -147,7 +157,7 @@ class Text(Record):
         return pieces
 
     def replace(self, old: Any, new: Any, count: Any = -1) -> Any:
-        return new.join(self.split(Text(_codes(old)), count))
+        return Text(_codes(new)).join(self.split(Text(_codes(old)), count))
 
     def join(self, pieces: Any) -> Any:
         codes: Any = []
@@ -162,6 +172,7 @@ class Text(Record):
     def lstrip(self: Any, letters: Any = None) -> Any:
         if letters is None:
             return Text(_ascii(self)).lstrip(_BLANKS)
+        require_text(letters)
         start = 0
         while start < length_of(self) and self[start] in letters:
             start += 1
