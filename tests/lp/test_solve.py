@@ -160,6 +160,20 @@ def test_large_games_by_both_methods(kind):
     assert_tight(game, next(filter(None, solutions)))
 
 
+@pytest.mark.parametrize("penalties", [[-1e9], [1e9], [-1e9, 1e9], [-1e6], [-1e13], [-1e30]])
+def test_scattered_penalties_need_few_steps(penalties):
+    random = np.random.default_rng(0)
+    for in_a_row in (0.3, 1, 3):
+        game = random.uniform(-1, 1, (130, 120))
+        forbidden = random.random(game.shape) < in_a_row / 120
+        game[forbidden] = random.choice(penalties, forbidden.sum())
+        centre, steps = centred(lp.PayoffMatrix(game)), []
+        solutions = (certify(centre, found) for found in interior.candidates(centre, steps.append))
+        found = next(filter(None, solutions))
+        gap = (game @ found.column_strategy).max() - (found.row_strategy @ game).min()
+        assert gap <= found.gap < (1e-5 if penalties[1:] else 1e-10) and len(steps) < 50
+
+
 def test_screening_tries_again_when_it_has_ruled_out_too_much(monkeypatch):
     monkeypatch.setattr(screening, "_MARGINS", (1, 16))
     game = centred(lp.PayoffMatrix(np.random.default_rng(0).normal(size=(200, 220))))

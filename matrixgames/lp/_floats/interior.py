@@ -20,6 +20,9 @@ _MOST_STEPS = 200
 _SUPPORT_SHOWS = 1e-7
 """The gap, in the game's unit, below which the actions in play stand out from the others."""
 _LEAST_GAP = 1e-24
+_NEEDS_REFINING, _REFINEMENTS = 1e-8, 2
+"""Below this gap, rounding would stall a game whose huge penalties meet tiny probabilities."""
+_SETBACK, _BEYOND_ROUNDING = 1e3, 1e-18
 _TO_BOUNDARY = 0.995
 # The first steps of a well-scaled game need only single precision, which is twice as fast.
 _LARGEST_FOR_SINGLE, _MOST_SINGLE_STEPS, _LEAST_SINGLE_GAP = 100, 12, 1e-5
@@ -92,16 +95,33 @@ class _Newton:
 
     def direction(self, row_aim: Floats, column_aim: Floats) -> _Point:
         """The step that changes x∘s and y∘z by these amounts, to first order."""
-        x, z, y, _ = self._point
-        pull = column_aim / z - self._weights * self._column_drift
-        free = self._solve(row_aim / x + self._row_drift + self.row_payoffs(pull))
-        excess = np.array([x.sum() - 1, y.sum() - 1 + pull.sum()])
-        sums = (self._border * free).sum(axis=1) + excess
+        x, _, y, s = self._point
+        drifts = self._row_drift, self._column_drift
+        step = self._step(row_aim, column_aim, x.sum() - 1, y.sum() - 1, *drifts)
+        for _ in range(_REFINEMENTS if self._point.gap < _NEEDS_REFINING else 0):
+            missed = row_aim - x * step.s - s * step.x
+            more = self._step(missed, 0.0, (x + step.x).sum() - 1, (y + step.y).sum() - 1)
+            step = _Point(*map(np.add, step, more))
+        return step
+
+    def _step(
+        self,
+        row_aim: Floats,
+        column_aim: Floats | float,
+        x_excess: float,
+        y_excess: float,
+        row_drift: Floats | float = 0.0,
+        column_drift: Floats | float = 0.0,
+    ) -> _Point:
+        x, z, _, _ = self._point
+        pull = column_aim / z - self._weights * column_drift
+        free = self._solve(row_aim / x + row_drift + self.row_payoffs(pull))
+        sums = (self._border * free).sum(axis=1) + np.array([x_excess, y_excess + pull.sum()])
         upper, lower = np.linalg.solve(self._schur, sums)
         dx = free - upper * self._solved_border[0] - lower * self._solved_border[1]
-        dz = self.column_payoffs(dx) - lower + self._column_drift
+        dz = self.column_payoffs(dx) - lower + column_drift
         dy = column_aim / z - self._weights * dz
-        return _Point(dx, dz, dy, upper - self.row_payoffs(dy) - self._row_drift)
+        return _Point(dx, dz, dy, upper - self.row_payoffs(dy) - row_drift)
 
 
 def _path(payoffs: Floats, x: Floats, y: Floats, report: Report) -> Iterator[_Point]:
@@ -133,7 +153,10 @@ def _path(payoffs: Floats, x: Floats, y: Floats, report: Report) -> Iterator[_Po
 def candidates(
     game: CentredGame, report: Report, start: tuple[Floats, Floats] | None = None
 ) -> Iterator[Candidate]:
-    """A clean solution on each support that the path suggests, and last the path's end."""
+    """A clean solution on each support that the path suggests, and last the path's end.
+
+    Where rounding throws the path back or halts it, the point before that is offered as it is.
+    """
     payoffs = game.payoffs
     swapped = payoffs.shape[0] > payoffs.shape[1]
     x, y = start or (np.full(count, 1 / count) for count in payoffs.shape)
@@ -143,9 +166,12 @@ def candidates(
         else _path(payoffs, x, y, report)
     )
     points = (_Point(p.y, p.s, p.x, p.z) if swapped else p for p in path)
+    reach = [np.maximum(payoffs.max(axis), -payoffs.min(axis)) for axis in (1, 0)]
     point, supports = None, []
     for before, point in pairwise(points):
-        supports = list(_supports(before, point))
+        if point.gap > before.gap * (_SETBACK if before.gap > _BEYOND_ROUNDING else 0.5):
+            yield Candidate(before.x, before.y)
+        supports = list(_supports(before, point, reach))
         for rows, columns in supports:
             if point.gap < _SUPPORT_SHOWS * (1 if len(rows) == len(columns) else 1e-3):
                 yield on_support(payoffs, Candidate(point.x, point.y), rows, columns)
@@ -155,8 +181,14 @@ def candidates(
         yield end
 
 
-def _supports(before: _Point, point: _Point) -> Iterator[tuple[Indices, Indices]]:
-    """Guesses at the actions in play. The trend also finds tiny probabilities, but later."""
+def _supports(
+    before: _Point, point: _Point, reach: list[Floats]
+) -> Iterator[tuple[Indices, Indices]]:
+    """Guesses at the actions in play. The trend also finds tiny probabilities, but later.
+
+    So does weighing each probability by its action's largest payoff, its `reach`.
+    """
+    by_reach = point.x * reach[0] > point.s, point.y * reach[1] > point.z
     by_size = point.x > point.s, point.y > point.z
     by_trend = point.x / before.x > point.s / before.s, point.y / before.y > point.z / before.z
     counts = [np.count_nonzero(side) for side in by_size]
@@ -165,7 +197,9 @@ def _supports(before: _Point, point: _Point) -> Iterator[tuple[Indices, Indices]
         ranked = np.argsort(point.s / point.x), np.argsort(point.z / point.y)
         for count in (count for count in counts if count <= min(map(len, ranked))):
             yield np.sort(ranked[0][:count]), np.sort(ranked[1][:count])
-    agree = all(map(np.array_equal, by_size, by_trend))
-    for rows, columns in [by_size] if agree else [by_size, by_trend]:
+    guesses = [by_size] if all(map(np.array_equal, by_size, by_trend)) else [by_size, by_trend]
+    if np.count_nonzero(by_reach[0]) == np.count_nonzero(by_reach[1]) > max(counts):
+        guesses.append(by_reach)
+    for rows, columns in guesses:
         if rows.any() and columns.any():
             yield np.flatnonzero(rows), np.flatnonzero(columns)

@@ -15,6 +15,8 @@ _MARGINS = 8, 16
 """An action stays if it is within this many gaps of the best: at the first try, and the second."""
 _MOST_KEPT = 0.6
 """With a larger share of the cells, it is as quick to solve the whole game."""
+_PENALTY = 1e5
+"""In the game's unit. Where such payoffs are left, even poor actions are played a little."""
 _LIFT = 0.05
 
 
@@ -28,6 +30,8 @@ def candidates(
         if not 0 < len(rows) * len(columns) <= _MOST_KEPT * game.payoffs.size:
             return
         part = replace(game, payoffs=game.payoffs[np.ix_(rows, columns)])
+        if max(-part.payoffs.min(), part.payoffs.max()) > _PENALTY:
+            return
         start = _inside(rough.x[rows]), _inside(rough.y[columns])
         for found in interior.candidates(part, report, start):
             if certify(part, found):
