@@ -5,14 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice, pairwise
 
-from matrixgames._cells.grid import Grid, Row
-from matrixgames._cells.options import (
-    Options,
-    check_cell_count,
-    check_delimiter_count,
-    check_word_count,
-    option,
-)
+from matrixgames._cells.grid import Grid, Row, check_extent
+from matrixgames._cells.options import Options, check_cell_count, check_word_count, option
 from matrixgames._cells.spelling import (
     CURRENCY,
     SHEET_ERROR,
@@ -44,20 +38,21 @@ def split(text: str, options: Options) -> Grid:
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
         text, delimiter = text[declared.end() - 1 :], delimiter or declared[1]
     check_cell_count(max(map(text.count, "\t;|,\n")) // 2)
-    check_word_count(text)
     if delimiter in (None, "|") and (markdown := _markdown(text)):
         return markdown
     delimiter = delimiter or _likeliest_delimiter(text)
-    check_delimiter_count(text, delimiter, text.count("\n") - 2 * text.count("\n\n"))
-    grid, count = Grid([], delimiter), 0
+    grid, count, is_measured = Grid([], delimiter), 0, False
     for number, line in _records(text, delimiter):
         check_cell_count(count + line.count(delimiter) // 20)
+        check_word_count(line)
         if _is_comment(line, number, delimiter, options):
             continue
         cells = _cells(line, delimiter)
         grid.rows.append(Row(number, cells))
         count += len(cells)
         check_cell_count(count)
+        if not is_measured and len(grid.rows) < _SAMPLE_LINES:
+            is_measured = check_extent(grid.rows[-3:], text)
     if options.delimiter is None and delimiter in ", ":
         _check_no_split_thousands(grid, text)
     if delimiter == " ":
@@ -273,7 +268,7 @@ def _markdown(text: str) -> Grid | None:
     ]
     if not rules:
         return None
-    check_delimiter_count(text, "|", -len(lines))
+    check_cell_count(text.count("|") - len(lines))
     header = rules[0] - 1
     for earlier, rule in pairwise(rules):
         if not all(line.strip() for line in lines[earlier:rule]):

@@ -69,7 +69,7 @@ def _without_columns(layout: Layout, gone: list[int]) -> Layout:
     )
 
 
-def with_last_column_first(grid: Grid) -> Grid:
+def with_last_column_first(grid: Grid, ignore: Collection[str]) -> Grid:
     """Where the rows' names stand to the right of the numbers, and none to their left."""
     rows = [row for row in grid.rows if any(row.cells)]
     last = max((at for row in rows[-1:] for at, cell in enumerate(row.cells) if cell), default=0)
@@ -81,6 +81,7 @@ def with_last_column_first(grid: Grid) -> Grid:
     if (
         not len(set(filter(_is_name, names))) == len(names) > 1
         or any(_is_name(row.cells[0]) or any(row.cells[last + 1 :]) for row in rows[start:])
+        or (header and cell_at(header, last) in ignore)
         or (header and (_NOTES.fullmatch(cell_at(header, last)) or not header.cells[0]))
     ):
         return grid

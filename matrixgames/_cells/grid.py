@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from matrixgames._cells.options import LabelChoice
-from matrixgames._cells.spelling import CellError, read_payoffs
+from matrixgames._cells.options import LabelChoice, check_table_fits
+from matrixgames._cells.spelling import CellError, is_payoff, read_payoffs
 from matrixgames._runtime.display import row_name
 from matrixgames.errors import InputError
 
@@ -17,6 +17,7 @@ Labels: TypeAlias = Sequence[str] | None
 
 _MANY_CELLS = 10_000
 _ONLY_PLAIN = re.compile(r"[0-9eE.+-]*")
+_BEFORE_NO_ROW = re.compile(r"\n[ \t]*+(?=[\n#%/]|[-=_+|:─-╿]{3})")
 
 
 class Row(NamedTuple):
@@ -61,6 +62,16 @@ class Grid:
             return f"the cell of {self.labels[0][row.number - 1]!r} and {self.labels[1][index]!r}"
         column = self.margin + self.shift + index
         return f"{self.line(row)}, column {row_name(column) if self.lettered else column + 1}"
+
+
+def check_extent(rows: Sequence[Row], text: str) -> bool:
+    """Refuse a table before it is all split up. False unless these three rows show its width."""
+    widths = {len(row.cells) for row in rows}
+    if len(rows) < 3 or len(widths) > 1 or not all(any(map(is_payoff, r.cells[:3])) for r in rows):
+        return False
+    lines = text.count("\n") - len(_BEFORE_NO_ROW.findall(text)) - rows[0].number
+    check_table_fits(widths.pop() * lines * 2 // max(2, rows[2].number - rows[0].number))
+    return True
 
 
 @dataclass(frozen=True)

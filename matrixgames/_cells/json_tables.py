@@ -9,7 +9,7 @@ from typing import Any
 
 from matrixgames._cells.grid import Grid, Row
 from matrixgames._cells.notation import bracketed_rows
-from matrixgames._cells.options import Options, check_cell_count, check_delimiter_count
+from matrixgames._cells.options import Options, check_cell_count, check_table_fits
 from matrixgames._cells.spelling import MachineNumber, is_payoff, is_text
 from matrixgames.errors import InputError
 
@@ -18,13 +18,15 @@ FORMAT_NAME, VERSION = "matrixgames-payoffs", 1
 _PYTHON_SPELLING = re.compile(
     r""""(?:[^"\\\n]|\\.)*+"|'((?:[^'\\\n]|\\.)*+)'|None|nan|,(?=\s*+[\]}])"""
 )
+_INNER_COMMA = re.compile(r"""(?:\[[^\[\]]{0,200}+){3}|\d, ?-?[\d.]+\)?["']|,\s*+\]|\(""")
+"""A pair, a decimal comma, or one that ends a row."""
 _TABLE_KEYS = ("payoffs", "matrix", "data")
 _LABEL_KEYS = (("row_labels", "rows", "index"), ("column_labels", "columns"))
 
 
 def json_grid(text: str, options: Options) -> Grid:
-    check_cell_count(text.count(",") // 2)
-    check_delimiter_count(text, ",", -text.count("]"))
+    has_inner_commas = _INNER_COMMA.search(text, 0, 100_000)
+    check_table_fits(text.count(",") // (2 if has_inner_commas else 1))
     try:
         document = _loaded(text)
     except RecursionError:

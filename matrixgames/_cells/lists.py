@@ -11,23 +11,32 @@ _QUOTED = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _ATOM = re.compile(rf"""{_QUOTED}|[^\s,:()'"][^,()\n}}]*+""")
 _INSIDE = rf"""(?:{_QUOTED}|[^()'"\n])"""
 _TUPLE = re.compile(rf"\((?:{_INSIDE}|\({_INSIDE}*+\))++\)(?: *+:[^,()\n}}]++)?")
-_TUPLES = re.compile(
-    rf"\s*+(?:\w++ *+= *+)?[\[{{]?\s*+(?:{_TUPLE.pattern}(?: *+[,\n]\s*+)?)++[\]}}]?\s*+"
-)
+_OPENING = r"\s*+(?:\w++ *+= *+)?[\[{]?\s*+"
+_FIRST_TUPLE = re.compile(rf"{_OPENING}({_TUPLE.pattern})")
+_TUPLES = re.compile(rf"{_OPENING}(?:{_TUPLE.pattern}(?: *+[,\n]\s*+)?)++[\]}}]?\s*+")
 _NUMBER_HEADING = re.compile(r"payoffs?|values?|utility|gain|score", re.IGNORECASE)
 
 
 def tuple_grid(text: str) -> Grid | None:
     """Python's `("up", "left", 3)` or `("up", "left"): 3`, a row each, unless all are pairs."""
+    first = _FIRST_TUPLE.match(text)
+    if not first:
+        return None
+    check_word_count(first[1])
+    top = _atoms(first[1])
+    are_numbers = len(top) > 2 and ", " in text.partition(")")[0]  # unlike (1,200) or (3, -3)
+    if not (are_numbers or (len(top) > 1 and any(map(is_text, top)))):
+        return None
     if not _TUPLES.fullmatch(text):
         return None
-    check_word_count(text)
-    grid = Grid([], ",", line_word="tuple")
-    for number, found in enumerate(_TUPLE.findall(text), 1):
-        grid.rows.append(Row(number, [_atom(atom.strip()) for atom in _ATOM.findall(found)]))
-    top = grid.rows[0].cells
-    are_numbers = len(top) > 2 and ", " in text.partition(")")[0]  # unlike (1,200) or (3, -3)
-    return grid if are_numbers or (len(top) > 1 and any(map(is_text, top))) else None
+    tuples = _TUPLE.findall(text)
+    check_cell_count(len(top) * len(tuples))
+    rows = [Row(number, _atoms(found)) for number, found in enumerate(tuples, 1)]
+    return Grid(rows, ",", line_word="tuple")
+
+
+def _atoms(text: str) -> list[str]:
+    return [_atom(atom.strip()) for atom in _ATOM.findall(text)]
 
 
 def _atom(text: str) -> str:

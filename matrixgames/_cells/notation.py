@@ -66,7 +66,6 @@ def bracketed_rows(text: str) -> list[list[str]] | None:
     text = text.strip().rstrip(";")
     if not re.fullmatch(r"\[[\d\s\[\],;./eE+−-]*\]", text):
         return None
-    check_word_count(text)
     inside = text[1:-1]
     row = r"\[([^\[\];]*+)\]"
     if "[" not in inside and "]" not in inside:
@@ -77,6 +76,7 @@ def bracketed_rows(text: str) -> list[list[str]] | None:
         return None
     rows: list[list[str]] = []
     for number, spaced in enumerate(lines, 1):
+        check_word_count(spaced)
         line = " ".join(spaced.split()).removesuffix(",").strip()
         if re.search(r"\d,0\d", line) or (
             re.search(r"\d,\S", line) and re.search(r"\d [^,]", line)
@@ -86,6 +86,7 @@ def bracketed_rows(text: str) -> list[list[str]] | None:
                 "between brackets, write them as 1200.5"
             )
         rows.append([MachineNumber(cell) for cell in re.split(r" ?, ?| ", line)])
+        check_cell_count(len(rows[0]) * len(lines))
     return rows
 
 

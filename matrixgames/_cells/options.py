@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
+from matrixgames._runtime.memory import require_memory
 from matrixgames.errors import InputError, TooLargeError
 
 LabelChoice: TypeAlias = Literal["auto", "none", "rows", "columns", "both"]
@@ -12,6 +13,7 @@ LabelChoice: TypeAlias = Literal["auto", "none", "rows", "columns", "both"]
 MAX_BYTES = 256 * 2**20
 MAX_CELLS = 10_000_000
 
+_BYTES_A_CELL = 100
 _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -63,18 +65,14 @@ def check_content(content: str | bytes) -> None:
 def check_cell_count(count: int) -> None:
     if count > MAX_CELLS:
         raise TooLargeError(
-            f"the table has more than {MAX_CELLS:,} cells; save a game of this size as .npy"
+            f"the table has more than {MAX_CELLS:,} cells; save one of this size as .npy"
         )
 
 
-def check_delimiter_count(text: str, delimiter: str, rows: int) -> None:
-    """Refuse a table before it is split up. `rows` is what its lines add to their delimiters."""
-    if len(text) > MAX_CELLS:
-        within_cells = 2 * (text.count('"') + text.count("("))
-        is_plain = delimiter != " " or re.fullmatch(r"[\d\s.eE+-]*", text[-1000:])
-        padding = 2 * text.count("  ") + text.count(" \n") + text.count("\n ")
-        count = text.count(delimiter) + rows - within_cells - padding * (delimiter == " ")
-        check_cell_count(count if is_plain else 0)
+def check_table_fits(cells: int) -> None:
+    """`check_cell_count`, and that there is memory for it. Too slow to call for each line."""
+    check_cell_count(cells)
+    require_memory(_BYTES_A_CELL * cells, f"reading a table of about {cells:,} cells")
 
 
 def check_word_count(text: str) -> None:

@@ -35,8 +35,10 @@ def decode(data: bytes, encoding: str | None) -> str:
 
 def tidy(text: str) -> str:
     """One kind of line end, and none of the marks that some editors put around a file."""
-    text = re.sub(r"\r\r?\n?|[\u2028\u0085\f]", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
-    if re.search(r"[\0-\x08]", text):
+    text = re.sub(r"\r\r?\n?", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
+    for line_end in "\u2028\u0085\f":
+        text = text.replace(line_end, "\n")
+    if any(chr(code) in text for code in range(9)):
         raise InputError("this is not a table: it holds binary data")
     text = text if text.isascii() else re.sub("[│┃║]", "|", text)
     fences = list(islice(_FENCE.finditer(text), 3)) if "```" in text else []

@@ -16,19 +16,16 @@ from matrixgames.cli._chances import (
     Report,
     StatesFlag,
 )
-from matrixgames.cli._common import (
+from matrixgames.cli._common import ExactFlag, JsonFlag, SeedOption, note, progress_line, setting
+from matrixgames.cli._reading import (
+    ByOption,
     DecimalOption,
     DelimiterOption,
     EncodingOption,
-    ExactFlag,
     IgnoreOption,
-    JsonFlag,
-    SeedOption,
+    LabelsOption,
     SheetOption,
-    note,
-    progress_line,
-    setting,
-    standard_input,
+    read_input,
 )
 
 app = typer.Typer()
@@ -45,31 +42,22 @@ def chain(
     states: StatesFlag = False,
     games: GamesOption = None,
     seed: SeedOption = None,
-    labels: Annotated[
-        str, setting("What has labels: none, rows, columns, both.", "WHICH")
-    ] = "auto",
+    labels: LabelsOption = "auto",
     decimal: DecimalOption = None,
     delimiter: DelimiterOption = None,
     encoding: EncodingOption = None,
     sheet: SheetOption = None,
     ignore: IgnoreOption = None,
-    by: Annotated[str | None, setting("The file's lines are: rows or columns.", "WHICH")] = None,
+    by: ByOption = None,
     plot: PlotOption = None,
     graph: GraphOption = None,
     json: JsonFlag = False,
 ) -> None:
     """How a Markov chain ends, or where it spends its time. A row is the state left."""
-    from matrixgames._cells.options import MAX_BYTES
-
     report = Report(exact, lengths, states, games, seed, plot, graph, json, file)
     reading: dict[str, Any] = {"labels": labels, "decimal": decimal, "delimiter": delimiter}
-    reading |= {"encoding": encoding, "sheet": sheet, "ignore": ignore or (), "by": by}
-    reading["start"] = 0 if start is None else start
-    chain = (
-        markov.parse(standard_input("the probabilities", MAX_BYTES), **reading)
-        if file == "-"
-        else markov.read(file, **reading)
-    )
+    reading |= {"encoding": encoding, "sheet": sheet, "ignore": ignore, "by": by, "start": start}
+    chain = read_input(file, "the probabilities", markov.read, markov.parse, **reading)
     try:
         with progress_line() as progress:
             result = chain.absorption(exact=exact, progress=progress)

@@ -31,15 +31,6 @@ def setting(help_text: str, metavar: str, **options: Any) -> Any:
     return typer.Option(help=help_text, metavar=metavar, show_default=False, **options)
 
 
-DecimalOption = Annotated[str | None, setting("The decimal mark: '.' or ','.", "MARK")]
-DelimiterOption = Annotated[str | None, setting("Between cells: a mark, tab or space.", "MARK")]
-EncodingOption = Annotated[str | None, setting("The text encoding.", "NAME")]
-SheetOption = Annotated[str | None, setting("The sheet of a workbook.", "NAME")]
-IgnoreOption = Annotated[
-    list[str] | None, setting("Leave out this row, column or name; repeatable.", "LABEL")
-]
-
-
 def check_targets(
     source: str | None, pictures: Mapping[str, Path | None], **others: Path | None
 ) -> None:

@@ -7,21 +7,22 @@ import numpy as np
 import typer
 
 from matrixgames import matchups
-from matrixgames._cells.options import MAX_BYTES
 from matrixgames._runtime.display import Table
 from matrixgames.cli._common import (
-    DecimalOption,
-    DelimiterOption,
-    EncodingOption,
-    IgnoreOption,
     JsonFlag,
     SeedOption,
-    SheetOption,
     check_targets,
     print_json,
     progress_line,
     setting,
-    standard_input,
+)
+from matrixgames.cli._reading import (
+    DecimalOption,
+    DelimiterOption,
+    EncodingOption,
+    IgnoreOption,
+    SheetOption,
+    read_input,
 )
 from matrixgames.errors import InputError
 
@@ -59,14 +60,10 @@ def rate(
 ) -> None:
     """Rate decks, fighters, bots or models by their results against each other."""
     check_targets(file, {"plot": plot, "chart": chart})
-    reading: dict[str, Any] = {"kind": kind, "games": games, "columns": columns or (), "by": by}
-    reading |= {"ignore": ignore or (), "decimal": decimal, "delimiter": delimiter}
+    reading: dict[str, Any] = {"kind": kind, "games": games, "columns": columns, "by": by}
+    reading |= {"ignore": ignore, "decimal": decimal, "delimiter": delimiter}
     reading |= {"encoding": encoding, "sheet": sheet}
-    table = (
-        matchups.parse(standard_input("a chart or a log", MAX_BYTES), **reading)
-        if file == "-"
-        else matchups.read(file, **reading)
-    )
+    table = read_input(file, "a chart or a log", matchups.read, matchups.parse, **reading)
     opponents = _field(field, table.names) if field else None
     if opponents:  # a mistyped name is refused before the long work
         matchups.rate(table, redraws=0).against(opponents)

@@ -10,26 +10,29 @@ import typer
 
 from matrixgames import formats, lp
 from matrixgames import plot as figures
-from matrixgames._cells.options import MAX_BYTES
 from matrixgames._runtime.arrays import stored_value
 from matrixgames._runtime.display import cell_text
 from matrixgames._runtime.figures import three_action_players, two_action_player
 from matrixgames._runtime.labels import SIDES, listing
 from matrixgames._runtime.numbers import float_above, to_float
 from matrixgames.cli._common import (
-    DecimalOption,
-    DelimiterOption,
-    EncodingOption,
     ExactFlag,
-    IgnoreOption,
     JsonFlag,
-    SheetOption,
     check_targets,
     print_json,
     progress_line,
     remark,
     setting,
-    standard_input,
+)
+from matrixgames.cli._reading import (
+    ByOption,
+    DecimalOption,
+    DelimiterOption,
+    EncodingOption,
+    IgnoreOption,
+    LabelsOption,
+    SheetOption,
+    read_input,
 )
 from matrixgames.errors import InputError
 
@@ -56,15 +59,13 @@ def solve(
         bool, typer.Option("--max-entropy", help="Of all equilibria, the most evenly spread.")
     ] = False,
     backend: Annotated[str, setting("auto, native, scipy, cvxpy or pulp.", "NAME")] = "auto",
-    labels: Annotated[
-        str, setting("Which actions have labels: none, rows, columns or both.", "WHICH")
-    ] = "auto",
+    labels: LabelsOption = "auto",
     decimal: DecimalOption = None,
     delimiter: DelimiterOption = None,
     encoding: EncodingOption = None,
     sheet: SheetOption = None,
     ignore: IgnoreOption = None,
-    by: Annotated[str | None, setting("The file's lines are: rows or columns.", "WHICH")] = None,
+    by: ByOption = None,
     plot: Annotated[Path | None, setting("Save the heat map: .png, .svg or .pdf.", "FILE")] = None,
     envelope: Annotated[
         Path | None, setting("Save the envelope picture of a 2×n or m×2 game.", "FILE")
@@ -97,12 +98,8 @@ def solve(
     }.items():
         _only_one(max_entropy=max_entropy, **{name: given})
     reading: dict[str, Any] = {"labels": labels, "decimal": decimal, "delimiter": delimiter}
-    reading |= {"encoding": encoding, "sheet": sheet, "ignore": ignore or (), "by": by}
-    matrix = (
-        formats.parse(standard_input("the payoffs, a row a line", MAX_BYTES), **reading)
-        if file == "-"
-        else formats.read(file, **reading)
-    )
+    reading |= {"encoding": encoding, "sheet": sheet, "ignore": ignore, "by": by}
+    matrix = read_input(file, "the payoffs, a row a line", formats.read, formats.parse, **reading)
     for line in matrix.notes:
         remark(line)
     if envelope:

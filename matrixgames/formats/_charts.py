@@ -41,6 +41,9 @@ class _Pair(NamedTuple):
 def plain_chart(grid: Grid, options: Options) -> None:
     """Respell a chart's cells as the numbers that they stand for."""
     chart = _keyed_chart(grid) if grid.labels else find_chart(grid.rows)
+    corner = Grid([Row(row.number, row.cells[:_SAMPLE]) for row in grid.rows[:_SAMPLE]])
+    if not chart and not _common_total(_pairs(corner, None, _split)):
+        return
     if chart and (records := _pairs(grid, chart, read_record)):
         if not any(is_number(chart.cell(a, b)) for a, b in permutations(chart.rows, 2)):
             _respell(grid, chart, records, 1)
@@ -95,12 +98,16 @@ def _pairs(
     return [_Pair(row, at, *parts) for row, at, parts in cells if parts and len(parts) == 2]
 
 
+def _common_total(splits: list[_Pair]) -> int | None:
+    totals = {split.own + split.other for split in splits} - {0}
+    return next((t for t in (10, 100) if all(_is_near(total, t) for total in totals)), None)
+
+
 def _scale(grid: Grid, chart: Chart | None, splits: list[_Pair]) -> int | None:
     """The sum of cells such as 60/40 if they are splits, 1 if records, and None if fractions."""
     parts = {(id(split.row), split.column): (split.own, split.other) for split in splits}
-    totals = {a + b for a, b in parts.values()} - {0}
     is_unreduced = any(a % 1 or b % 1 or gcd(int(a), int(b)) != 1 for a, b in parts.values())
-    whole = next((t for t in (10, 100) if all(_is_near(total, t) for total in totals)), None)
+    whole = _common_total(splits)
     if chart is None:
         numbers = sum(is_payoff(cell) for row in grid.rows for cell in row.cells)
         is_most = len(splits) > 1 and 3 * len(splits) > 2 * numbers

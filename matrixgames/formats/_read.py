@@ -105,7 +105,7 @@ def _from_grid(grid: Grid, options: Options) -> PayoffMatrix:
         grid.notes.append("each line is read as one cell: its row, its column and its payoff")
         grid = pivot(grid, lines)
     elif is_free:
-        grid = with_last_column_first(grid)
+        grid = with_last_column_first(grid, options.ignore)
     plain_chart(grid, options)
     layout = without_extras(locate(grid, options), options.ignore)
     plain_diagonal(layout, options)

@@ -15,10 +15,7 @@ import numpy as np
 from matrixgames._runtime.arrays import (
     Floats,
     TableLike,
-    dense,
     integer_rows,
-    rational_rows,
-    stored_rows,
 )
 from matrixgames._runtime.labels import COLUMN, ROW, SIDES, find_actions
 from matrixgames._runtime.numbers import (
@@ -40,7 +37,7 @@ from matrixgames.lp._floats.certificate import (
     payoff_errors,
     stakes_of,
 )
-from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, exact_rows, labels_of
 from matrixgames.lp._solution import Solution, to_strategy
 from matrixgames.lp._solve import solve
 from matrixgames.lp._waiting import Report, pulse, reporter, wait_for
@@ -176,7 +173,7 @@ def _in_floats(game: CentredGame, f: Floats, g: Floats) -> Solution | None:
 
 def _exactly(matrix: PayoffMatrix, f: Limits, g: Limits, exact: bool, report: Report) -> Solution:
     """Maximise sum(y) subject to A y − Fᵀλ ≤ 1 and G y ≤ 0, with A shifted to be positive."""
-    payoffs = (rational_rows if exact else stored_rows)(dense(matrix.entries))
+    payoffs = exact_rows(matrix, as_stored=not exact)
     (m, n), (rows, denominator) = matrix.shape, integer_rows(payoffs)
     shift = 1 - min(map(min, rows))
     body = [[p + shift for p in row] + [-limit[i] for limit in f] for i, row in enumerate(rows)]

@@ -11,7 +11,14 @@ from typing import Any, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from matrixgames._runtime.arrays import TableLike, dense, integer_rows, is_sparse, rational_rows
+from matrixgames._runtime.arrays import (
+    TableLike,
+    dense,
+    integer_rows,
+    is_sparse,
+    rational_rows,
+    stored_rows,
+)
 from matrixgames._runtime.display import Table
 from matrixgames._runtime.labels import COLUMN, MOST_SHOWN, ROW, Labelled, Labels, checked_labels
 from matrixgames._runtime.memory import require_memory
@@ -20,7 +27,7 @@ from matrixgames._runtime.typeset import Publishable, number
 from matrixgames.errors import InputError
 
 _SMALL_SPARSE_CELLS = 40_000
-_BYTES_AN_ACTION = 32
+_BYTES_AN_ACTION, _BYTES_AN_INTEGER, _BYTES_A_FRACTION = 32, 16, 120
 
 
 class LabelOptions(TypedDict):
@@ -80,7 +87,7 @@ class PayoffMatrix(Labelled, Publishable):
 
     def to_fractions(self) -> list[list[Fraction]]:
         """The payoffs, exactly. A float counts as its shortest decimal spelling."""
-        return [[Fraction(cell) for cell in row] for row in rational_rows(dense(self.entries))]
+        return [[Fraction(cell) for cell in row] for row in exact_rows(self)]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(dense(self.entries), dtype=dtype or np.float64, copy=copy)
@@ -116,9 +123,17 @@ def labels_of(game: Labelled) -> LabelOptions:
     return {"row_labels": game.row_labels, "column_labels": game.column_labels}
 
 
+def exact_rows(matrix: PayoffMatrix, *, as_stored: bool = False) -> list[list[Rational]]:
+    """A float counts as its shortest decimal spelling, or `as_stored` as its binary value."""
+    entries = dense(matrix.entries)
+    size = _BYTES_A_FRACTION if entries.dtype.kind == "f" else _BYTES_AN_INTEGER
+    require_memory(size * entries.size, "exact arithmetic on a game of this size")
+    return (stored_rows if as_stored else rational_rows)(entries)
+
+
 def whole_payoffs(matrix: PayoffMatrix) -> tuple[list[list[int]], int]:
     """The payoffs times a number that makes them whole, and that number."""
-    return integer_rows(rational_rows(dense(matrix.entries)))
+    return integer_rows(exact_rows(matrix))
 
 
 def checked_entries(payoffs: TableLike) -> Any:
@@ -168,12 +183,12 @@ def _frame_cells(frame: Any) -> Any:
 
 
 def _check_no_label_column(cells: Any, headings: Any) -> None:
-    first = cells[0][0] if len(cells) and len(headings) > 1 else None
-    if isinstance(first, str) and first[:1].isalpha():
-        raise InputError(
-            f"the first column holds text, such as {reprlib.repr(first)}; if those are the rows' "
-            f"labels, give frame.set_index({next(iter(headings))!r})"
-        )
+    for side, place in (("first", 0), ("last", -1)) if len(cells) and len(headings) > 1 else ():
+        if isinstance(cell := cells[0][place], str) and cell[:1].isalpha():
+            raise InputError(
+                f"the {side} column holds text, such as {reprlib.repr(cell)}; if those are the "
+                f"rows' labels, give frame.set_index({list(headings)[place]!r})"
+            )
 
 
 def _is_list(candidate: object) -> bool:

@@ -13,7 +13,6 @@ from matrixgames._runtime.arrays import (
     Floats,
     TableLike,
     dense,
-    rational_rows,
     stored_rows,
 )
 from matrixgames._runtime.display import Table
@@ -22,7 +21,7 @@ from matrixgames._runtime.numbers import WHOLE_FLOATS, as_simple_fraction, named
 from matrixgames._simplex.rounding import TOLERANCE, rounding
 from matrixgames.errors import InputError
 from matrixgames.lp._floats.certificate import CentredGame, centred
-from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, exact_rows, labels_of
 
 _SUM_TOLERANCE = 1e-6
 
@@ -51,7 +50,7 @@ def exploitability(
     x = checked_strategy(row_strategy, matrix, ROW, exact)
     y = checked_strategy(column_strategy, matrix, COLUMN, exact)
     if exact:
-        cells = np.array(rational_rows(dense(matrix.entries)), dtype=object)
+        cells = np.array(exact_rows(matrix), dtype=object)
         return Fraction((cells @ y).max() - (x @ cells).min())
     game = centred(matrix)
     if game.is_lost:
@@ -77,7 +76,7 @@ def best_responses(
     sign = -1 if player else 1
     value: float | Fraction
     if exact:
-        cells = np.array(rational_rows(dense(matrix.entries)), dtype=object)
+        cells = np.array(exact_rows(matrix), dtype=object)
         gains = sign * ((cells.T if player else cells) @ strategy)
         best, value = np.flatnonzero(gains == gains.max()), Fraction(sign * gains.max())
     else:

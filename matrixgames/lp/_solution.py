@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from matrixgames._runtime.arrays import Floats, dense, integer_rows, stored_rows
+from matrixgames._runtime.arrays import Floats, integer_rows, stored_rows
 from matrixgames._runtime.display import Table, bound_text
 from matrixgames._runtime.labels import MOST_SHOWN, SIDES, Labelled
 from matrixgames._runtime.numbers import Rational, float_above, to_float
 from matrixgames._runtime.typeset import Publishable, numeral
 from matrixgames.lp._exact.equilibrium import guarantees
-from matrixgames.lp._matrix import PayoffMatrix, labels_of
+from matrixgames.lp._matrix import PayoffMatrix, exact_rows, labels_of
 
 Strategy: TypeAlias = Floats | tuple[Fraction, ...]
 
@@ -65,7 +65,7 @@ def gap_around(value: float, lower: Fraction, upper: Fraction) -> float:
 def rounded_solution(matrix: PayoffMatrix, value: Rational, x: Any, y: Any) -> Solution:
     """An equilibrium that was found exactly, in floats, with the gap that rounding has opened."""
     x, y = np.array(x, float), np.array(y, float)
-    rows, denominator = integer_rows(stored_rows(dense(matrix.entries)))
+    rows, denominator = integer_rows(exact_rows(matrix, as_stored=True))
     weights = (
         {k: w for k, w in enumerate(integer_rows(stored_rows(p[None]))[0][0]) if w} for p in (x, y)
     )

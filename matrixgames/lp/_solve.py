@@ -12,11 +12,8 @@ import numpy as np
 from matrixgames._runtime.arrays import (
     MAX_DENSE_CELLS,
     TableLike,
-    dense,
     integer_rows,
     is_sparse,
-    rational_rows,
-    stored_rows,
     stored_value,
 )
 from matrixgames._runtime.checks import positive_number
@@ -36,7 +33,7 @@ from matrixgames.lp._floats.certificate import (
     likely_basis,
 )
 from matrixgames.lp._floats.methods import OURS, SLOWLY_EXACT_CELLS, candidates
-from matrixgames.lp._matrix import PayoffMatrix, as_matrix, labels_of
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, exact_rows, labels_of
 from matrixgames.lp._pure import entry_as_answer, safest
 from matrixgames.lp._solution import Solution, gap_around, rounded_solution, to_strategy
 from matrixgames.lp._waiting import Report, pulse, reporter
@@ -169,7 +166,7 @@ def _solve_in_floats(matrix: PayoffMatrix, backend: Backend, report: Report) -> 
     report(_EXACTLY)
     guess = None if is_small else partial(_basis_of, game, rough)
     return rounded_solution(
-        matrix, *_exact_answer(stored_rows(dense(matrix.entries)), guess, report)
+        matrix, *_exact_answer(exact_rows(matrix, as_stored=True), guess, report)
     )
 
 
@@ -186,9 +183,8 @@ def _solve_exactly(matrix: PayoffMatrix, backend: Backend, report: Report) -> So
         report(_EXACTLY)
         return _basis_of(game, best)
 
-    entries = dense(matrix.entries)
-    is_small = backend in OURS and entries.size <= SMALL_CELLS
-    value, x, y = _exact_answer(rational_rows(entries), None if is_small else guess, report)
+    is_small = backend in OURS and math.prod(matrix.shape) <= SMALL_CELLS
+    value, x, y = _exact_answer(exact_rows(matrix), None if is_small else guess, report)
     return Solution(
         value=value, row_strategy=x, column_strategy=y, gap=Fraction(0), **labels_of(matrix)
     )

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from matrixgames import formats
-from matrixgames._cells.extras import without_extras
+from matrixgames._cells.extras import with_last_column_first, without_extras
 from matrixgames._cells.grid import Grid, Layout, Row
 from matrixgames._cells.layout import locate
 from matrixgames._cells.load import read_file, text_grid, unpack
@@ -128,6 +128,9 @@ def _with_table_keys(text: str) -> str:
 
 
 def _matrix(grid: Grid, options: Options) -> Cells:
+    grid = replace(grid, notes=[])
+    if options.labels == "auto" and not (grid.labels or grid.choice):
+        grid = with_last_column_first(grid, options.ignore)
     is_bare = options.labels == "none"
     nothing = _NOTHING | {""} if is_bare else _NOTHING
     rows = [
@@ -135,7 +138,7 @@ def _matrix(grid: Grid, options: Options) -> Cells:
         for number, cells in grid.rows
         if grid.labels or not _NOTHING.issuperset(filter(None, cells))
     ]
-    layout = locate(replace(grid, rows=rows, notes=[]), options)
+    layout = locate(replace(grid, rows=rows), options)
     layout, notes = _without_totals(without_extras(layout, options.ignore))
     if layout.row_labels and layout.column_labels:
         for kind, labels in (("row", layout.row_labels), ("column", layout.column_labels)):

@@ -10,8 +10,8 @@ from matrixgames._cells.grid import Row
 from matrixgames._cells.options import option
 from matrixgames._cells.spelling import SheetDate, is_number, is_text
 from matrixgames._runtime.display import row_name
-from matrixgames.errors import InputError, TooLargeError
-from matrixgames.matchups._tally import MAX_NAMES, Reading, Tally, some
+from matrixgames.errors import InputError
+from matrixgames.matchups._tally import MOST_EXTRAS, Reading, Tally, check_name_count, some
 from matrixgames.matchups._values import Entry, is_result, read_numbers
 
 _TALLY = re.compile(
@@ -118,8 +118,7 @@ def _is_heading(label: str, header: Row) -> bool:
 
 
 def _check_fits(header: Row, body: list[Row], at: int) -> None:
-    if min(len(body), len(header.cells)) > MAX_NAMES + 50:
-        raise TooLargeError(f"there are more than {MAX_NAMES:,} names")
+    check_name_count(min(len(body), len(header.cells)), MOST_EXTRAS)
     width = max(index for index, cell in enumerate(header.cells) if cell) + 1
     for row in body:
         if cell_at(row, at) and (extra := next(filter(is_result, row.cells[width:]), None)):
@@ -234,6 +233,7 @@ def placed_sides(rows: Sequence[Row], reading: Reading, tally: Tally) -> Sides:
             f"but {len(columns):,} columns; name a log's columns with --columns (columns=...), or "
             "give a game between two different sides to matrixgames solve"
         )
+    check_name_count(len(body), len(reading.ignore))
     if has_labels:
         names = [row.cells[0] for row in body]
     elif len(headings) >= len(body):

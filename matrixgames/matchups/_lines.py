@@ -21,14 +21,17 @@ from matrixgames._cells.load import text_grid, unpack, without_comments
 from matrixgames._cells.options import Options, check_cell_count
 from matrixgames._cells.spelling import MachineNumber, SheetDate
 from matrixgames._runtime.display import named
-from matrixgames.errors import InputError, TooLargeError
+from matrixgames._runtime.memory import require_memory
+from matrixgames.errors import InputError
 from matrixgames.lp import PayoffMatrix
 from matrixgames.matchups._notations import are_sentences, is_pgn, pgn_lines, sentence_cells
-from matrixgames.matchups._tally import MAX_NAMES
+from matrixgames.matchups._tally import MAX_NAMES, MOST_EXTRAS, check_name_count
 
-_HEAD = MAX_NAMES + 100
+_HEAD = MAX_NAMES + MOST_EXTRAS
 """Enough lines for the largest chart."""
 _SAMPLE = 100
+_LARGEST_BATCH = 2**20
+_BYTES_A_MEMBER = 200
 
 
 @dataclass
@@ -50,19 +53,37 @@ class Lines:
         """Those of `head` that hold something."""
         return [Row(number, cells) for number, cells in enumerate(self.head, 1) if any(cells)]
 
+    def top(self) -> "Lines":
+        """Just enough lines to tell a chart from a log."""
+        return Lines(lambda: islice(self.lines(), _SAMPLE), self.delimiter)
+
     def is_long(self) -> bool:
         return any(any(map(_text, line)) for line in islice(self.lines(), _HEAD, None))
 
     def count(self, columns: list[int], start: int) -> Iterator[tuple[tuple[str, ...], int]]:
-        """How often each filling of these columns occurs, from the line `start` on."""
+        """How often each filling of these columns occurs, from the line `start` on.
+
+        A filling may come again: they are counted in batches, so that faults are soon found.
+        """
         pick, width = itemgetter(*columns), max(columns) + 1
         padding = [""] * width
         lines = islice(self.lines(), start, None)
+        fillings = (pick(x if len(x) >= width else [*x, *padding]) for x in lines)
+        size = _HEAD
+        while counts := _counted(fillings, size):
+            yield from ((tuple(map(_text, cells)), copies) for cells, copies in counts.items())
+            size = min(8 * size, _LARGEST_BATCH)
+
+
+def _counted(fillings: Iterator[tuple[Any, ...]], enough: int) -> Counter[tuple[Any, ...]]:
+    """The next ones, until `enough` of them are distinct."""
+    counts: Counter[tuple[Any, ...]] = Counter()
+    while len(counts) < enough and (part := list(islice(fillings, _HEAD))):
         try:
-            counts = Counter(pick(x if len(x) >= width else [*x, *padding]) for x in lines)
+            counts.update(part)
         except TypeError:
             raise InputError("a name or a result is a list or an object") from None
-        return ((tuple(map(_text, cells)), copies) for cells, copies in counts.items())
+    return counts
 
 
 def _text(cell: Any) -> str:
@@ -85,8 +106,10 @@ def from_content(content: str | bytes, options: Options) -> Lines:
     text = unpack(content, options)
     if isinstance(text, Grid):
         return _from_grid(text, options)
+    if re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):
+        return _from_records(lambda: _json_lines(text))
     if records := _json_records(text):
-        return _from_records(records)
+        return _from_records(lambda: records)
     if is_pgn(text):
         return Lines(lambda: pgn_lines(text))
     sample = [
@@ -148,27 +171,39 @@ def _from_grid(grid: Grid, options: Options) -> Lines:
 
 
 def _json_records(text: str) -> list[Mapping[Any, Any]] | None:
-    """A list of objects, or an object a line. Other JSON, and its faults, are left to the grid."""
-    is_list = re.match(r"\s*\[\s*\{", text)
-    if not is_list and not re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):
+    """A list of objects. Other JSON, and its faults, are left to the grid."""
+    if not re.match(r"\s*\[\s*\{", text):
         return None
+    require_memory(_BYTES_A_MEMBER * text.count('":'), "unlike JSON lines or CSV, so long a list")
     try:
-        joined = text if is_list else "[" + re.sub(r"\}\s*\n\s*(?=\{)", "},", text) + "]"
-        records: list[Any] = json.loads(joined)
+        records: list[Any] = json.loads(text)
     except (ValueError, RecursionError):
         return None
     return records if all(isinstance(record, dict) for record in records) else None
 
 
-def _from_records(records: Sequence[Mapping[Any, Any]]) -> Lines:
-    keys = list(dict.fromkeys(chain.from_iterable(records[:_HEAD])))
-    return Lines(lambda: chain([keys], ([*map(record.get, keys)] for record in records)))
+def _json_lines(text: str) -> Iterator[Mapping[Any, Any]]:
+    decode, find, end = json.JSONDecoder().raw_decode, re.compile(r"\S").search, 0
+    while start := find(text, end):
+        try:
+            record, end = decode(text, start.start())
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            number = text.count("\n", 0, start.start()) + 1
+            raise InputError(f"line {number} is not a valid JSON object")
+        yield record
+
+
+def _from_records(records: Callable[[], Iterable[Mapping[Any, Any]]]) -> Lines:
+    keys = list(dict.fromkeys(chain.from_iterable(islice(records(), _HEAD))))
+    return Lines(lambda: chain([keys], ([*map(record.get, keys)] for record in records())))
 
 
 def from_python(data: Any, names: Iterable[object] | None = None) -> Lines:
     shape = getattr(data, "shape", ())
-    if len(shape) == 2 and min(shape) > _HEAD:
-        raise TooLargeError(f"there are more than {MAX_NAMES:,} names")
+    is_bare = isinstance(data, np.ndarray) and data.dtype.kind in "biuf"
+    check_name_count(min(shape) if len(shape) == 2 else 0, 0 if is_bare else MOST_EXTRAS)
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(data, pandas.Series):
         data = data.to_frame(data.name or "result")
@@ -191,11 +226,12 @@ def from_python(data: Any, names: Iterable[object] | None = None) -> Lines:
         return Lines(lambda: data)
     lines = list(data.to_numpy() if hasattr(data, "to_numpy") else data)
     if lines and all(isinstance(line, Mapping) for line in lines):
-        return _from_records(lines)
+        return _from_records(lambda: lines)
     if not all(issubclass(kind, list | tuple | np.ndarray) for kind in set(map(type, lines))):
         raise InputError("each line of a table of results must be a list or a tuple")
     if names is not None:
         given = list(names)
+        check_name_count(len(given))
         if any(len(line) != len(given) for line in [lines, *lines]):
             raise InputError(f"with {len(given):,} names, a chart has as many rows and columns")
         lines = [["", *given], *([name, *line] for name, line in zip(given, lines, strict=True))]
@@ -222,7 +258,7 @@ def _from_mapping(data: Mapping[Any, Any]) -> Lines:
         return from_python([(*key, *results) for key, results in spread.items()])
     if all(isinstance(row, Mapping) for row in data.values()):
         names = list(dict.fromkeys(chain(data, *data.values())))
-        check_cell_count(len(names) ** 2)
+        check_name_count(len(names))
         return from_python([[data.get(a, {}).get(b) for b in names] for a in names], names)
     lengths = {len(x) if hasattr(x, "__len__") else -1 for x in data.values()}
     if len(lengths) > 1 or -1 in lengths:

@@ -4,15 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from matrixgames._cells.chart import is_no_result, name_key
 from matrixgames._cells.options import option
 from matrixgames._cells.spelling import is_number, read_record
+from matrixgames._runtime.memory import require_memory
 from matrixgames.errors import InputError
 from matrixgames.matchups._columns import DRAWS, FIRST, GOALS, LOSSES, SECOND, WINS, Plan, words
 from matrixgames.matchups._lines import Lines
-from matrixgames.matchups._tally import Reading, Tally, some
+from matrixgames.matchups._tally import Reading, Tally, check_name_count, some
 from matrixgames.matchups._values import (
     Entry,
     add_entries,
@@ -31,6 +33,7 @@ _SPELLINGS = (
 _UNPLAYED = re.compile(
     r"p ?[-–:] ?p|ppd|vs\.?|(?:match )?(?:postponed|cancell?ed|abandoned|void|scheduled)", re.I
 )
+_LINES_BETWEEN_CHECKS, _BYTES_A_LINE = 2**17, 600
 
 
 class _Line(NamedTuple):
@@ -45,12 +48,10 @@ class _Line(NamedTuple):
 
 def add_log(tally: Tally, source: Lines, plan: Plan, reading: Reading) -> str:
     """Add its lines to the tally, and say what they were."""
-    lines = _named_lines(tally, source, plan)
-    if reading.ignore:
-        lines = {line: n for line, n in lines.items() if not set(line[:2]) & set(reading.ignore)}
-    counts = {text for line in lines for text in line[3:] if not _is_unplayed(text)}
+    lines = _named_lines(tally, source, plan, set(reading.ignore))
+    counts = set(filterfalse(_is_unplayed, {text for line in lines for text in line[3:]}))
     if "won" not in plan.roles:  # a column of draws may hold flags
-        counts = {line.games for line in lines if not is_no_result(line.games)}
+        counts = set(filterfalse(is_no_result, {line.games for line in lines}))
     numbers = read_numbers(counts, reading, source.delimiter)
     used = ", ".join(map(plan.title, plan.roles.values()))
     unused = [h for j, h in enumerate(plan.headings) if h and j not in plan.roles.values()]
@@ -90,17 +91,24 @@ def add_log(tally: Tally, source: Lines, plan: Plan, reading: Reading) -> str:
     return add_entries(tally, entries, reading, source.delimiter)
 
 
-def _named_lines(tally: Tally, source: Lines, plan: Plan) -> dict[_Line, int]:
+def _named_lines(tally: Tally, source: Lines, plan: Plan, ignore: set[str]) -> dict[_Line, int]:
     """Each distinct line with its number of copies."""
     roles = [role for role in _Line._fields if role in plan.roles]
     header = tuple(plan.headings[plan.roles[role]] for role in roles) if plan.headings else None
     lines: Counter[_Line] = Counter()
-    nameless = 0
-    for cells, copies in source.count([plan.roles[role] for role in roles], plan.start):
+    names, keys, nameless = set[str](), set[str](), 0
+    counted = source.count([plan.roles[role] for role in roles], plan.start)
+    for done, (cells, copies) in enumerate(counted):
+        if done % _LINES_BETWEEN_CHECKS == 0:
+            require_memory(_BYTES_A_LINE * len(lines), f"a log of {len(lines):,} different lines")
         first, second = cells[:2]
         if not first or not second or (first.lower() in ("draw", "tie") and first == second):
             nameless += copies * any(cells)
-        elif cells != header:  # joined files repeat it
+        elif cells != header and ignore.isdisjoint(cells[:2]):  # joined files repeat the header
+            if first not in names or second not in names:
+                names.update(cells[:2])
+                keys.update(map(name_key, cells[:2]))
+                check_name_count(len(keys))
             lines[_Line(**dict(zip(roles, cells, strict=True)))] += copies
     if nameless:
         tally.notes.append(f"Left out lines without two names: {nameless:,}.")

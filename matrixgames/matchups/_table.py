@@ -22,7 +22,16 @@ from matrixgames.matchups._charts import Sides, named_sides, placed_sides, witho
 from matrixgames.matchups._columns import plan_log, words
 from matrixgames.matchups._lines import Lines, from_content, from_python
 from matrixgames.matchups._logs import add_log
-from matrixgames.matchups._tally import KINDS, MAX_NAMES, Pooled, Reading, Tally, some
+from matrixgames.matchups._tally import (
+    KINDS,
+    MAX_NAMES,
+    MOST_EXTRAS,
+    Pooled,
+    Reading,
+    Tally,
+    check_name_count,
+    some,
+)
 from matrixgames.matchups._values import Entry, add_entries, may_be_score, read_numbers
 
 
@@ -158,6 +167,7 @@ def _add(tally: Tally, source: Lines, reading: Reading, games: Any) -> tuple[boo
     """Returns whether the source is a chart, and what its results are."""
     if not isinstance(games, Lines | None):
         games = whole_number("games", games, least=1, most=10**15)
+    _check_width(source.top(), reading)
     _check_ignored(source, reading)
     chart = None if reading.columns else find_chart(source.rows())
     if chart is None and (plan := plan_log(source.head, reading)):
@@ -185,6 +195,14 @@ def _add(tally: Tally, source: Lines, reading: Reading, games: Any) -> tuple[boo
     return True, f"{what} (the {'column' if reading.by == 'columns' else 'row'}'s)"
 
 
+def _check_width(top: Lines, reading: Reading) -> None:
+    """Refuse a wide chart by its first lines. A log may have any number of columns."""
+    width = max((sum(map(bool, line)) for line in top.head), default=0)
+    is_wide = width > MAX_NAMES + MOST_EXTRAS and not reading.columns
+    if is_wide and (find_chart(top.rows()) or not plan_log(top.head, reading)):
+        check_name_count(width)
+
+
 def _check_ignored(source: Lines, reading: Reading) -> None:
     unknown = set(reading.ignore)
     for line in source.lines() if unknown else ():
@@ -197,13 +215,13 @@ def _check_ignored(source: Lines, reading: Reading) -> None:
 
 
 def _chart_entries(tally: Tally, source: Lines, reading: Reading) -> tuple[list[Entry], list[str]]:
-    rows = with_last_column_first(Grid(source.rows())).rows
+    rows = with_last_column_first(Grid(source.rows()), reading.ignore).rows
     chart = find_chart(rows) or find_chart(rows, least=1)
     sides: Sides = (
         named_sides(chart, rows, reading, tally) if chart else placed_sides(rows, reading, tally)
     )
     if source.is_long():
-        raise TooLargeError(f"there are more than {MAX_NAMES:,} names")
+        raise TooLargeError(f"a chart can have at most {MAX_NAMES:,} names")
     ignored = set(map(name_key, reading.ignore))
     names = [name for name in sides.rows | sides.columns if name_key(name) not in ignored]
     for name in names:

@@ -14,6 +14,8 @@ from matrixgames._runtime.labels import listing
 from matrixgames.errors import InputError, TooLargeError
 
 MAX_NAMES = 1000
+MOST_EXTRAS = 100
+"""The rows or columns that a chart may have beside those of its names."""
 KINDS = ("rates", "percents", "tenths", "winnings", "wins", "scores")
 
 _LARGEST = 1e100
@@ -46,6 +48,12 @@ def some(names: list[str]) -> str:
     return listing(names[:8], len(names))
 
 
+def check_name_count(count: int, spare: int = 0) -> None:
+    """`spare` allows for what is counted and may be no name, such as a chart's tallies."""
+    if count > MAX_NAMES + spare:
+        raise TooLargeError(f"there are more than {MAX_NAMES:,} names")
+
+
 class Tally:
     def __init__(self) -> None:
         self.names: list[str] = []
@@ -64,9 +72,8 @@ class Tally:
             place = self._places[name] = self._keys.setdefault(name_key(name), len(self.names))
             if place < len(self.names):
                 self.notes.append(f"{name!r} is taken for {self.names[place]!r}.")
-            elif place == MAX_NAMES:
-                raise TooLargeError(f"there are more than {MAX_NAMES:,} names")
             else:
+                check_name_count(place + 1)
                 self.names.append(unicodedata.normalize("NFC", " ".join(name.split())))
         return self._places[name]
 

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 from matrixgames import InputError, TooLargeError, formats, lp
+from matrixgames._cells import delimited
+from matrixgames._cells.grid import Row
 
 PAYOFFS = [[3, -1, Fraction(5, 2)], [-2, 1200, Fraction(1, 2)]]
 ROWS, COLUMNS = ("Café", "Go down"), ("L", "M", "R")
@@ -208,7 +210,10 @@ def test_limits(content):
     ("start", "line", "mark", "end"),
     [
         *(("", "{}\n", mark, "") for mark in ",; \t"),
-        ("[", "[{}],", ",", "]"),
+        ("", '"{}"\n', '","', ""),
+        ("", "({},-7)\n", ",-7),(", ""),
+        ("", "1/{}\n", "   1/", ""),
+        ("[", "[{}],", ",", "[" + "7," * 19 + "7]]"),
         ("|" + "|a" * 20 + "|\n|-|-|\n", "|r|{}|\n", "|", ""),
     ],
 )
@@ -217,17 +222,22 @@ def test_a_table_just_over_the_limit_is_refused_unsplit(start, line, mark, end, 
         return start + line.format(mark.join("7" * 20)) * rows + end
 
     monkeypatch.setattr("matrixgames._cells.options.MAX_CELLS", 4000)
-    assert formats.parse(table(180)).shape == (180, 20)
-    for name in ("delimited.Row", "json_tables._loaded"):
-        monkeypatch.setattr(f"matrixgames._cells.{name}", None)
+    assert formats.parse(table(180)).shape[1] == 20
+    made = []
+    monkeypatch.setattr(delimited, "Row", lambda *row: made.append(row) or Row(*row))
+    monkeypatch.setattr("matrixgames._cells.json_tables._loaded", None)
     with pytest.raises(TooLargeError):
         formats.parse(table(220))
+    assert len(made) <= 3
 
 
 @pytest.mark.parametrize("form", ["{}", "[{}]"])
 def test_a_long_line_is_refused_before_it_is_split(form, monkeypatch):
     monkeypatch.setattr("matrixgames._cells.options.MAX_CELLS", 1000)
-    monkeypatch.setattr("matrixgames._cells.delimited._cells", None)
+    cells = delimited._cells
+    monkeypatch.setattr(
+        delimited, "_cells", lambda line, mark: len(line) < 5000 and cells(line, mark)
+    )
     monkeypatch.setattr("matrixgames._cells.notation.MachineNumber", None)
     with pytest.raises(TooLargeError):
         formats.parse(form.format("1 " * 5000))

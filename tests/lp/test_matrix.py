@@ -159,8 +159,9 @@ def test_sparse_entries_given_twice_add_up(form, size):
 
 def test_a_frame_with_its_labels_in_a_column_gets_advice():
     frame = pd.DataFrame({"move": ["up", "down"], "left": [3, -2], "right": [-1, 1]})
-    with pytest.raises(InputError, match=r"set_index\('move'\)"):
-        lp.solve(frame)
+    for given in (frame, frame.iloc[:, ::-1]):
+        with pytest.raises(InputError, match=r"set_index\('move'\)"):
+            lp.solve(given)
 
 
 @pytest.mark.parametrize(
