@@ -1,8 +1,6 @@
 """What is proven of one position, and MTD(f): null-window tests until the bounds meet."""
 
-import math
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from matrixgames._runtime.budget import Budget
@@ -35,21 +33,26 @@ class Claim(NamedTuple):
     move: TokenMove | None
 
 
-def simplest_between(low: Fraction, high: Fraction) -> Fraction:
+def simplest_between(low: Fraction | float, high: Fraction | float) -> Fraction:
     """The fraction with the least denominator in a closed interval."""
     if low <= 0 <= high:
         return Fraction(0)
     if high < 0:
         return -simplest_between(-high, -low)
-    if math.ceil(low) <= high:
-        return Fraction(math.ceil(low))
-    whole = math.floor(low)
-    return whole + 1 / simplest_between(1 / (high - whole), 1 / (low - whole))
+    # Follow the ends' continued fractions while they agree. `latest` and `earlier` are convergents.
+    (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()
+    latest, earlier = (1, 0), (0, 1)
+    while True:
+        ceiling = -(-a // b)
+        term = ceiling if ceiling * d <= c else ceiling - 1
+        latest, earlier = (term * latest[0] + earlier[0], term * latest[1] + earlier[1]), latest
+        if term == ceiling:
+            return Fraction(*latest)
+        a, b, c, d = d, c - term * d, b, a - term * b
 
 
-@lru_cache(maxsize=4096)
 def simplest_score(low: float, high: float) -> float:
-    return float(simplest_between(Fraction(low), Fraction(high)))
+    return low + 0.0 if low == high else float(simplest_between(low, high))
 
 
 class Bounds:

@@ -64,7 +64,8 @@ class Searcher(Positions):
 
     def analyze(self, state: TokenState) -> Analysis:
         equivalents = representatives(self.game, state)
-        after = {same: self.bounds(self.game.play(state, same)) for same in equivalents.values()}
+        distinct = dict.fromkeys(equivalents.values())
+        after = {move: self.bounds(self.game.play(state, move)) for move in distinct}
         children = list(after.values())
 
         def analysis() -> Analysis:
