@@ -1,13 +1,4 @@
-"""The token search on worker processes: `python -m benchmarks.token_workers`.
-
-Each run proves a whole game without the book, from empty tables of at most 512 MB, on workers that
-share no memory and no disk. Start-up is timed apart: it lasts until every worker has loaded the
-compiled engine. The calling process makes the estimates that steer the proof, on two threads while
-the workers wait, and its nodes are counted. It shares the machine with the workers and Dask's
-scheduler, so with more workers than cores only the nodes mean anything. The killed worker gets
-SIGKILL a third of the way through, Dask replaces it, and its last job's nodes are not counted. On
-5×5 the workers are threads, each with a table of its own of at most 64 MB.
-"""
+"""The token search on worker processes: `python -m benchmarks.token_workers`."""
 
 import logging
 import multiprocessing
@@ -76,20 +67,28 @@ def millions(nodes):
     return f"{nodes / 1e6:.3g} M"
 
 
+def on_one_thread(game):
+    return *timed(partial(solve, game, threads=1)), None
+
+
+def middle(runs):
+    return sorted(runs, key=lambda run: run[1])[len(runs) // 2]
+
+
 def compare(game):
-    alone, least = timed(partial(solve, game, threads=1))
-    rows = [["1 thread", millions(alone.nodes), "1.00×", duration(least), "1.00×", ""]]
-    runs = {
-        "2 processes": (processes(2),),
-        "8 processes": (processes(8),),
-        "Dask, 2 workers": (dask(2),),
-        "Dask, 8 workers, one killed": (dask(8), alone.nodes // 3),
-    }
-    for name, settings in runs.items():
-        found, seconds, start_up = on_workers(game, *settings)
+    pairs = [(on_one_thread(game), on_workers(game, processes(2))) for _ in range(3)]
+    runs = dict(
+        zip(("1 thread", "2 processes"), map(middle, zip(*pairs, strict=True)), strict=True)
+    )
+    (alone, least, _), rows = runs["1 thread"], []
+    runs["8 processes"] = on_workers(game, processes(8))
+    runs["Dask, 2 workers"] = on_workers(game, dask(2))
+    runs["Dask, 8 workers, one killed"] = on_workers(game, dask(8), alone.nodes // 3)
+    for name, (found, seconds, start_up) in runs.items():
         assert found.value == alone.value
         work = millions(found.nodes), f"{found.nodes / alone.nodes:.2f}×"
-        rows.append([name, *work, duration(seconds), f"{least / seconds:.2f}×", duration(start_up)])
+        speed = duration(seconds), f"{least / seconds:.2f}×"
+        rows.append([name, *work, *speed, duration(start_up) if start_up else ""])
     header = ["run", "nodes", "overhead", "time", "speed", "start-up"]
     print_table(f"{game}, worth {alone.value}", header, rows)
 

@@ -1,4 +1,3 @@
-import itertools
 import math
 import random
 from fractions import Fraction
@@ -7,9 +6,10 @@ from matrixgames._tokens.bounds import simplest_between, simplest_score
 
 
 def plain_simplest(low, high):
-    for denominator in itertools.count(1):
-        if inside := range(math.ceil(low * denominator), math.floor(high * denominator) + 1):
-            return Fraction(min(inside, key=abs), denominator)
+    denominator = 1
+    while not (inside := range(math.ceil(low * denominator), math.floor(high * denominator) + 1)):
+        denominator += 1
+    return Fraction(min(inside, key=abs), denominator)
 
 
 def test_the_simplest_fraction_is_the_first_found_by_denominator():

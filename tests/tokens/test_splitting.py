@@ -90,6 +90,19 @@ def test_every_move_has_the_same_value_when_split(monkeypatch):
     assert all(end_of_line(game, state, e.line) == e.value for e in split)
 
 
+def test_no_job_grows_long_on_a_move_that_cannot_be_split(monkeypatch):
+    """Ctrl-C cannot reach a worker, and a player who is alone leaves nothing to share out."""
+    game, sent, send = TokenGame(4, 4, (1, 30)), [], crew.Crew.send
+    monkeypatch.setattr(splitter, "LOCAL_NODES", 1)
+    monkeypatch.setattr(splitter, "MOST_JOB_NODES", 10)
+    monkeypatch.setattr(crew.Crew, "send", lambda *call: (sent.append(call[-1]), send(*call)))
+    prover = splitter.Splitter(Pretend(2, monkeypatch), SharingEngine(game), {})
+    root = Bounds(game.initial_state())
+    root.prove(prover, Budget())
+    assert root.lower == float(search.best_move(game).value)
+    assert max(job.nodes for job in sent) < 20
+
+
 def test_eight_workers_all_help_and_repeat_little(monkeypatch):
     alone, pool = search.best_move(GAME, threads=1), Pretend(8, monkeypatch)
     found = search.best_move(GAME, executor=pool)

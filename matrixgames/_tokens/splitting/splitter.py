@@ -21,6 +21,7 @@ from matrixgames._tokens.splitting.tree import Split
 
 LOCAL_NODES = 4_000  # a test this short is over before a task would be
 MOST_JOB_NODES = 2_000_000
+_DELAYS_WAITED = 16  # by all the workers together, for a split
 
 
 class Splitter:
@@ -65,18 +66,23 @@ class Splitter:
         idle = self._crew.idle
         while len(chosen) < idle and (split := root.safest()):
             chosen.append((split, split.take_moves()))
+        has_spare_work = root.safest() is not None
+        is_lone_job = self._crew.size - idle + len(chosen) == 1
+        if is_lone_job and len(chosen) < idle and (split := root.deepest_waiting()):
+            chosen.append((split, split.take_moves()))  # a gamble, for a worker that would be idle
         if chosen:
-            nodes = self._job_nodes(budget, has_spare_work=root.safest() is not None)
+            nodes = self._job_nodes(budget, has_spare_work=has_spare_work)
             for split, moves in chosen:
                 self._crew.send(split, Job(split.state, threshold, moves, nodes * split.patience))
 
     def _job_nodes(self, budget: Budget, *, has_spare_work: bool) -> int:
         """Short jobs lose time on the way, and long ones keep others waiting for work and proofs.
 
-        The geometric mean balances the two. With no work to spare, only a split brings more.
+        The geometric mean balances the two. With no work to spare, only a split brings more, and
+        the more workers wait for one, the sooner it should come.
         """
         size, delay = self._crew.size, self._crew.delay
-        nodes = 2 * delay
+        nodes = max(2, _DELAYS_WAITED // size) * delay
         if has_spare_work:
             nodes = max(nodes, math.isqrt(delay * budget.nodes // size))
         return max(1, min(nodes, MOST_JOB_NODES, budget.nodes_left() // size))
@@ -86,18 +92,20 @@ class Splitter:
         for split, job, outcome in self._crew.collect():
             budget.nodes += outcome.attempt.nodes
             if split.is_needed:
-                self._take_back(split, job, outcome)
+                self._take_back(split, job, outcome, budget)
 
-    def _take_back(self, split: Split, job: Job, outcome: Outcome) -> None:
+    def _take_back(self, split: Split, job: Job, outcome: Outcome, budget: Budget) -> None:
         (finished, score, is_stuck, nodes), replies = outcome
         left = job.moves[finished:]
         if replies:
             move = left.pop(0)
-            after = self._engine.game.play(split.state, unpack_move(move))
-            split.children.append(Split(after, replies, split, move))
+            split.children.append(Split(self._after(split, move), replies, split, move))
             split.children[-1].nodes = job.nodes
-        elif is_stuck:
+        elif is_stuck and job.nodes < MOST_JOB_NODES:
             split.patience *= 2
+        elif is_stuck:  # nothing could stop so long a job, so this process takes the move
+            verdict = self._engine.test(self._after(split, left.pop(0)), job.threshold, budget)
+            finished, score = finished + 1, split.better(score, verdict.score)
         split.jobs -= 1
         split.nodes += nodes
         split.waiting = left + split.waiting
@@ -106,10 +114,13 @@ class Splitter:
             split.finished += finished
             self._learn(split, job.threshold, score, job.moves[finished - 1])
 
+    def _after(self, split: Split, move: int) -> TokenState:
+        return self._engine.game.play(split.state, unpack_move(move))
+
     def _learn(self, split: Split, threshold: float, score: float, move: int) -> None:
         """Take in a finished move, and pass on each verdict that follows."""
         mover, winner = split.state.turn, int(score < threshold)
-        split.score = min(split.score, score) if mover else max(split.score, score)
+        split.score = split.better(split.score, score)
         if winner != mover and (split.waiting or split.begun):
             return
         split.is_decided, move = True, move if winner == mover else NO_MOVE

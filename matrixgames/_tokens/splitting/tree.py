@@ -32,6 +32,10 @@ class Split:
     def is_needed(self) -> bool:
         return not self.is_decided and (self.parent is None or self.parent.is_needed)
 
+    def better(self, one: float, other: float) -> float:
+        """Of two scores, for the mover."""
+        return min(one, other) if self.state.turn else max(one, other)
+
     def take_moves(self) -> list[int]:
         """For a job."""
         moves, self.waiting = self.waiting[: self.moves_a_job], self.waiting[self.moves_a_job :]
@@ -41,6 +45,10 @@ class Split:
     def safest(self) -> "Split | None":
         """Where, here or below, another job is least likely to be wasted."""
         return min(self._ready(), key=lambda one: one.begun / (one.finished + 1), default=None)
+
+    def deepest_waiting(self) -> "Split | None":
+        below = (child.deepest_waiting() for child in self.children)
+        return next(filter(None, below), self if self.waiting else None)
 
     def _ready(self) -> Iterator["Split"]:
         """Young brothers wait: a move goes alone until some are refuted, since it usually wins.
