@@ -97,7 +97,9 @@ class Splitter:
     def _take_back(self, split: Split, job: Job, outcome: Outcome, budget: Budget) -> None:
         (finished, score, is_stuck, nodes), replies = outcome
         left = job.moves[finished:]
-        if replies:
+        if split.children and not split.finished + finished:
+            pass  # a gamble, which as a split would draw the workers from the likelier move
+        elif replies:
             move = left.pop(0)
             split.children.append(Split(self._after(split, move), replies, split, move))
             split.children[-1].nodes = job.nodes
