@@ -1,6 +1,7 @@
 """The chain that a policy makes of a game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,41 @@ from matrixgames._model.slips import check_repeatable
 from matrixgames._runtime.numbers import Given
 from matrixgames.errors import TooLargeError
 from matrixgames.markov._payoffs import Payoffs, payoff_columns
-from matrixgames.markov._played import NeedsPythonError, seat_weights, with_policy_compiled
+from matrixgames.markov._played import (
+    NeedsPythonError,
+    needs_compiling,
+    seat_weights,
+    with_policy_compiled,
+)
 from matrixgames.markov._weighing import random_chain, solved_chain
 from matrixgames.progress import ProgressCallback
+
+_WORK_OF_COMPILING, _WORK_A_STATE = 750_000, 5
+"""In edges listed by Python. A count, unlike a clock, takes the same path in every run."""
+
+
+class _Overtaken(Exception):
+    def __init__(self, chain: tuple[Graph, Payoffs]) -> None:
+        self.chain = chain
+
+
+class _ListerOfSmallChains(PlainLister):
+    """Python lists a small chain sooner than a policy compiles. Kernels take a larger one."""
+
+    def __init__(
+        self, in_kernels: Callable[[], tuple[Graph, Payoffs] | None], *listing: Any
+    ) -> None:
+        super().__init__(*listing)
+        self._in_kernels, self._work_left = in_kernels, float(_WORK_OF_COMPILING)
+
+    def explore(self, first: int) -> Graph:
+        if self._work_left <= 0:
+            if chain := self._in_kernels():
+                raise _Overtaken(chain)
+            self._work_left = np.inf
+        block = super().explore(first)
+        self._work_left -= len(block.targets) + _WORK_A_STATE * len(block)
+        return block
 
 
 def game_chain(
@@ -29,8 +62,12 @@ def game_chain(
     rules = Rules(game)
     check_repeatable(game)
     play = Players(rules, policy)
-    if chain := _compiled_chain(rules, play, max_states, progress):
+    in_kernels = partial(_compiled_chain, rules, play, max_states, progress)
+    is_put_off = needs_compiling(rules, play)
+    if not is_put_off and (chain := in_kernels()):
         return chain
+    rules = Rules(plain(game))
+    play = Players(rules, policy)
     move_payoffs, move_codes = Catalogue[Given](), list[int]()
 
     def paid_decision(state: Any) -> Sequence[Any]:
@@ -42,8 +79,12 @@ def game_chain(
         graph = list_chain(game, max_states)
     else:
         decide = paid_decision if rules.has_move_payoff else play.decision
-        lister = PlainLister(rules.start(), decide, play.outcomes, play.check, max_states)
-        graph = list_states(lister, progress)
+        listing = rules.start(), decide, play.outcomes, play.check, max_states
+        lister = _ListerOfSmallChains(in_kernels, *listing) if is_put_off else PlainLister(*listing)
+        try:
+            graph = list_states(lister, progress)
+        except _Overtaken as overtaken:
+            return overtaken.chain
     payoffs = Catalogue[tuple[Given, ...]]()
     codes = payoffs.codes(rules.payoffs(graph.states[n]) for n in graph.endings().tolist())
     columns = payoff_columns(payoffs.items, play.count)

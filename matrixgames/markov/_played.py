@@ -55,6 +55,12 @@ def with_policy_compiled(
     return None
 
 
+def needs_compiling(rules: Rules, play: Players) -> bool:
+    """Would kernels first have to compile a policy of this compiled game?"""
+    ready = None, _RANDOM, _NOBODY
+    return is_compiled(rules.game) and any(_kind(each) not in ready for each in play.policies)
+
+
 def seat_weights(rules: Rules, play: Players, seat: int, graph: GameGraph) -> Floats | None:
     """For each move of the whole game, how the seat's policy weighs its part; or else None."""
     if _kind(play.policies[seat]) is None:

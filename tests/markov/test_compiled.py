@@ -55,7 +55,8 @@ def fast():
 @pytest.fixture
 def only_kernels(monkeypatch):
     def forbid():
-        monkeypatch.setattr(_listing, "PlainLister", None)
+        monkeypatch.setattr(_listing.PlainLister, "_block", None)
+        monkeypatch.setattr(_listing, "_WORK_OF_COMPILING", 0)
         monkeypatch.setattr(_simulate, "_play", None)
 
     return forbid
@@ -93,6 +94,17 @@ def test_policies_in_kernels(fast, only_kernels, policy, games):
     one, three = (markov.simulate(fast, policy, games=games, seed=1, threads=n) for n in (1, 3))
     assert one == three and list(one.probabilities) == list(three.probabilities)
     assert estimates(one, plain.absorption()) and type(next(iter(one.probabilities))) is Place
+
+
+def test_a_policy_is_compiled_only_for_a_large_chain(fast, monkeypatch):
+    policy, tries = [careful, "random"], []
+    plain = Chain.from_game(RACE, policy)
+    monkeypatch.setattr(_listing, "_compiled_chain", lambda *given: tries.append(given))
+    monkeypatch.setattr(_listing.PlainLister, "block_size", 2)
+    for work, expected in ((_listing._WORK_OF_COMPILING, 0), (10, 1)):
+        monkeypatch.setattr(_listing, "_WORK_OF_COMPILING", work)
+        same_chains(Chain.from_game(fast, policy), plain, exact=True)
+        assert len(tries) == expected
 
 
 def test_solutions_in_kernels(fast, only_kernels):
