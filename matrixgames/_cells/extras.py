@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from matrixgames._cells.chart import cell_at
 from matrixgames._cells.grid import Grid, Layout, Row
-from matrixgames._cells.options import option
+from matrixgames._cells.options import Options, option
 from matrixgames._cells.spelling import is_payoff, is_record, is_text
 from matrixgames._runtime.labels import MOST_SHOWN, listing
 from matrixgames.errors import InputError
@@ -69,8 +69,10 @@ def _without_columns(layout: Layout, gone: list[int]) -> Layout:
     )
 
 
-def with_last_column_first(grid: Grid, ignore: Collection[str]) -> Grid:
+def with_last_column_first(grid: Grid, options: Options) -> Grid:
     """Where the rows' names stand to the right of the numbers, and none to their left."""
+    if grid.labels or grid.choice:
+        return grid
     rows = [row for row in grid.rows if any(row.cells)]
     last = max((at for row in rows[-1:] for at, cell in enumerate(row.cells) if cell), default=0)
     if last < 2 or not _is_name(rows[-1].cells[last]):
@@ -79,9 +81,10 @@ def with_last_column_first(grid: Grid, ignore: Collection[str]) -> Grid:
     names = [cell_at(row, last) for row in rows[start:]]
     header = rows[start - 1] if start and any(rows[start - 1].cells[1:]) else None
     if (
-        not len(set(filter(_is_name, names))) == len(names) > 1
+        options.labels not in ("auto", "both" if header else "rows")
+        or not len(set(filter(_is_name, names))) == len(names) > 1
         or any(_is_name(row.cells[0]) or any(row.cells[last + 1 :]) for row in rows[start:])
-        or (header and cell_at(header, last) in ignore)
+        or (header and cell_at(header, last) in options.ignore)
         or (header and (_NOTES.fullmatch(cell_at(header, last)) or not header.cells[0]))
     ):
         return grid

@@ -109,9 +109,10 @@ def _scale(grid: Grid, chart: Chart | None, splits: list[_Pair]) -> int | None:
     is_unreduced = any(a % 1 or b % 1 or gcd(int(a), int(b)) != 1 for a, b in parts.values())
     whole = _common_total(splits)
     if chart is None:
+        if not whole or not (is_unreduced or whole == 100):
+            return None
         numbers = sum(is_payoff(cell) for row in grid.rows for cell in row.cells)
-        is_most = len(splits) > 1 and 3 * len(splits) > 2 * numbers
-        return whole if is_most and (is_unreduced or whole == 100) else None
+        return whole if len(splits) > 1 and 3 * len(splits) > 2 * numbers else None
     cells = {
         (a, b): parts.get((id(chart.rows[a]), chart.columns[b]))
         for a, b in permutations(chart.rows, 2)

@@ -104,8 +104,8 @@ def _from_grid(grid: Grid, options: Options) -> PayoffMatrix:
     if is_free and (lines := listed_cells(grid)):
         grid.notes.append("each line is read as one cell: its row, its column and its payoff")
         grid = pivot(grid, lines)
-    elif is_free:
-        grid = with_last_column_first(grid, options.ignore)
+    else:
+        grid = with_last_column_first(grid, options)
     plain_chart(grid, options)
     layout = without_extras(locate(grid, options), options.ignore)
     plain_diagonal(layout, options)

@@ -18,6 +18,7 @@ from matrixgames._runtime.arrays import (
     integer_rows,
 )
 from matrixgames._runtime.labels import COLUMN, ROW, SIDES, find_actions
+from matrixgames._runtime.memory import require_memory
 from matrixgames._runtime.numbers import (
     Rational,
     as_simple_fraction,
@@ -45,6 +46,7 @@ from matrixgames.progress import ProgressCallback
 
 Limits = list[list[int]]
 
+_BYTES_A_CELL = 100
 _MOST_EXCESS = 1e-13
 
 
@@ -80,6 +82,7 @@ def solve_constrained(
         for player, given in enumerate((row_constraints, column_constraints))
     )
     if not exact and matrix.shape[ROW] * matrix.shape[COLUMN] > SMALL_CELLS:
+        require_memory(_BYTES_A_CELL * matrix.entries.size, "a constrained game of this size")
         game = centred(matrix)
         scaled = [np.array([[c / max(map(abs, r)) for c in r] for r in side]) for side in (f, g)]
         if found := wait_for(lambda: _in_floats(game, *scaled), report, "solving with cvxpy"):

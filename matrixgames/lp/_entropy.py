@@ -8,19 +8,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from matrixgames._runtime.arrays import Floats, TableLike, dense, integer_rows, rational_rows
+from matrixgames._runtime.arrays import Floats, TableLike, dense, integer_rows
 from matrixgames._runtime.labels import COLUMN, ROW
 from matrixgames._runtime.numbers import SIMPLE_DENOMINATOR, Rational, as_simple_fraction
 from matrixgames.errors import InputError, SolverError
 from matrixgames.lp._exact.face import Face
 from matrixgames.lp._floats import entropy
 from matrixgames.lp._floats.certificate import CentredGame, centred, certified, certify
-from matrixgames.lp._matrix import PayoffMatrix, as_matrix
+from matrixgames.lp._matrix import PayoffMatrix, as_matrix, exact_rows
 from matrixgames.lp._optimal import optimal_faces
 from matrixgames.lp._solution import Solution, rounded_solution
 from matrixgames.lp._solve import solve
@@ -41,8 +39,8 @@ def max_entropy(payoffs: TableLike, *, progress: ProgressCallback | None = None)
     matrix = as_matrix(payoffs)
     cells = dense(matrix.entries)
     with suppress(OverflowError, InputError, np.linalg.LinAlgError), np.errstate(all="ignore"):
-        floats, solution = cells.astype(np.float64), solve(matrix, progress=progress)
-        if _is_the_only_one(floats, solution):
+        solution = solve(matrix, progress=progress)
+        if _is_the_only_one(cells.astype(np.float64), solution):
             return solution
         if cells.size > _MOST_EXACT_CELLS:
             game = centred(as_matrix(cells))
@@ -91,7 +89,7 @@ def _in_floats(game: CentredGame, report: Report) -> Solution | None:
 
 
 def _from_faces(matrix: PayoffMatrix, progress: ProgressCallback | None) -> Solution:
-    rows, denominator = integer_rows(_as_meant(dense(matrix.entries)))
+    rows, denominator = integer_rows(_as_meant(matrix))
     whole = PayoffMatrix(rows)
     whole_value, faces = optimal_faces(whole, progress)
     value = whole_value / denominator
@@ -110,13 +108,14 @@ def _from_faces(matrix: PayoffMatrix, progress: ProgressCallback | None) -> Solu
     return rounded_solution(matrix, value, *(_among_extreme_points(face, tick) for face in faces))
 
 
-def _as_meant(cells: NDArray[Any]) -> list[list[Rational]]:
+def _as_meant(matrix: PayoffMatrix) -> list[list[Rational]]:
     """A table of rates such as 28/50 − 1/2 keeps its ties, although rounding has broken them."""
+    given, cells = exact_rows(matrix), dense(matrix.entries)
     if cells.dtype == np.float64 and cells.max() / 2 - cells.min() / 2 > _LEAST_RANGE:
         rows: list[list[Rational]] = [list(map(as_simple_fraction, row)) for row in cells.tolist()]
         if all(cell.denominator <= SIMPLE_DENOMINATOR for row in rows for cell in row):
             return rows
-    return rational_rows(cells)
+    return given
 
 
 def _spread_out(

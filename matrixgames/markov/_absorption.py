@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from matrixgames._model.limits import MAX_LENGTH
 from matrixgames._runtime.checks import whole_number
 from matrixgames._runtime.display import Table
+from matrixgames._runtime.memory import require_memory
 from matrixgames._runtime.number_text import number_cells
 from matrixgames._runtime.numbers import Value
 from matrixgames._runtime.typeset import Publishable
@@ -22,6 +23,7 @@ from matrixgames.errors import TooLargeError
 MOST_ROWS = 20
 
 _MOST_CELLS = 50_000_000
+_BYTES_A_CHANCE = 48
 _NEGLIGIBLE_TAIL = 1e-9
 
 
@@ -76,6 +78,7 @@ class Absorption(Publishable):
         most = min(MAX_LENGTH, _MOST_CELLS // max(width, 1))
         if n is not None:
             n = whole_number("n", n, most=most)
+            require_memory(_BYTES_A_CHANCE * n * width, f"a table of {n:,} lengths")
             rows, nothing = self._arrivals(), Fraction(0) if self._exact else 0.0
             zeros = np.full(len(self.probabilities), nothing)
             yield from (next(rows, zeros) for _ in range(n + 1))

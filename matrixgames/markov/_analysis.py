@@ -14,6 +14,7 @@ from matrixgames._model.elimination import length_variance, step_forward
 from matrixgames._model.graph import ByState, Flags, Graph, Indices, gather, offsets
 from matrixgames._model.linear import LinearSystem
 from matrixgames._model.numbers import exact_chances, float_payoff
+from matrixgames._runtime.memory import require_memory
 from matrixgames._runtime.numbers import Given, Value, to_flint, to_fraction
 from matrixgames._runtime.ticks import Tick, shifted
 from matrixgames.errors import SolverError
@@ -26,10 +27,13 @@ Numbers: TypeAlias = NDArray[Any]
 
 _LARGEST = 1e280
 _STEPS_TO_GATHER = 30
+_BYTES_A_STATE, _BYTES_AN_EDGE = 80, 12
 
 
 class Analysis:
     def __init__(self, graph: Graph, payoffs: Payoffs | None, exact: bool) -> None:
+        needed = _BYTES_A_STATE * len(graph) + _BYTES_AN_EDGE * len(graph.targets)
+        require_memory(needed, f"solving a chain of {len(graph):,} states")
         self._graph, self._payoffs, self._exact = graph, payoffs, exact
         self._adjacency, self._endings = (graph.edge_starts(), graph.targets), graph.endings()
         self._read: Callable[[Given], Any] = to_flint if exact else float_payoff

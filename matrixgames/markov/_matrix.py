@@ -65,7 +65,8 @@ def matrix_graph(cells: Cells, labels: Iterable[Hashable] | None) -> tuple[Graph
         notes.append(_rescaled(rounded, np.abs(totals[counts > 0] - 1).max()))
     if empty := [states[n] for n in np.flatnonzero(counts == 0).tolist()]:
         notes.append(f"Nothing leaves {some(empty)}, so play ends there.")
-    order, starts = np.argsort(rows, kind="stable"), offsets(counts)
+    order = slice(None) if (rows[1:] >= rows[:-1]).all() else np.argsort(rows, kind="stable")
+    starts = offsets(counts)
     is_numbered = isinstance(states, range)
     graph = Graph(
         states=states,

@@ -128,9 +128,7 @@ def _with_table_keys(text: str) -> str:
 
 
 def _matrix(grid: Grid, options: Options) -> Cells:
-    grid = replace(grid, notes=[])
-    if options.labels == "auto" and not (grid.labels or grid.choice):
-        grid = with_last_column_first(grid, options.ignore)
+    grid = with_last_column_first(replace(grid, notes=[]), options)
     is_bare = options.labels == "none"
     nothing = _NOTHING | {""} if is_bare else _NOTHING
     rows = [

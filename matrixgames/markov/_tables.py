@@ -15,7 +15,7 @@ from matrixgames._runtime.numbers import named_rational
 from matrixgames.errors import InputError
 from matrixgames.lp import PayoffMatrix
 
-_BYTES_A_STATE = 48
+_BYTES_A_STATE, _BYTES_A_CELL = 48, 56
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,11 +62,13 @@ def table_cells(table: Any) -> Cells:
         labels = _frame_labels(table) if is_frame else (matrix.row_labels, matrix.column_labels)
         table = matrix.entries
     if is_sparse(table):
-        require_memory(_BYTES_A_STATE * max(table.shape), "a chain with so many states")
+        needed = _BYTES_A_STATE * max(table.shape) + _BYTES_A_CELL * table.nnz
+        require_memory(needed, "a chain of this size")
         table = table.tocsr(copy=True)
         table.eliminate_zeros()
         rows, columns = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr)), table.indices
     else:
+        require_memory(_BYTES_A_CELL * int(np.count_nonzero(table)), "a chain of this size")
         rows, columns = np.nonzero(table)
     return Cells(
         shape=table.shape,

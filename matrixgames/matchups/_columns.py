@@ -41,6 +41,8 @@ class Plan:
     roles: dict[str, int] = field(default_factory=dict)
     """The column of each of: first, second, result, won, lost, drawn, games."""
     is_dated: bool = False
+    wide_titles: int = 0
+    """The lines above the log that have cells enough for a game."""
 
     def title(self, column: int) -> str:
         return self.headings[column] if self.headings and self.headings[column] else str(column + 1)
@@ -82,6 +84,7 @@ def plan_log(head: Sequence[list[str]], reading: Reading) -> Plan | None:
     padded = [(line + [""] * width)[:width] for line in head[top:]]
     has_header = _is_header(padded[0], padded, reading) or _is_unlike(padded[0], padded[1:])
     plan = Plan(top + has_header, padded[0] if has_header else [])
+    plan.wide_titles = sum(sum(map(bool, line)) >= usual for line in head[:top])
     columns = [[line[j] for line in padded[has_header:] if line[j]] for j in range(width)]
     chosen = [_find(plan, name, width) for name in reading.columns]
     pair = chosen[:2] or _name_columns(plan, padded[has_header:], columns, reading)
@@ -108,6 +111,8 @@ def _is_header(line: list[str], head: Sequence[list[str]], reading: Reading) -> 
     if reading.columns and all(name in line for name in reading.columns):
         return not all(map(str.isdigit, reading.columns))
     known = [j for j, cell in enumerate(line) if _is_name_heading(cell) and not is_number(cell)][:2]
+    if any(line.count(line[j]) > 1 and words(line[j]) & (FIRST | SECOND) for j in known):
+        return False  # a name such as "Bot 1" plays itself, or wins
     names = {cell for other in head if other != line for j in known for cell in other[j : j + 1]}
     is_new = len(known) > 1 and bool(names) and not names & {line[j] for j in known}
     return is_new and not any(map(is_result, line[known[0] :]))

@@ -174,7 +174,7 @@ def _json_records(text: str) -> list[Mapping[Any, Any]] | None:
     """A list of objects. Other JSON, and its faults, are left to the grid."""
     if not re.match(r"\s*\[\s*\{", text):
         return None
-    require_memory(_BYTES_A_MEMBER * text.count('":'), "unlike JSON lines or CSV, so long a list")
+    require_memory(_BYTES_A_MEMBER * text.count('":'), "a JSON list of this length")
     try:
         records: list[Any] = json.loads(text)
     except (ValueError, RecursionError):

@@ -110,6 +110,8 @@ def _named_lines(tally: Tally, source: Lines, plan: Plan, ignore: set[str]) -> d
                 keys.update(map(name_key, cells[:2]))
                 check_name_count(len(keys))
             lines[_Line(**dict(zip(roles, cells, strict=True)))] += copies
+    if plan.wide_titles:
+        tally.notes.append(f"Left out lines above the header: {plan.wide_titles}.")
     if nameless:
         tally.notes.append(f"Left out lines without two names: {nameless:,}.")
     return lines

@@ -14,6 +14,7 @@ from matrixgames._cells.chart import name_key
 from matrixgames._runtime import display
 from matrixgames._runtime.arrays import Floats
 from matrixgames._runtime.checks import whole_number
+from matrixgames._runtime.memory import require_memory
 from matrixgames._runtime.numbers import as_simple_fraction, named_rational
 from matrixgames._runtime.ticks import ticker
 from matrixgames._runtime.typeset import Publishable
@@ -28,6 +29,7 @@ Intervals = dict[str, tuple[float, float]]
 
 _NOISE, _DIGITS = 1e-9, 13
 _TAIL = 0.025
+_BYTES_A_SHARE = 32
 _MOST_EXACT_NAMES = 30
 _MOST_CYCLES, _MOST_UNMET_SHOWN = 5, 10
 _MOST_NAMES_FOR_ALL_REDRAWS = 100
@@ -141,6 +143,8 @@ def rate(
     if redraws is None:
         redraws = 1000 if len(names) <= _MOST_NAMES_FOR_ALL_REDRAWS else 200
     redraws = whole_number("redraws", redraws, most=100_000)
+    if table.games is not None:
+        require_memory(_BYTES_A_SHARE * redraws * len(names), f"keeping {redraws:,} redraws")
     advantages = table._pooled.advantages
     if (is_unmet := np.isnan(advantages)).any():
         advantages = np.where(is_unmet, by_strength(table), advantages)

@@ -215,7 +215,7 @@ def _check_ignored(source: Lines, reading: Reading) -> None:
 
 
 def _chart_entries(tally: Tally, source: Lines, reading: Reading) -> tuple[list[Entry], list[str]]:
-    rows = with_last_column_first(Grid(source.rows()), reading.ignore).rows
+    rows = with_last_column_first(Grid(source.rows()), Options(ignore=reading.ignore)).rows
     chart = find_chart(rows) or find_chart(rows, least=1)
     sides: Sides = (
         named_sides(chart, rows, reading, tally) if chart else placed_sides(rows, reading, tally)

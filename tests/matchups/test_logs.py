@@ -61,6 +61,15 @@ def test_a_seasons_cross_table():
     assert "--kind scores" in matchups.parse(rows.replace("3–1", "3–2", 1)).notes[-1]
 
 
+@pytest.mark.parametrize("text", ["A,A,A\nA,B,A\nB,C,B", "A,A\nA,B\nB,C", "X,X\nB,B\nX,B\nB,C"])
+def test_a_game_between_names_like_headings_is_no_header(text):
+    assert matchups.parse(text).games.sum() == 4
+
+
+def test_a_line_above_the_header_that_may_be_a_game_gets_a_note():
+    assert "above the header: 1" in " ".join(matchups.parse("Owl,Fox\nwinner,loser\nElk,Yak").notes)
+
+
 def test_a_short_log_with_self_play_is_a_log():
     generator = random.Random(0)
     for _ in range(300):
