@@ -75,14 +75,15 @@ def with_last_column_first(grid: Grid, options: Options) -> Grid:
         return grid
     rows = [row for row in grid.rows if any(row.cells)]
     last = max((at for row in rows[-1:] for at, cell in enumerate(row.cells) if cell), default=0)
-    if last < 2 or not _is_name(rows[-1].cells[last]):
+    if last < 2 or not is_text(rows[-1].cells[last]):
         return grid
     start = next((i for i, row in enumerate(rows) if any(map(_is_figure, row.cells))), len(rows))
     names = [cell_at(row, last) for row in rows[start:]]
     header = rows[start - 1] if start and any(rows[start - 1].cells[1:]) else None
     if (
         options.labels not in ("auto", "both" if header else "rows")
-        or not len(set(filter(_is_name, names))) == len(names) > 1
+        or not len(set(filter(is_text, names))) == len(names) > 1
+        or 2 * sum(map(_is_name, names)) <= len(names)
         or any(_is_name(row.cells[0]) or any(row.cells[last + 1 :]) for row in rows[start:])
         or (header and cell_at(header, last) in options.ignore)
         or (header and (_NOTES.fullmatch(cell_at(header, last)) or not header.cells[0]))

@@ -128,13 +128,13 @@ def _with_table_keys(text: str) -> str:
 
 
 def _matrix(grid: Grid, options: Options) -> Cells:
-    grid = with_last_column_first(replace(grid, notes=[]), options)
+    rows = [r for r in grid.rows if grid.labels or not _NOTHING.issuperset(filter(None, r.cells))]
+    grid = with_last_column_first(replace(grid, rows=rows, notes=[]), options)
     is_bare = options.labels == "none"
     nothing = _NOTHING | {""} if is_bare else _NOTHING
     rows = [
         Row(number, ["0" if c in nothing and (n or is_bare) else c for n, c in enumerate(cells)])
         for number, cells in grid.rows
-        if grid.labels or not _NOTHING.issuperset(filter(None, cells))
     ]
     layout = locate(replace(grid, rows=rows), options)
     layout, notes = _without_totals(without_extras(layout, options.ignore))

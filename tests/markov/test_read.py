@@ -26,7 +26,7 @@ SAME_CHAIN = {
     ",play,won,lost,Total\nplay,0.5,0.2,0.3,1\nwon,0,1,0,1\nlost,0,0,1,1": "'Total' was left out",
     ",play,won,lost\nplay,0.5,0,0\nwon,0.2,1,0\nlost,0.3,0,1": "columns sum to 1",
     "play,won,lost\n.5,.2,.3\n0,1,0\n0,0,1": "by position",
-    "play,won,lost,from\n.5,.2,.3,play\n,1,,won\n-,-,1,lost": "last column",
+    "play,won,lost,from\n-,-,-,\n.5,.2,.3,play\n,1,,won\n-,-,1,lost": "last column",
     "won;play;lost;\n0,2;0,5;0,3;play\n1;0;0;won": "last column",
     ".5 .2 .3 play\n0 1 0 won\n0 0 1 lost": "last column",
     "play,won,lost,Total,state\n.5,.2,.3,1,play\n0,1,0,1,won\n0,0,1,1,lost": "last column",
@@ -155,6 +155,7 @@ def test_by_columns_and_ignore():
     assert read(text, by="columns", ignore=["note"]).transitions("a") == {"c": 1}
     assert read("a,b,kind\n0,1,x\n0,1,y", ignore=["kind"]).transitions("a") == {"b": 1}
     assert read("a,b,kind\n0,1,b\n1,0,a", labels="both").transitions("b") == {}
+    assert read("a,b,1st,\n0,1,0,a\n0,0,1,b\n1,0,0,1st").transitions("1st") == {"a": 1}
     assert read("b,a,.5\nc,a,.5", by="columns").transitions("a") == {"b": 0.5, "c": 0.5}
 
 
