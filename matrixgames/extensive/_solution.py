@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames._model.players import checked_player
+from matrixgames._model.players import checked_player, lone_mover
 from matrixgames._runtime.display import Table, bound_text, cell_text, named
 from matrixgames._runtime.number_text import chance_label, number_cells
 from matrixgames._runtime.numbers import Value, to_fraction
@@ -48,7 +48,9 @@ class Played(Publishable):
         rules = self._tree.rules
         state = rules.start(state)
         moves = list(rules.moves(state))
-        mover = rules.game.player(state) if moves else None
+        if not moves:
+            return None, []
+        mover = rules.player(state) if moves[1:] else lone_mover(rules.game, state, moves[0])
         if mover not in (player, BOTH):
             return None, []
         choices = rules.table(state, moves)[player] if mover == BOTH else moves

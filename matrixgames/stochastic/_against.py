@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from matrixgames._model.players import lone_mover
 from matrixgames._model.policy import Players, Policy, as_mixture
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames._runtime.numbers import Given
 from matrixgames.game import BOTH
-from matrixgames.stochastic._numbered import lone_mover
 
 _FOLLOW = "follow the policy"
 
@@ -18,7 +18,7 @@ class AgainstPolicy:
     def __init__(self, rules: ConstantSumRules, policy: Policy, player: int) -> None:
         self._rules, self._policy, self._player = rules, policy, player
         self._other = Players(rules, policy)
-        self._last: tuple[Any, list[Any], list[Any]] | None = None
+        self._last: tuple[Any, list[Any], dict[int, Any]] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AgainstPolicy, (self._rules, self._policy, self._player)
@@ -46,12 +46,14 @@ class AgainstPolicy:
 
     def _decision(self, state: Any, move: Any) -> Any:
         moves, decisions = self._options(state)
-        return decisions[moves.index(move)]
+        return decisions[id(move if id(move) in decisions else moves[moves.index(move)])]
 
-    def _options(self, state: Any) -> tuple[list[Any], list[Any]]:
-        """The moves, and for each the move of the whole game, or `Mixture`, that it stands for."""
+    def _options(self, state: Any) -> tuple[list[Any], dict[int, Any]]:
+        """The moves, and the move of the whole game, or `Mixture`, that each stands for. Those go
+        by identity, since moves need not be hashable."""
         if (last := self._last) is None or last[0] is not state:
-            self._last = last = state, *self._new_options(state)
+            moves, decisions = self._new_options(state)
+            self._last = last = state, moves, dict(zip(map(id, moves), decisions, strict=True))
         return last[1:]
 
     def _new_options(self, state: Any) -> tuple[list[Any], list[Any]]:
@@ -59,7 +61,7 @@ class AgainstPolicy:
         moves = list(rules.moves(state))
         if not moves:
             return [], []
-        mover = rules.player(state) if moves[1:] else lone_mover(rules.game, state)
+        mover = rules.player(state) if moves[1:] else lone_mover(rules.game, state, moves[0])
         if mover == other and moves[1:]:
             return [_FOLLOW], [self._other.choice(state, other, moves)]
         if mover != BOTH:

@@ -7,9 +7,10 @@ from itertools import pairwise, product
 import numpy as np
 
 from matrixgames._model.components import Components
+from matrixgames._runtime.machine import available_memory
 from matrixgames._runtime.numbers import Given, float_above, to_flint, to_fraction
 from matrixgames._runtime.ticks import ticker
-from matrixgames.errors import SolverError
+from matrixgames.errors import TooLargeError
 from matrixgames.game import BOTH
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._exact_matrices import Mixtures, solve_matrices
@@ -17,13 +18,9 @@ from matrixgames.stochastic._numbered import Answers
 from matrixgames.stochastic._rational import ExactSolver
 from matrixgames.stochastic._ties import break_ties
 
-
-class UncheckedError(SolverError):
-    """No fraction was found for a component with cycles and simultaneous moves."""
-
-    def __init__(self, state: int) -> None:
-        super().__init__(state)
-        self.state = state
+_STATES_BETWEEN_CHECKS = 2048
+_LEAST_MEMORY = 2**26
+"""FLINT ends the process if it runs out."""
 
 
 class ExactAnswers(Answers):
@@ -45,13 +42,16 @@ class ExactAnswers(Answers):
         for begin, end in pairwise(parts.starts.tolist()):
             members = order[begin:end]
             if any(players[state] == BOTH for state in members):
-                mixtures = solve_matrices(solver, members, stay)
-                if mixtures is None:
-                    raise UncheckedError(members[-1])
-                self._mixtures |= mixtures
+                self._mixtures |= solve_matrices(solver, members, stay)
             elif solver.moves(members[0]):
                 solver.solve_turns(members, stay)
             tick(end)
+            is_due = begin // _STATES_BETWEEN_CHECKS < end // _STATES_BETWEEN_CHECKS
+            if is_due and available_memory() < _LEAST_MEMORY:
+                raise TooLargeError(
+                    f"memory runs out after the fractions of {end:,} of {len(order):,} states; "
+                    "solve in floats"
+                )
         self._break_ties(parts, par, progress)
 
     def _break_ties(self, parts: Components, par: Given, progress: ProgressCallback | None) -> None:

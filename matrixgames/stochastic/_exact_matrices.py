@@ -10,6 +10,7 @@ from matrixgames import lp
 from matrixgames._model.exact_linear import Rational
 from matrixgames._runtime.numbers import to_flint, to_fraction
 from matrixgames._runtime.ticks import Tick
+from matrixgames.errors import SolverError
 from matrixgames.game import BOTH
 from matrixgames.stochastic._moves import Subgame
 from matrixgames.stochastic._rational import ExactSolver
@@ -19,15 +20,21 @@ Mixtures: TypeAlias = tuple[list[Rational], list[Rational]]
 _DENOMINATORS = (10**2, 10**4, 10**6)
 
 
-def solve_matrices(
-    solver: ExactSolver, members: list[int], tick: Tick
-) -> dict[int, Mixtures] | None:
-    """Each state's strategies. With a cycle, values are guessed from the floats and then checked,
-    and None means that no guess passed."""
+class UncheckedError(SolverError):
+    """No guess passed the check. `state` is where that shows."""
+
+    def __init__(self, state: int, fault: str) -> None:
+        super().__init__(fault)
+        self.state = state
+
+
+def solve_matrices(solver: ExactSolver, members: list[int], tick: Tick) -> dict[int, Mixtures]:
+    """Each state's strategies. With a cycle, values are guessed from the floats, then checked."""
     if not solver.is_cyclic(members):
         solver.values[members[0]], mixtures = _equilibrium(_table(solver, members[0]))
         return {members[0]: mixtures}
     part = Subgame(solver.bounded, np.array(members))
+    stalled: list[int] = []
     for rounded in _guesses(solver, part, tick):
         proven = {}
         for state in members:
@@ -41,12 +48,25 @@ def solve_matrices(
                 rounded[state][1] if holds[1] else y,
             )
         else:
-            if not any(_can_be_stalled(solver, part, proven, player) for player in (0, 1)):
+            stalled = _stalls(solver, part, proven, 0) or _stalls(solver, part, proven, 1)
+            if not stalled:
                 for state, (x, y) in proven.items():
                     if solver.graph.players[state] != BOTH:
                         solver.choices[state] = solver.moves(state)[max(x.index(1), y.index(1))]
                 return proven
-    return None
+    if stalled:
+        raise UncheckedError(
+            stalled[0],
+            "every best strategy that was found lets the opponent stall there with profit, so its "
+            "value may be attained by no strategy",
+        )
+    upper, depth = np.nan_to_num(part.ceilings[: part.size], posinf=0, neginf=0).T
+    misses = [abs(x - float(_simple(x, _DENOMINATORS[1]))) for x in ((upper - depth) / 2).tolist()]
+    raise UncheckedError(
+        members[int(np.argmax(misses))],
+        "no simple fractions solve the matrices on its cycles, so its value may be irrational, or "
+        "attained by no strategy",
+    )
 
 
 def _table(solver: ExactSolver, state: int) -> list[list[Rational]]:
@@ -101,10 +121,10 @@ def _simple(number: float, denominator: int) -> Rational:
     return to_flint(Fraction(number).limit_denominator(denominator))
 
 
-def _can_be_stalled(
+def _stalls(
     solver: ExactSolver, part: Subgame, strategies: dict[int, Mixtures], player: int
-) -> bool:
-    """Whether replies that keep the value can go on for ever where the player is ahead."""
+) -> list[int]:
+    """Where the player is ahead, and replies that keep the value can go on for ever."""
     support, keeps, is_ahead = [], [], []
     for state, mixtures in strategies.items():
         value = solver.values[state]
@@ -115,4 +135,5 @@ def _can_be_stalled(
         is_ahead.append(value * (1 - 2 * player) > 0)
     replies = part.blend(1 - player, np.array(support, np.float64), part.replies(1 - player))
     profits = np.array(is_ahead)[replies.sources]
-    return bool(replies.end_components_with(np.array(keeps), profits, part.nodes).any())
+    stalls = replies.end_components_with(np.array(keeps), profits, part.nodes) & profits
+    return list(part.states[replies.sources[stalls]].tolist())

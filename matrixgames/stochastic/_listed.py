@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from matrixgames._model.components import components
-from matrixgames._model.graph import Flags, GameGraph, Graph, gather
+from matrixgames._model.graph import Flags, GameGraph, Graph, gather, run_numbers
 from matrixgames._model.numbers import exact_chances, float_payoff
 from matrixgames._runtime.display import bound_text, named
 from matrixgames._runtime.numbers import Given, to_flint
@@ -61,7 +61,7 @@ class ListedSolver:
         return FloatAnswers(bounded)
 
     def exactly(self) -> Answers:
-        from matrixgames.stochastic._exact import UncheckedError
+        from matrixgames.stochastic._exact_matrices import UncheckedError
 
         graph, chances = self._graph, exact_chances(self._graph)
         unit = largest_payoff(graph) or 1
@@ -77,11 +77,10 @@ class ListedSolver:
             lower, upper = (
                 bound * float_payoff(unit) for bound in bounds_of(bounded.ceilings, error.state)
             )
+            worth = " to ".join(dict.fromkeys(f"{bound:.10g}" for bound in (lower, upper)))
             raise SolverError(
-                "no fractions pass the check on the cycles through state "
-                f"{named(graph.states[error.state])}, "
-                f"which is worth about {lower:.12g} to {upper:.12g}: where simultaneous moves "
-                "repeat, a state's value can be irrational, or attained by no strategy; "
+                "exact=True needs a value and best strategies in fractions for every state. State "
+                f"{named(graph.states[error.state])} is worth about {worth}, but {error}; "
                 "solve without exact=True"
             ) from None
 
@@ -130,7 +129,10 @@ class ListedSolver:
             "{} between {!r} and {!r}".format(place, *bounds_of(bounded.ceilings, number))
             for number, place in places.items()
         )
-        advice = "give a larger tolerance" + ("" if len(bounded.weights) else ", or exact=True")
+        may_be_irrational = len(bounded.weights) and (
+            parts.total < len(graph) or (graph.targets == run_numbers(graph.edge_starts())).any()
+        )
+        advice = "give a larger tolerance" + ("" if may_be_irrational else ", or exact=True")
         if cycle and not upper - lower < np.abs(bounded.gains).max() / 1000:
             advice = (
                 f"the total of the move payoffs may be unbounded or undefined, since play can keep "

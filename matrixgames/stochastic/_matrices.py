@@ -11,7 +11,7 @@ import numpy as np
 from matrixgames import lp
 from matrixgames._model.components import Components
 from matrixgames._model.graph import Floats, Indices
-from matrixgames._simplex.compiled import Scratch, new_scratch, small_game
+from matrixgames._simplex.compiled import Scratch, small_game
 from matrixgames.game import BOTH
 from matrixgames.stochastic._bounded import (
     SETTLED,
@@ -32,6 +32,7 @@ from matrixgames.stochastic._settle import WORK_FOR_A_CELL, ending_of, solve_tur
 from matrixgames.stochastic._sweeps import sweep
 
 _MOST_GUESSES = 200
+_LARGEST_IN_FRACTIONS = 100
 
 
 class Workspace(NamedTuple):
@@ -41,16 +42,20 @@ class Workspace(NamedTuple):
     """Each move's two ceilings, or its own payoff's if it never leaves the state."""
     leaving: Floats
     table: Floats
+    """Row by row."""
     mixtures: Floats
     simplex: Scratch
 
 
 def workspace(first_move: Indices, columns: Indices) -> Workspace:
+    """The state with the most rows need not have the most columns."""
     states = np.flatnonzero(columns)
-    rows = (first_move[states + 1] - first_move[states]) // columns[states]
-    m, n = int(rows.max(initial=1)), int(columns.max(initial=1))
-    arrays = np.empty((m * n, 2)), np.empty(m * n), np.empty((m, n)), np.empty((2, max(m, n)))
-    return Workspace(*arrays, new_scratch(m, n))
+    counts = first_move[states + 1] - first_move[states]
+    size = int(counts.max(initial=1))
+    lines = int((counts // columns[states] + columns[states]).max(initial=2))
+    simplex = Scratch(np.empty(size), np.empty(size + 2 * lines + 2), np.empty(lines, np.int64))
+    cells, mixtures = np.empty((size, 2)), np.empty((2, lines))
+    return Workspace(cells, np.empty(size), np.empty(size), mixtures, simplex)
 
 
 @outer_kernel
@@ -120,13 +125,15 @@ def refine_matrix(bounded: BoundedGame, state: int, goal: float, room: Workspace
     for _ in range(_MOST_GUESSES if repeats else 1):
         guess = (ceilings[state, 0] - ceilings[state, 1]) / 2
         m, n = _fill_table(bounded, state, 0.5, guess, room)
-        room.mixtures[0, :m], room.mixtures[1, :n] = precise_strategies(room.table[:m, :n])
+        table = room.table[: m * n].reshape(m, n)
+        room.mixtures[0, :m], room.mixtures[1, :n] = precise_strategies(table)
         if not _record(bounded, state, m, n, repeats, room) or ceilings[state].sum() <= goal:
             break
 
 
 def precise_strategies(table: Floats) -> tuple[list[float], list[float]]:
-    found = lp.solve(table, exact=True)
+    """Of a large table, fractions would take minutes, and checking them rounds as much."""
+    found = lp.solve(table, exact=min(table.shape) <= _LARGEST_IN_FRACTIONS)
     return list(map(float, found.row_strategy)), list(map(float, found.column_strategy))
 
 
@@ -184,8 +191,13 @@ def _try_strategies(
     bounded: BoundedGame, state: int, blend: float, guess: float, repeats: int, room: Workspace
 ) -> bool:
     m, n = _fill_table(bounded, state, blend, guess, room)
-    small_game(room.table, m, n, room.mixtures[0], room.mixtures[1], room.simplex)
+    _propose(room.table, m, n, room)
     return _record(bounded, state, m, n, repeats, room)
+
+
+@inlined_kernel
+def _propose(cells: Floats, m: int, n: int, room: Workspace) -> None:
+    small_game(cells[: m * n].reshape(m, n), m, n, room.mixtures[0], room.mixtures[1], room.simplex)
 
 
 @outer_kernel
@@ -195,14 +207,9 @@ def _fill_table(
     """With the gains over `guess`, `blend` of the way from the upper bounds to the lower."""
     cells, n = room.cells, as_int64(bounded.columns[state])
     m = (bounded.first_move[state + 1] - bounded.first_move[state]) // n
-    for i in range(m):
-        for j in range(n):
-            cell = np.uint64(i * n + j)
-            worth, leaving = (
-                (1 - blend) * cells[cell, 0] - blend * cells[cell, 1],
-                room.leaving[cell],
-            )
-            room.table[np.uint64(i), np.uint64(j)] = leaving * (worth - guess) if leaving else worth
+    for cell in range(np.uint64(m * n)):
+        worth, leaving = (1 - blend) * cells[cell, 0] - blend * cells[cell, 1], room.leaving[cell]
+        room.table[cell] = leaving * (worth - guess) if leaving else worth
     return m, n
 
 
@@ -211,11 +218,13 @@ def _record(
     bounded: BoundedGame, state: int, m: int, n: int, repeats: int, room: Workspace
 ) -> bool:
     """Record each proposed strategy that lowers a ceiling. Returns whether one did."""
-    mixtures, first = room.mixtures, bounded.first_move[state]
-    slack, fell = (4 * repeats + m + n + 16) * ULP, False
+    mixtures, first, fell = room.mixtures, bounded.first_move[state], False
     for side in range(2):
         replies, reply_step, choices, choice_step = (n, 1, m, n) if side else (m, n, n, 1)
-        most = -np.inf
+        most, played = -np.inf, 0
+        for choice in range(np.uint64(choices)):
+            played += mixtures[1 - side, choice] != 0
+        slack = (4 * repeats + 2 * played + 16) * ULP  # a choice that is never made rounds nothing
         for reply in range(replies):
             most = max(most, _reply(room, side, reply * reply_step, choices, choice_step, slack))
         if most < bounded.ceilings[state, side]:
@@ -257,9 +266,7 @@ def equilibria(
     for state in range(len(columns)):
         first, n = first_move[state], columns[state]
         m = (first_move[state + 1] - first) // n
-        for cell in range(m * n):
-            room.table[cell // n, cell % n] = payoffs[first + cell]
-        small_game(room.table, m, n, room.mixtures[0], room.mixtures[1], room.simplex)
+        _propose(payoffs[first:], m, n, room)
         for cell in range(m * n):
             weights[first + cell, 0] = room.mixtures[0, cell // n]
             weights[first + cell, 1] = room.mixtures[1, cell % n]

@@ -6,6 +6,7 @@ from typing import Any
 
 from matrixgames._model.graph import Floats, GameGraph, Indices
 from matrixgames._model.listed_solution import ListedSolution
+from matrixgames._model.players import lone_mover
 from matrixgames._model.rules import ChoiceTable, Rules
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Value
@@ -91,7 +92,7 @@ class NumberedSolution(Solution[Any, Any], ListedSolution):
         number = self._number(state)
         if self._answers.move_count(number) > 1:
             return int(self._answers.players[number])
-        return lone_mover(self._game, self._listed(state))
+        return lone_mover(self._game, self._listed(state), self._moves(state)[0]) or 0
 
     def _moves(self, state: Any) -> Sequence[Any]:
         moves = self._rules.moves(self._listed(state))
@@ -131,12 +132,3 @@ class NumberedSolution(Solution[Any, Any], ListedSolution):
 
 def unreachable(state: object) -> InputError:
     return InputError(f"{named(state)} is not a state that can be reached from the start")
-
-
-def lone_mover(game: Game[Any, Any], state: Any) -> int:
-    """Who makes a state's only move. Solving never asked, so the rules need not name anyone."""
-    try:
-        player = game.player(state)
-    except Exception:
-        return 0
-    return int(player) if player in (1, BOTH) else 0

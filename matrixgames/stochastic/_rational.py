@@ -1,6 +1,6 @@
 """Exact values by strategy iteration, a component at a time, and the check of the answer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -118,10 +118,10 @@ class ExactSolver:
     def _chosen(self, members: list[int]) -> Play:
         return {state: {self.choices[state]: _ONE} for state in members}
 
-    def _against(self, player: int, states: Iterable[int]) -> dict[int, list[int]]:
+    def _against(self, player: int, states: Iterable[int]) -> dict[int, Sequence[int]]:
         """The moves that can be made while this player keeps to the choices."""
         return {
-            state: [self.choices[state]] if self._owners[state] == player else [*self.moves(state)]
+            state: [self.choices[state]] if self._owners[state] == player else self.moves(state)
             for state in states
         }
 
@@ -183,19 +183,19 @@ class ExactSolver:
         if player == 1:  # the reply is to the first player's current choices
             ties |= {state: [self.choices[state]] for state in ties if self._owners[state] == 0}
         trap, _ = self._trap(ties, holder=player)
-        for state, moves in trap.items():
+        for state, move in trap.items():
             if self._owners[state] == player:
-                self.choices[state] = moves[0]
+                self.choices[state] = move
         return bool(trap)
 
     def _trap(
-        self, moves: Mapping[int, list[int]], holder: int | None
-    ) -> tuple[dict[int, list[int]], dict[int, int]]:
+        self, moves: Mapping[int, Sequence[int]], holder: int | None
+    ) -> tuple[dict[int, int], dict[int, int]]:
         """Where `holder` can keep play among these states for good, if only these moves are made.
 
-        Returns those states with the moves that stay, and the other player's ways out elsewhere.
+        Returns those states, each with a move that stays, and the other player's ways out.
         """
-        staying = {state: list(own) for state, own in moves.items()}
+        staying = {state: dict.fromkeys(own) for state, own in moves.items()}
         arrivals: dict[int, list[tuple[int, int]]] = {}
         for state, own in moves.items():
             for move in own:
@@ -206,13 +206,13 @@ class ExactSolver:
         for target in outside:
             for state, move in arrivals.get(target, ()):
                 if move in staying.get(state, ()):
-                    staying[state].remove(move)
+                    del staying[state][move]
                     if self._owners[state] != holder:
                         escapes[state] = move
                     if self._owners[state] != holder or not staying[state]:
                         del staying[state]
                         outside.append(state)
-        return staying, escapes
+        return {state: next(iter(own), -1) for state, own in staying.items()}, escapes
 
     def _paid_stalls(self, members: list[int]) -> list[int]:
         """Moves that keep the value and can go on for ever against one player's choices, with

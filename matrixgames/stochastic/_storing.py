@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matrixgames._model.graph import GameGraph, Indices, gather, offsets, run_numbers
+from matrixgames._model.players import lone_mover
 from matrixgames._model.rules import Rules
 from matrixgames._runtime.container import Writer
 from matrixgames._runtime.display import named
@@ -23,7 +24,7 @@ from matrixgames.game import BOTH
 from matrixgames.progress import ProgressCallback
 from matrixgames.stochastic._answers import FloatAnswers, mean_values
 from matrixgames.stochastic._keys import KEY_BYTES, move_text, pair_text, state_key
-from matrixgames.stochastic._numbered import Answers, NumberedSolution, lone_mover
+from matrixgames.stochastic._numbered import Answers, NumberedSolution
 from matrixgames.stochastic._solution import Solution
 from matrixgames.stochastic._stored import KIND, VERSION, StoredSolution
 
@@ -100,7 +101,7 @@ def _names(
         keys += state_key(state)
         moves, text_of = rules.moves(state), move_text
         if len(moves) == 1:
-            players[number] = lone_mover(rules.game, state)
+            players[number] = lone_mover(rules.game, state, moves[0]) or 0
         if players[number] == BOTH:
             moves, text_of = rules.table(state, moves).moves, pair_text
         for move in moves:

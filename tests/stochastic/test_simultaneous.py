@@ -4,12 +4,23 @@ import random
 from fractions import Fraction as F
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from examples.goofspiel import Goofspiel, Round
 from examples.inspection_game import Inspection
 from examples.markov_soccer import MarkovSoccer
-from matrixgames import BOTH, InputError, SolverError, lp, markov, stochastic
+from matrixgames import (
+    BOTH,
+    InputError,
+    SolverError,
+    TooLargeError,
+    extensive,
+    lp,
+    markov,
+    stochastic,
+)
+from matrixgames.stochastic import _exact, _matrices
 from tests.stochastic.open_spiel import OpenSpielGame
 from tests.stochastic.plain import (
     PaidGame,
@@ -151,6 +162,42 @@ def test_an_irrational_value_is_bounded_and_never_a_fraction():
     assert lower <= (math.sqrt(17) - 3) / 2 <= upper
     with pytest.raises(SolverError, match=r"about 0\.56155281.*irrational"):
         stochastic.solve(game, discount=0.5, exact=True)
+
+
+def test_the_refusal_names_the_state_that_has_no_best_strategy():
+    game = everett()
+    game.table[0] = unpaid([[0, "won", "start"], ["won", "lost", "start"]])
+    game.table["start"], game.start = (1, {"leave": (0, "lost"), "play": (0, 0)}), "start"
+    game.table[0][1][0, 2] = game.table[0][1][1, 2] = 0, [("start", 0.5), ("twice", 0.5)]
+    game.endings["twice"] = 4
+    with pytest.raises(SolverError, match=r"State 0 is worth about (0\.99|1).* stall there"):
+        stochastic.solve(game, exact=True)
+
+
+def test_a_lone_move_of_chance_need_not_be_a_pair(tmp_path):
+    game = PaidGame({0: (BOTH, {"deal": (0, 1)}), 1: unpaid([["a", "b"], ["b", "a"]])}, {})
+    game.endings = {"a": 1, "b": 0}
+    for path in None, tmp_path / "game", tmp_path / "game":
+        assert stochastic.solve(game, path=path).strategy(0, 0) == {"deal": 1}
+    assert stochastic.best_response(game, "random", 1, exact=True).value() == F(1, 2)
+    assert extensive.solve(game).strategy(0, 1) == {}
+
+
+def test_a_tall_state_and_a_flat_one_take_no_room_for_a_square():
+    room = _matrices.workspace(np.array([0, 6000, 12000]), np.array([2, 3000]))
+    assert max(array.size for array in (*room[:-1], *room.simplex)) < 20_000
+
+
+def test_choices_that_are_never_made_add_no_rounding():
+    rows = [["a", "b"], ["b", "a"]] + [["b", "b"]] * 3000
+    assert stochastic.solve(PaidGame({0: unpaid(rows)}, {"a": 3, "b": -4})).error_bound < 1e-12
+
+
+def test_fractions_stop_before_memory_runs_out(monkeypatch):
+    monkeypatch.setattr(_exact, "available_memory", lambda: 0)
+    game = PaidGame({n: (0, {"on": (0, n + 1)}) for n in range(3000)}, {3000: 1})
+    with pytest.raises(TooLargeError, match="2,048 of 3,001 states"):
+        stochastic.solve(game, exact=True)
 
 
 def test_a_replay_after_a_tie_has_an_exact_value():
