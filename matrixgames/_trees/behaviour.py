@@ -34,9 +34,11 @@ def behaviour_of(tree: Tree, policy: Policy, players: Container[int], exact: boo
             place = f"of the policy in state {named(state)}"
             shares = list(map(to_flint, exact_distribution(weights, place.__str__)))
         else:
-            shares = [weight / math.fsum(weights) for weight in weights]
+            total = math.fsum(weights)
+            shares = [weight / total for weight in weights]
         own = behaviour[tree.first_action[number] : tree.first_action[number + 1]]
         own.fill(0)
+        places = {choice: place for place, choice in enumerate(choices)}
         for move, share in zip(moves, shares, strict=True):
-            own[choices.index(move)] += share
+            own[places[move]] += share
     return behaviour

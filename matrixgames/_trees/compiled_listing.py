@@ -16,9 +16,11 @@ from matrixgames._trees import walk
 from matrixgames._trees.listing import FIRST_DEPTH_CHECKED, Lister
 from matrixgames._trees.tree import CHANCE, NodeTick, Sets, Tree, Whole, check_line_of_play
 from matrixgames._trees.walk import ACTIONS, CHECKED_DEPTH, NODES, SETS, WAITING, Tables
-from matrixgames.errors import CompileError
+from matrixgames.errors import CompileError, TooLargeError
 
 _FIRST_ROOM, _USUAL_ROOM = 2**10, 2**19
+_WORKSPACE_BYTES = 2**26
+"""It holds the moves and states of one line of play."""
 
 
 class _Replayed(Sequence[Any]):
@@ -51,7 +53,7 @@ class CompiledSets:
         self._rules, self._sets = rules, tables.sets
         self._set_of_code, self._move_codes = tables.set_of_code, tables.move_codes
         self._machine, self._lock = machine_of(rules.game), Lock()
-        self.context = self._machine.context()
+        self.context = self._machine.context(_WORKSPACE_BYTES)
         self.catalogues = [ValueCatalogue(self._machine) for _ in range(3)]
         """Of what each player knows, and of the moves."""
 
@@ -106,7 +108,7 @@ def list_compiled_tree(rules: ConstantSumRules, tick: NodeTick) -> Tree:
     sets, states = CompiledSets(rules, t), _Replayed(rules, t.depths)
     ctx, catalogues = sets.context.address, tuple(each.address for each in sets.catalogues)
     start, _kept = sets.encode(rules.start())
-    t.waiting[0] = 0, CHANCE, *start, native.mark(ctx)
+    t.waiting[0] = 0, CHANCE, *start, (bottom := native.mark(ctx))
     t.counters[[WAITING, CHECKED_DEPTH]] = 1, FIRST_DEPTH_CHECKED
     room = _FIRST_ROOM
     while t.counters[WAITING]:
@@ -114,6 +116,11 @@ def list_compiled_tree(rules: ConstantSumRules, tick: NodeTick) -> Tree:
         most = min(count + room, tick(count))
         _make_room(t, room)
         status = walk.walk(ctx, catalogues, t, most)
+        if native.failed(ctx) and t.waiting[:, walk.MARK].max() - bottom > 0.99 * _WORKSPACE_BYTES:
+            raise TooLargeError(
+                f"a line of play goes on past {t.depths.max():,} moves, more than compiled rules "
+                "have room for; every line must end, so limit the number of turns"
+            )
         sets.context.check()
         if status > walk.NO_ROOM:
             _look_at_last_node(status, t, rules, sets, states)

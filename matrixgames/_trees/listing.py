@@ -68,9 +68,7 @@ class ListedSets:
             found = self._add(
                 key, _Set(len(self.listed), self.action_count, player, known, state, choices)
             )
-        elif found.choices != choices and (
-            len(found.choices) != len(choices) or any(c not in choices for c in found.choices)
-        ):
+        elif found.choices != choices and not _is_reordering(found.choices, choices):
             raise different_moves(player, known, (found.state, found.choices), (state, choices))
         return found
 
@@ -93,6 +91,13 @@ class ListedSets:
                 raise different_moves(player, known, (free.state, free.choices), (state, choices))
 
 
+def _is_reordering(known: Sequence[Any], choices: Sequence[Any]) -> bool:
+    try:
+        return len(known) == len(choices) and set(known) == set(choices)
+    except TypeError:
+        return False
+
+
 def _the_state(state: Any, player: int) -> Any:
     return state
 
@@ -111,6 +116,7 @@ class Lister:
 
     def __init__(self, rules: ConstantSumRules, by_history: bool) -> None:
         self.rules, self.sets = rules, ListedSets(rules, by_history)
+        self.edge_count = 0
         self.rounded_chances: InputError | None = None
         self._distributions: dict[tuple[Given, ...], list[Fraction]] = {}
 
@@ -131,6 +137,7 @@ class Lister:
             line = [own_pair[row, column] for column in second.choices]
             replies = self._moves(depth + 1, second.first_action, state, line)
             edges.append((depth, action, 1, 0, state, replies))
+        self.edge_count += len(edges)
         return edges
 
     def _moves(self, depth: int, action: int, state: Any, moves: Sequence[Any]) -> list[Any]:
@@ -146,6 +153,7 @@ class Lister:
                 draws = self._draws(depth + 1, 0, state, move, outcomes)
                 edges.append((depth, action, 1, gain, state, draws))
             action += 1
+        self.edge_count += len(edges)
         return edges
 
     def _only_move(self, depth: int, state: Any, move: Any) -> list[Any]:
@@ -155,6 +163,7 @@ class Lister:
         # Where chance moves, `player` may name anyone or no one.
         if len(outcomes) == 1 and (player := rules.game.player(state)) in (0, 1):
             action = self.sets.enter(state, int(player), (move,)).first_action
+            self.edge_count += 1
             return [(depth, action, 1, gain, outcomes[0][0], None)]
         return self._draws(depth, gain, state, move, outcomes)
 
@@ -171,6 +180,7 @@ class Lister:
                 total = sum(map(as_decimal, given))
                 chances = [as_decimal(chance) / total for chance in given]
             self._distributions[given] = chances
+        self.edge_count += len(states)
         return [
             (depth, CHANCE, chance, gain, after, None)
             for after, chance in zip(states, chances, strict=True)
@@ -196,17 +206,16 @@ def list_tree(rules: ConstantSumRules, tick: NodeTick, by_history: bool) -> Tree
     waiting: list[Any] = [(0, CHANCE, 1, 0, rules.start(), None)]
     cells: list[Any] = []
     line: dict[int, Any] = {}
-    count, due, checked_depth = 0, 0, FIRST_DEPTH_CHECKED
+    due, checked_depth = min(_NODES_BETWEEN_TICKS, tick(0)), FIRST_DEPTH_CHECKED
     while waiting:
-        if count == due:
-            due = min(count + _NODES_BETWEEN_TICKS, tick(count))
-        count += 1
         depth, action, chance, gain, state, edges = waiting.pop()
         if edges is not None:
-            line[depth] = count, lister  # no state, and unlike any other
+            line[depth] = object()  # no state, and unlike any other
         elif moves := rules.moves(state):
             edges = lister.edges(depth + 1, state, moves)
             line[depth] = state
+            if lister.edge_count >= due:  # waiting nodes count: they take the most memory
+                due = min(lister.edge_count + _NODES_BETWEEN_TICKS, tick(lister.edge_count))
             if depth >= checked_depth:
                 checked_depth = check_line_of_play([line[d] for d in range(depth + 1)], depth)
         else:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -203,9 +202,10 @@ def check_line_of_play(states: Sequence[Any], depth: int) -> int:
                 "use stochastic.solve or stochastic.best_response"
             )
         seen.add(state)
-    size = 0
-    with suppress(ValueError, RecursionError):  # from a state too large to print
+    try:
         size = depth * len(repr(states[-1]))
+    except (ValueError, RecursionError):  # too long or too deeply nested to print: a history
+        size = depth * depth * len("(, )")
     if depth >= MAX_DEPTH or size > _MOST_CHARACTERS_IN_A_LINE:
         raise TooLargeError(
             f"a line of play goes on past {depth:,} moves, more than can be listed; "

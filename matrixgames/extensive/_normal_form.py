@@ -1,13 +1,15 @@
 """A small game as a payoff matrix."""
 
-from itertools import product
-from math import prod
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import chain, product
+from math import lcm, prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from matrixgames._model.rules import ConstantSumRules
-from matrixgames._runtime.numbers import to_fraction
 from matrixgames._trees.tree import Tree
 from matrixgames._trees.unfold import unfold
 from matrixgames.errors import TooLargeError
@@ -42,15 +44,16 @@ def payoff_matrix(game: Game[Any, Any]) -> "PayoffMatrix":
             "cells, and this game has more; extensive.solve does not need one"
         )
     rows, columns = map(_pure_strategies, later)
-    plays = np.zeros((form.matrix.shape[1], width), bool)
-    for column, sequences in enumerate(columns):
-        plays[[0, *sequences], column] = True
-    paid: dict[int, Any] = {0: np.zeros(width, object)}
+    paid: dict[tuple[int, int], Any] = defaultdict(int)
     for first, second, payoff in form.exact_entries or ():
-        paid.setdefault(first, np.zeros(width, object))[plays[second]] += payoff * form.scale
-    cells = [sum((paid[each] for each in row if each in paid), paid[0]) for row in rows]
+        paid[first, second] += payoff * form.scale
+    denominator = lcm(*(int(payoff.q) for payoff in paid.values()))
+    cells, in_rows, in_columns = np.zeros((height, width), object), _users(rows), _users(columns)
+    for (first, second), payoff in paid.items():
+        cells[in_rows[first][:, None], in_columns[second]] += int(payoff * denominator)
+    as_fraction = cache(lambda cell: Fraction(cell, denominator))
     return PayoffMatrix(
-        [list(map(to_fraction, row)) for row in cells],
+        [list(map(as_fraction, row)) for row in cells],
         row_labels=_labels(tree, form.actions[0], rows),
         column_labels=_labels(tree, form.actions[1], columns),
     )
@@ -81,8 +84,17 @@ def _pure_strategies(later: list[list[range]]) -> list[tuple[int, ...]]:
             [(each, *rest) for each in actions for rest in ways.pop(each)]
             for actions in later[sequence]
         ]
-        ways[sequence] = [sum(parts, ()) for parts in product(*by_set)]
+        ways[sequence] = [tuple(chain(*parts)) for parts in product(*by_set)]
     return ways[0]
+
+
+def _users(strategies: list[tuple[int, ...]]) -> dict[int, Any]:
+    """For each sequence, the strategies that play it."""
+    users = defaultdict(list)
+    for number, sequences in enumerate(strategies):
+        for sequence in 0, *sequences:
+            users[sequence].append(number)
+    return {sequence: np.array(own) for sequence, own in users.items()}
 
 
 def _labels(tree: Tree, actions: Any, strategies: list[tuple[int, ...]]) -> list[str]:

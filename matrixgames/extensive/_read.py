@@ -13,6 +13,7 @@ from matrixgames._cells.text import decode, tidy
 from matrixgames._model.limits import MAX_STATES
 from matrixgames._runtime.display import named
 from matrixgames._runtime.files import PathLike
+from matrixgames._runtime.machine import available_memory
 from matrixgames._runtime.numbers import Rational, brief
 from matrixgames.errors import InputError, TooLargeError
 from matrixgames.extensive._tree_game import Branching, InformationSet, Node, TreeGame, distinct
@@ -20,6 +21,8 @@ from matrixgames.extensive._tree_game import Branching, InformationSet, Node, Tr
 History: TypeAlias = tuple[str, ...]
 
 MAX_PLAYERS = 100
+_NODES_BETWEEN_CHECKS = 2**14
+_LEAST_BYTES_A_NODE = 300
 _ANY_NUMBER = range(10**18)
 _MOVES_IN_A_NAME = 8
 _DEFAULT_NAME = re.compile(r"\(\d+,\d+\)|(Infoset|:)\d+|")
@@ -37,9 +40,16 @@ def parse(content: str | bytes, *, encoding: str | None = None) -> TreeGame:
     """Like `read`, for pasted text or for the bytes of a file."""
     check_content(content)
     text = decode(content, encoding) if isinstance(content, bytes) else content
-    if sum(text.count(f'{kind} "') for kind in "cpt") > MAX_STATES:
+    nodes = sum(text.count(f'{kind} "') for kind in "cpt")
+    if nodes > MAX_STATES:
         raise TooLargeError(f"a game tree can have at most {MAX_STATES:,} nodes")
+    _check_room(nodes)
     return _Reader(without_comments(tidy(text))).game()
+
+
+def _check_room(nodes: int) -> None:
+    if nodes >= _NODES_BETWEEN_CHECKS and nodes * _LEAST_BYTES_A_NODE > available_memory():
+        raise TooLargeError("the game's tree does not fit in memory")
 
 
 class _Reader:
@@ -69,6 +79,8 @@ class _Reader:
             branching = self._node(len(branchings), above, history[-1] if history else "")
             branchings.append(branching)
             above.children.append(branching.node)
+            if len(branchings) % _NODES_BETWEEN_CHECKS == 0:
+                _check_room(len(branchings) // 4 + _NODES_BETWEEN_CHECKS)
             if found := branching.information_set:
                 shared = self._shared_history.get(found, history)
                 self._shared_history[found] = _in_common(shared, history)
@@ -188,7 +200,7 @@ def _meant_chances(chances: list[Rational], spellings: list[str], line: int) -> 
     if min(chances) < 0:
         raise InputError(f"line {line}: the probability {brief(min(chances))} is negative")
     least = _PLACES_OF_A_FLOAT if total == 1 else _LEAST_ROUNDED_PLACES
-    places = [len(found[1]) if (found := re.fullmatch(r"\d?\.(\d+)", s)) else 0 for s in spellings]
+    places = list(map(_decimal_places, spellings))
     units = [Fraction(int(n >= least), 10 ** min(n, _PLACES_OF_A_FLOAT)) for n in places]
     if abs(total - 1) > sum(units):
         raise InputError(
@@ -197,6 +209,12 @@ def _meant_chances(chances: list[Rational], spellings: list[str], line: int) -> 
         )
     simple = list(map(_simplest_near, chances, units))
     return simple if sum(simple) == 1 else [Fraction(chance, total) for chance in chances]
+
+
+def _decimal_places(spelling: str) -> int:
+    """Programs print small floats with an exponent, as in 3.3333333333333335e-05."""
+    found = re.fullmatch(r"\d?\.(\d+)(?:[eE]-(\d+))?", spelling)
+    return len(found[1]) + int(found[2] or 0) if found else 0
 
 
 def _simplest_near(chance: Rational, distance: Rational) -> Rational:

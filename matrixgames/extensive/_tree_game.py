@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from matrixgames._runtime.display import named
@@ -34,6 +35,11 @@ class InformationSet:
     name: str
     moves: tuple[str, ...]
     chances: Sequence[Rational]
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        moves = _CHANCE_MOVES if self.player is None else self.moves
+        return {move: place for place, move in enumerate(moves)}
 
 
 class Branching(NamedTuple):
@@ -74,11 +80,11 @@ class TreeGame:
 
     def outcomes(self, state: Node, move: str) -> list[tuple[Node, Rational]]:
         _, found, _, children = self._at(state)
-        if found is None or move not in self.moves(state):
+        if found is None or not isinstance(move, str) or move not in found.places:
             raise IllegalMoveError(f"state {named(state)} has no move {named(move)}")
         if found.player is None:
             return [pair for pair in zip(children, found.chances, strict=True) if pair[1]]
-        return [(children[found.moves.index(move)], 1)]
+        return [(children[found.places[move]], 1)]
 
     def payoffs(self, state: Node) -> tuple[Rational, ...]:
         return self._at(state).payoffs

@@ -105,3 +105,31 @@ def test_liars_dice():
     solution = extensive.solve(game, tolerance=1e-4)
     assert solution.lower <= 1 / 16 <= solution.upper and solution.gap <= 1e-4
     assert "View(dice=1, bids=0)" in str(solution)
+
+
+def test_a_line_of_play_that_fills_the_workspace(monkeypatch):
+    class Raises(Stages):
+        def initial_state(self):
+            return 0
+
+        def player(self, state):
+            return 0
+
+        def moves(self, state):
+            return [0, 1]
+
+        def outcomes(self, state, move):
+            return [(state + 1, 1)]
+
+        def move_payoff(self, state, move):
+            return 0
+
+        def payoffs(self, state):
+            return 0, 0
+
+        def information_set(self, state, player):
+            return state
+
+    monkeypatch.setattr("matrixgames._trees.compiled_listing._WORKSPACE_BYTES", 2**18)
+    with pytest.raises(TooLargeError, match="more than compiled rules have room for"):
+        extensive.solve(matrixgames.compiled(Raises()))

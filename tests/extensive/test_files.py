@@ -183,3 +183,14 @@ def test_a_game_in_which_both_can_gain_is_written_too(tmp_path):
     assert copy.payoffs(shared) == (3, 2)
     with pytest.raises(InputError, match="not constant-sum"):
         extensive.solve(copy)
+
+
+def test_probabilities_printed_with_an_exponent():
+    game = efg(f'c "" 1 "" {{ "" {1 / 30000} "" {29999 / 30000} }} 0 t "" 1 "" {{ 1, -1 }} t "" 0')
+    assert value(game) == Fraction(1, 30000)
+
+
+def test_a_tree_that_cannot_fit_is_refused_before_it_is_read(monkeypatch):
+    monkeypatch.setattr(_read, "available_memory", lambda: 10**6)
+    with pytest.raises(TooLargeError, match="does not fit in memory"):
+        efg('t "" 0\n' * 20_000)

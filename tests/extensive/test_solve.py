@@ -8,6 +8,7 @@ from examples.kuhn_poker import Hand, KuhnPoker
 from examples.leduc_poker import LeducPoker
 from examples.liars_dice import LiarsDice
 from matrixgames import BOTH, InputError, TooLargeError, extensive, lp, search
+from matrixgames._trees.tree import check_line_of_play
 from matrixgames.extensive import _program
 from matrixgames.extensive._plans import best_reply, plan_of, uniform
 from matrixgames.extensive._regret import SelfPlay
@@ -326,6 +327,35 @@ def test_raises_without_end_are_refused_early():
 
     with pytest.raises(TooLargeError, match=r"goes on past \d{3} moves"):
         extensive.solve(NoLimit())
+
+
+def test_a_history_too_nested_to_print_counts_as_long():
+    history = ()
+    for _ in range(100_000):
+        history = [history]
+
+    class State:
+        def __repr__(self):
+            return repr(history)
+
+    with pytest.raises(TooLargeError, match="goes on past 9,000 moves"):
+        check_line_of_play([State()], 9000)
+
+
+def test_nodes_that_wait_count_towards_max_states():
+    class Wide(HiddenEndgame):
+        def player(self, state):
+            return 0
+
+        def moves(self, state):
+            assert len(state) < 3
+            return range(5000)
+
+        def outcomes(self, state, move):
+            return [((*state, move), 1)]
+
+    with pytest.raises(TooLargeError, match="more than 9,000 nodes"):
+        extensive.solve(Wide(), max_states=9000)
 
 
 def test_max_states_counts_nodes():
