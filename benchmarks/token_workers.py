@@ -93,16 +93,32 @@ def compare(game):
     print_table(f"{game}, worth {alone.value}", header, rows)
 
 
+class TimedPool(ThreadPoolExecutor):
+    """Keeps the seconds that each task was out."""
+
+    def __init__(self, workers):
+        super().__init__(workers)
+        self.seconds = []
+
+    def submit(self, *task):
+        start, future = time.perf_counter(), super().submit(*task)
+        future.add_done_callback(lambda _: self.seconds.append(time.perf_counter() - start))
+        return future
+
+
 def many_workers(game):
     alone, seconds = timed(partial(solve, game, threads=1))
-    rows = [["1 thread", millions(alone.nodes), "1.00×", duration(seconds)]]
+    rows = [["1 thread", millions(alone.nodes), "1.00×", duration(seconds), ""]]
     for count in (8, 32):
-        with ThreadPoolExecutor(count) as pool:
-            found = solve(game, executor=pool, memory=64 << 20)
+        with TimedPool(count) as pool:
+            found, seconds = timed(partial(solve, game, executor=pool, memory=64 << 20))
         assert found.value == alone.value
-        overhead = f"{found.nodes / alone.nodes:.2f}×"
-        rows.append([f"{count} workers", millions(found.nodes), overhead, ""])
-    print_table(f"{game}, worth {alone.value}", ["run", "nodes", "overhead", "time"], rows)
+        overhead, busy = found.nodes / alone.nodes, sum(pool.seconds) / seconds / count
+        rows.append(
+            [f"{count} workers", millions(found.nodes), f"{overhead:.2f}×", "", f"{busy:.0%}"]
+        )
+    header = ["run", "nodes", "overhead", "time", "workers with a job"]
+    print_table(f"{game}, worth {alone.value}", header, rows)
 
 
 def main():

@@ -49,7 +49,7 @@ class Positions:
         self.game = game
         self.book = book if isinstance(book, Book) else shipped_book(game) if book else Book(game)
         self.known: dict[TokenState, Bounds] = {}
-        self._estimates: dict[Bounds, Estimate] = {}
+        self.estimates: dict[Bounds, Estimate] = {}
         self._plans: dict[Bounds, Claim] = {}
         self._may_learn = not limit.depth  # a depth has its own, stated estimate
         if executor is not None:
@@ -121,10 +121,10 @@ class Positions:
 
     def estimate(self, known: Bounds) -> Estimate:
         """Never worse for either side than what is proven, or than a simple plan secures."""
-        if known not in self._estimates:
+        if known not in self.estimates:
             engine = self._spare_learned_engine if self.is_learned(known) else self._spare_engine
-            self._estimates[known] = beam_search(engine, known, 0.0, ONE_PLY, Budget())
-        value, move = self._estimates[known]
+            self.estimates[known] = beam_search(engine, known, 0.0, ONE_PLY, Budget())
+        value, move = self.estimates[known]
         if not is_finished(known.state):
             lower, upper, planned = self.plans(known)
             if value >= upper if known.state.turn else value <= lower:
@@ -138,7 +138,7 @@ class Positions:
         elif not known.proven:
             engine = self._learned_engine if self.is_learned(known) else self.engine
             near = self.estimate(known).value
-            self._estimates[known] = beam_search(engine, known, near, beam, self.budget)
+            self.estimates[known] = beam_search(engine, known, near, beam, self.budget)
 
     def reported(self, known: Bounds) -> Bounds:
         """The bounds with what simple plans add, and the move to play, which holds the mover's.

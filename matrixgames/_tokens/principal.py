@@ -89,4 +89,5 @@ def _estimate(positions: Positions, known: Bounds, width: int) -> Estimate:
     for beam_width in sorted({2, max(2, width // 2), max(2, width)}):
         beam = Beam(beam_width, empties)
         found = beam_search(positions.beam_engine, known, found.value, beam, positions.budget)
+        positions.estimates[known] = found  # for reports
     return found

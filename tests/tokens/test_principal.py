@@ -3,7 +3,7 @@ import random
 import pytest
 
 from matrixgames import search
-from matrixgames._runtime.budget import Budget
+from matrixgames._runtime.budget import Budget, OutOfBudgetError
 from matrixgames._tokens import principal
 from matrixgames._tokens.bounds import Bounds
 from matrixgames._tokens.engine.engine import Engine
@@ -33,3 +33,13 @@ def test_estimates_never_change_the_value(rules, misled, monkeypatch):
         found = search.best_move(game, threads=1)
         assert found.proven and float(found.value) == by_bisection.lower
         assert end_of_line(game, game.initial_state(), found.line) == found.value
+
+
+def test_an_unfinished_proof_reports_the_estimate_that_steers_it(monkeypatch):
+    def interrupt(*_):
+        raise OutOfBudgetError
+
+    monkeypatch.setattr(principal, "_suggest_replies", interrupt)
+    found = search.best_move(TokenGame(tokens=10), book=False, threads=1)
+    assert not found.proven
+    assert found.value == pytest.approx(-1 / 31, abs=0.04)
