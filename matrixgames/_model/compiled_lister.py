@@ -1,5 +1,6 @@
 """Expanding a compiled game's states in kernels. They get the numbers that Python would give."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ _STATES_FOR_A_THREAD = 1024
 _STATES_ALONE = 2**13
 _FIRST_ROOM = 2**14
 _MOST_ROOM = 2**19
+_EDGES_IN_A_BLOCK = 2**22
 _MOVE_COUNT, _PLAYER, _COLUMNS, _PAYOFFS = range(4)
 _EDGE_COUNT, _MOVE_PAYOFF = range(2)
 
@@ -69,9 +71,12 @@ class CompiledLister:
         self._chances, self._move_payoffs = Catalogue[Given](), Catalogue[Given]()
         self._payoffs = Catalogue[tuple[Given, ...]]()
         self._floats = np.zeros(0)
+        self._explored_edges = 0
 
     def explore(self, first: int) -> GameGraph:
-        return self._widening(partial(self._explore, first))
+        block = self._widening(partial(self._explore, first))
+        self._explored_edges += len(block.targets)
+        return block
 
     def expand(self, numbers: Indices) -> GameGraph:
         return self._widening(partial(self._expand, np.asarray(numbers, np.int64)))
@@ -91,7 +96,8 @@ class CompiledLister:
     def _explore(self, first: int) -> GameGraph:
         waiting = len(self.states) - first
         if waiting >= 2 * _STATES_FOR_A_THREAD:
-            return self._expand(np.arange(first, first + min(waiting, self.block_size)))
+            fitting = 1 + _EDGES_IN_A_BLOCK * first // (1 + self._explored_edges)
+            return self._expand(np.arange(first, first + min(waiting, self.block_size, fitting)))
         # With few waiting, one thread numbers states as it meets them, and so goes on past those.
         numbers = np.arange(first, first + (_STATES_ALONE))
         return self._graph(self._expand_share(self._worker(0), numbers, True), numbers)
@@ -117,7 +123,8 @@ class CompiledLister:
         known, parts = self.states, list[tuple[_Worker, _Buffers]]()
         addresses = tuple(catalogue.address for catalogue in worker.catalogues)
         two_players = isinstance(self._rules, ConstantSumRules)
-        while not parts or (len(numbers) and numbers[0] < len(known)):
+        room = _EDGES_IN_A_BLOCK if is_alone else math.inf
+        while not parts or (len(numbers) and numbers[0] < len(known) and room > 0):
             out = worker.out
             if is_alone:
                 known.make_room(len(out.edges))
@@ -128,7 +135,7 @@ class CompiledLister:
             worker.context.check()
             if is_alone:
                 known.count_so_far = count
-            targets, numbers = out.targets[:edges].copy(), numbers[states:]
+            targets, numbers, room = out.targets[:edges].copy(), numbers[states:], room - edges
             new = out.edges[:edges][targets == NEW]
             rows = out.states[:states].copy(), out.moves[:moves].copy()
             parts.append((worker, _Buffers(*rows, new, targets, out.codes[:edges].copy())))

@@ -8,7 +8,7 @@ import numpy as np
 
 from matrixgames._model.compiled import is_compiled
 from matrixgames._model.graph import GameGraph, Graph, Indices
-from matrixgames._model.plain_lister import GameLister
+from matrixgames._model.plain_lister import EDGES_IN_A_BLOCK, GameLister
 from matrixgames._model.rules import Rules
 from matrixgames._model.slips import check_repeatable
 from matrixgames._runtime.display import named
@@ -55,15 +55,16 @@ def game_lister(rules: Rules, *, max_states: int, threads: int | None = None) ->
 def blocks(lister: Lister[Block], progress: ProgressCallback | None) -> Iterator[Block]:
     """Expand every state once, in the order of their numbers."""
     check_progress(progress)
-    done = free = checked = 0
+    done = free = checked = edges = 0
     while done < len(lister.states):
         yield (block := lister.explore(done))
-        done += len(block)
+        done, edges = done + len(block), edges + len(block.targets)
         if progress:
             progress(Progress(message=f"listing states: {len(lister.states):,}", done=done))
-        if done < len(lister.states) and done - checked >= lister.block_size:
+        is_due = done - checked >= lister.block_size or edges >= EDGES_IN_A_BLOCK
+        if is_due and done < len(lister.states):
             # Leave room to solve, and for another block: states that hold a history grow fast.
-            free, earlier, checked = available_memory(), free, done
+            free, earlier, checked, edges = available_memory(), free, done, 0
             if max(_BYTES_TO_SOLVE_A_STATE * len(lister.states), 2 * (earlier - free)) > free:
                 raise _out_of_memory(lister)
 

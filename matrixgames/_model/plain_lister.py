@@ -20,6 +20,9 @@ from matrixgames.game import BOTH
 Block = TypeVar("Block", bound=Graph)
 Item = TypeVar("Item")
 
+EDGES_IN_A_BLOCK = 2**18
+"""Memory and the count of states are checked between blocks, so wide states end one early."""
+
 
 class Catalogue(Generic[Item]):
     """Gives each distinct number, or tuple of numbers, a code. 1 and 1.0 are distinct."""
@@ -62,12 +65,17 @@ class _Lister(Generic[Block]):
         self.states, self.numbers = [hashable_state(start)], {start: 0}
         self._spellings = Catalogue[Given]()
         self._floats = np.zeros(0)
+        self._targets: list[int] = []
+        """Of the block that is being listed."""
 
     def expand(self, numbers: Indices) -> Block:
         return self._block([self.states[number] for number in numbers.tolist()])
 
     def explore(self, first: int) -> Block:
-        numbers = takewhile(lambda n: n < len(self.states), range(first, first + self.block_size))
+        def has_room(number: int) -> bool:
+            return number < len(self.states) and len(self._targets) < EDGES_IN_A_BLOCK
+
+        numbers = takewhile(has_room, range(first, first + self.block_size))
         return self._block(map(self.states.__getitem__, numbers))
 
     def _block(self, states: Iterable[Any]) -> Block:
@@ -78,6 +86,7 @@ class _Lister(Generic[Block]):
         outcomes_of, number_of = self._outcomes, numbers.get
         states, moves = list[Any](), list[Sequence[Any]]()
         edge_starts, targets, given = [0], list[int](), list[Any]()
+        self._targets = targets
         for state in waiting:
             states.append(state)
             moves.append(own_moves := moves_of(state))

@@ -4,6 +4,7 @@ import inspect
 import math
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -16,6 +17,7 @@ from matrixgames._runtime.numbers import Given, as_decimal, as_simple_fraction
 from matrixgames.errors import IllegalMoveError, InputError
 from matrixgames.game import BOTH
 
+_FEW_MOVES = 16
 _MOST_INFORMATION_SETS = 1_000_000
 
 
@@ -114,8 +116,8 @@ class Players:
         second = as_mixture(self.choice(state, 1, columns))
         is_rounded = first.is_rounded or second.is_rounded
         times = _float_product if is_rounded else _product
-        starts = [rows.index(row) * len(columns) for row in first.moves]
-        steps = [columns.index(column) for column in second.moves]
+        starts = [place * len(columns) for place in _places(first.moves, rows)]
+        steps = _places(second.moves, columns)
         return Mixture(
             [pairs[start + step] for start in starts for step in steps],
             [times(p, q) for (_, p), (_, q) in product(first.pairs(), second.pairs())],
@@ -257,16 +259,30 @@ def _solved(strategy: Any, state: Any, moves: Sequence[Any]) -> Any:
     return chosen
 
 
+def _places(chosen: Sequence[Any], moves: Sequence[Any]) -> list[int]:
+    """In linear time, where the moves are hashable. A `ValueError` if one is not among them."""
+    if len(chosen) > _FEW_MOVES:
+        with suppress(TypeError, KeyError):
+            places = {move: place for place, move in reversed(list(enumerate(moves)))}
+            return [places[move] for move in chosen]
+    return [moves.index(move) for move in chosen]
+
+
 def _legal(choice: Any, state: Any, moves: Sequence[Any]) -> Any:
     """The game's own move that equals the choice, or a `Mixture` of several."""
     if choice in moves:
         return moves[moves.index(choice)]
     if isinstance(choice, Mapping):
         pairs = checked_outcomes(choice, state, POLICY)
-        chosen = [_legal(move, state, moves) for move, _ in pairs]
+        try:
+            chosen = [moves[place] for place in _places([move for move, _ in pairs], moves)]
+        except ValueError:
+            chosen = [_legal(move, state, moves) for move, _ in pairs]
         return chosen[0] if len(pairs) == 1 else Mixture(chosen, [weight for _, weight in pairs])
-    if isinstance(choice, list) and choice and all(move in moves for move in choice):
-        return Mixture(choice, None)
+    if isinstance(choice, list) and choice:
+        with suppress(ValueError):
+            _places(choice, moves)
+            return Mixture(choice, None)
     raise IllegalMoveError(
         f"the policy chose {named(choice)} in state {named(state)}, "
         f"where the moves are {named(moves)}"

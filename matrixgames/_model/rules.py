@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
+from functools import lru_cache
 from types import GeneratorType
 from typing import Any, NamedTuple
 
@@ -185,8 +186,7 @@ class ConstantSumRules(Rules):
     @property
     def par(self) -> Given:
         """The value at which nobody is ahead, by the endings read. A lone player always is."""
-        payoffs = self._first_ending[1] if self._first_ending else (0, 0)
-        return sum(map(as_decimal, payoffs), Fraction(0)) / 2 if len(payoffs) == 2 else -math.inf
+        return _par(*self._first_ending[1]) if self._first_ending else 0
 
     def value(self, state: Any) -> Given:
         """The first player's payoff from a finished game."""
@@ -211,6 +211,11 @@ class ConstantSumRules(Rules):
                 + "; let a draw pay each player half of what a win and a loss add up to"
                 * is_a_draw
             )
+
+
+@lru_cache(typed=True)
+def _par(*payoffs: Given) -> Given:
+    return sum(map(as_decimal, payoffs), Fraction(0)) / 2 if len(payoffs) == 2 else -math.inf
 
 
 def as_pair(payoffs: tuple[Given, ...]) -> tuple[Given, ...]:

@@ -52,12 +52,8 @@ class CompiledSearch:
     def __init__(
         self, rules: SearchRules, budget: Budget, memory: int, threads: int, machine: Machine
     ) -> None:
-        self._rules, self._budget, self._machine, self._threads = (
-            rules,
-            budget,
-            machine,
-            min(threads, _MOST_THREADS),
-        )
+        self._rules, self._budget, self._machine = rules, budget, machine
+        self._threads = min(threads, _MOST_THREADS)
         self._bucket_bytes = 8 * bucket_words(machine.width)
         self._most_buckets = min(memory * (_GROWTH - 1) // _GROWTH // self._bucket_bytes + 1, 2**31)
         self._contexts = [machine.context(_WORKSPACE_BYTES)]
@@ -120,6 +116,8 @@ class CompiledSearch:
             raise InexactError
         elif kinds & records.MET_FLOAT or not kinds:
             return score
+        elif score.is_integer() and not kinds & records.MET_FRACTION:
+            return int(score)
         else:
             exact = Fraction(score).limit_denominator(SIMPLE_TERMS)
             exact = exact if float(exact) == score else Fraction(score)

@@ -1,6 +1,8 @@
 """`best_move` and `analyze` for any game: which tests to run, within the limit."""
 
 import math
+import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -35,6 +37,12 @@ _DEFAULT_MEMORY = 2 * 10**9
 _PROOF_NODES_FOR_AN_ESTIMATES_NODE = 3
 _FREE_NODES = 10_000
 _LONGEST_TRIAL_GAME = 200
+
+
+def _is_in_the_rules(error: Exception) -> bool:
+    """A recursion of the user's, rather than the comparing of states that nest ever deeper."""
+    names = [frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return sum(not name.startswith("__") for name in names) > sys.getrecursionlimit() // 4
 
 
 class GeneralSearch:
@@ -106,7 +114,9 @@ class GeneralSearch:
                 f"play can return to state {named(obstacle.args[0])}: "
                 "give a Limit, or use stochastic.solve, which takes games with cycles"
             ) from None
-        except (TooDeepError, RecursionError):  # the second from states that nest ever deeper
+        except (TooDeepError, RecursionError) as error:
+            if _is_in_the_rules(error):
+                raise
             if not (self._limit.seconds or self._limit.nodes) or self._so_far() is None:
                 raise TooLargeError(
                     "the game lasts too many moves for search: give a Limit(depth=...), or see "

@@ -9,9 +9,9 @@ from collections import namedtuple
 import pytest
 
 from matrixgames import Game, InputError, TooLargeError, compiled
-from matrixgames._model import compiled_lister
+from matrixgames._model import compiled_lister, plain_lister
 from matrixgames._model.compiled import machine_of
-from matrixgames._model.listing import game_lister, list_states
+from matrixgames._model.listing import blocks, game_lister, list_states
 from matrixgames._model.rules import ConstantSumRules
 from tests.model.games import Bids, Pig, Side, Streak
 
@@ -41,6 +41,17 @@ def test_kernels_list_the_graph_that_python_lists(game, monkeypatch):
         assert written_out(graph) == written_out(plain)
         assert [graph.number(state) for state in plain.states] == list(range(len(plain)))
     assert not any(state in graph.numbers for state in (None, "x", (0, 0, 0, 2**70), [1], 0.5))
+
+
+def test_wide_states_end_a_block_early(monkeypatch):
+    expected = written_out(graph_of(Pig(12)))
+    monkeypatch.setattr(plain_lister, "EDGES_IN_A_BLOCK", 50)
+    for name in ("_EDGES_IN_A_BLOCK", "_FIRST_ROOM", "_MOST_ROOM", "_STATES_FOR_A_THREAD"):
+        monkeypatch.setattr(compiled_lister, name, 32)
+    for game in (Pig(12), compiled(Pig(12))):
+        lister = game_lister(ConstantSumRules(game), max_states=10**6)
+        assert max(len(block.targets) for block in blocks(lister, None)) < 300
+        assert written_out(graph_of(game)) == expected
 
 
 def test_states_come_back_as_the_users_own():

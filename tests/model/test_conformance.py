@@ -127,6 +127,19 @@ def test_solvers_for_two_refuse_in_the_same_words(reason):
     assert len({re.sub(r"\d", "", message) for message in found}) == 1
 
 
+def test_a_mixture_of_many_moves_is_read_in_linear_time():
+    class Counted(int):
+        comparisons, __hash__ = 0, int.__hash__
+
+        def __eq__(self, other):
+            Counted.comparisons += 1
+            return int(self) == other
+
+    game = game_with({"moves": lambda _, state: [] if state else [*map(Counted, range(1, 401))]})
+    chain = markov.Chain.from_game(game, dict.fromkeys(range(1, 401), 1 / 400))
+    assert chain.absorption().payoffs[0] == pytest.approx(200.5) and Counted.comparisons < 8000
+
+
 def test_a_chain_is_never_asked_for_its_player():
     game = game_with({"moves": lambda _, state: [] if state else [2], "player": lambda _: 0})
     assert markov.Chain.from_game(game).absorption().payoffs[0] == 2

@@ -193,6 +193,15 @@ def test_moves_may_be_arrays():
     assert (found.move[0], found.value, found.proven) == ("win", 1, True)
 
 
+def test_a_recursion_in_the_rules_is_not_taken_for_a_long_game():
+    class Recursing(Waiting):
+        def payoffs(self, state):
+            return self.payoffs(state)
+
+    with pytest.raises(RecursionError):
+        search.best_move(Recursing(), limit=Limit(depth=2))
+
+
 def test_totals_are_compared_across_the_moves_of_an_analysis():
     game = altered(moves=lambda self, s: [] if s else [1, 2], payoffs=lambda self, s: (s, 0))
     with pytest.raises(InputError, match="not constant-sum"):
