@@ -89,7 +89,7 @@ class Flow:
             emit.finish(Value(values.EXHAUSTED, 0))
 
     def _count_step(self, reason: str) -> None:
-        """Calls and rounds of `while` are rationed, so that Ctrl-C is always heard."""
+        """Calls and rounds of loops are rationed, so that Ctrl-C is always heard."""
         emit = self.emit
         left = emit.word("sub", emit.read_context(values.LOOPS_LEFT), 1)
         emit.do(f"store i64 {left}, ptr {emit.context(values.LOOPS_LEFT)}")
@@ -129,8 +129,8 @@ class Flow:
             label, stack = self._started[place]
             if any(a is not b for a, b in zip(stack, self.stack, strict=True)):
                 raise UnsupportedError("this loop cannot be compiled; write it more plainly")
-            if self._is_users and self._steps[place].name != "FOR_ITER":
-                self._count_step("this loop does not end")
+            if self._is_users:
+                self._count_step("this loop does not end within 67 million rounds")
         emit.jump(label)
 
     def _start_block(self, place: int) -> None:

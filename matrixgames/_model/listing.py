@@ -1,6 +1,7 @@
 """Listing every state that play can reach, a block of states at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any, Protocol, TypeVar
 
@@ -57,7 +58,9 @@ def blocks(lister: Lister[Block], progress: ProgressCallback | None) -> Iterator
     check_progress(progress)
     done = free = checked = edges = 0
     while done < len(lister.states):
-        yield (block := lister.explore(done))
+        with _told_if_memory_ends(lister):
+            block = lister.explore(done)
+        yield block
         done, edges = done + len(block), edges + len(block.targets)
         if progress:
             progress(Progress(message=f"listing states: {len(lister.states):,}", done=done))
@@ -67,6 +70,14 @@ def blocks(lister: Lister[Block], progress: ProgressCallback | None) -> Iterator
             free, earlier, checked, edges = available_memory(), free, done, 0
             if max(_BYTES_TO_SOLVE_A_STATE * len(lister.states), 2 * (earlier - free)) > free:
                 raise _out_of_memory(lister)
+
+
+@contextmanager
+def _told_if_memory_ends(lister: Lister[Any]) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise _out_of_memory(lister) from None
 
 
 def _out_of_memory(lister: Lister[Any]) -> TooLargeError:
@@ -84,7 +95,8 @@ def list_states(lister: Lister[Block], progress: ProgressCallback | None) -> Blo
             part = getattr(block, field.name)
             if field.name != "floats" and isinstance(part, np.ndarray):
                 array = joined.setdefault(field.name, _GrowingArray(part.dtype))
-                array.extend(part, is_offsets=field.name.startswith("first_"))
+                with _told_if_memory_ends(lister):
+                    array.extend(part, is_offsets=field.name.startswith("first_"))
     if _BYTES_TO_SOLVE_AN_EDGE * joined["targets"].size > available_memory():
         raise _out_of_memory(lister)
     return replace(block, **{name: array.finished() for name, array in joined.items()})  # type: ignore[arg-type]

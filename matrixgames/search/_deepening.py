@@ -183,7 +183,13 @@ class GeneralSearch:
             for _ in range(_LONGEST_TRIAL_GAME):
                 if not (moves := self._rules.moves(state)):
                     result = self._rules.result(state)
-                    return self._rules.par if math.isfinite(self._rules.par) else result
+                    if not math.isfinite(par := self._rules.par):
+                        return result
+                    is_half = (
+                        par % 1 == 0.5 and float(par) == par and not self._rules.has_move_payoff
+                    )
+                    # Every node is compared with it, which is slow for a fraction.
+                    return float(par) if is_half else par if par % 1 else int(par)
                 state = self._rules.after(state, moves[0])
         return 0
 

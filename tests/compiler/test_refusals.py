@@ -149,6 +149,7 @@ FAULTY = [
     (reads_what_is_unset, "not set"),
     (shrinks_in_a_loop, "changes size"),
     (catches, "`try` and `with` cannot be compiled"),
+    (lambda a, b: [n for n in range(2**30) if n < 0], "does not end"),
     (forever, "does not end"),
 ]
 
