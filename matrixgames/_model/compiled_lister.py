@@ -14,7 +14,7 @@ from matrixgames._model.graph import GameGraph, Indices, offsets
 from matrixgames._model.limits import MOST_NUMBERED_STATES, OutgrownError
 from matrixgames._model.machine import Machine
 from matrixgames._model.numbers import float_chance
-from matrixgames._model.plain_lister import Catalogue, too_many_states
+from matrixgames._model.plain_lister import Catalogue, told_if_memory_ends, too_many_states
 from matrixgames._model.rules import ConstantSumRules, Rules
 from matrixgames._model.state_set import NEW, StateNumbers, StateSet, add_all, find_all
 from matrixgames._runtime.jit import kernel
@@ -79,7 +79,8 @@ class CompiledLister:
         return block
 
     def expand(self, numbers: Indices) -> GameGraph:
-        return self._widening(partial(self._expand, np.asarray(numbers, np.int64)))
+        with told_if_memory_ends(self.states):
+            return self._widening(partial(self._expand, np.asarray(numbers, np.int64)))
 
     def _widening(self, job: Callable[[], GameGraph]) -> GameGraph:
         machine = self._machine

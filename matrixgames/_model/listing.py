@@ -1,7 +1,6 @@
 """Listing every state that play can reach, a block of states at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any, Protocol, TypeVar
 
@@ -9,13 +8,16 @@ import numpy as np
 
 from matrixgames._model.compiled import is_compiled
 from matrixgames._model.graph import GameGraph, Graph, Indices
-from matrixgames._model.plain_lister import EDGES_IN_A_BLOCK, GameLister
+from matrixgames._model.plain_lister import (
+    EDGES_IN_A_BLOCK,
+    GameLister,
+    out_of_memory,
+    told_if_memory_ends,
+)
 from matrixgames._model.rules import Rules
 from matrixgames._model.slips import check_repeatable
-from matrixgames._runtime.display import named
 from matrixgames._runtime.machine import available_memory
 from matrixgames._runtime.ticks import check_progress
-from matrixgames.errors import TooLargeError
 from matrixgames.progress import Progress, ProgressCallback
 
 Block = TypeVar("Block", bound=Graph, covariant=True)
@@ -58,7 +60,7 @@ def blocks(lister: Lister[Block], progress: ProgressCallback | None) -> Iterator
     check_progress(progress)
     done = free = checked = edges = 0
     while done < len(lister.states):
-        with _told_if_memory_ends(lister):
+        with told_if_memory_ends(lister.states):
             block = lister.explore(done)
         yield block
         done, edges = done + len(block), edges + len(block.targets)
@@ -69,22 +71,7 @@ def blocks(lister: Lister[Block], progress: ProgressCallback | None) -> Iterator
             # Leave room to solve, and for another block: states that hold a history grow fast.
             free, earlier, checked, edges = available_memory(), free, done, 0
             if max(_BYTES_TO_SOLVE_A_STATE * len(lister.states), 2 * (earlier - free)) > free:
-                raise _out_of_memory(lister)
-
-
-@contextmanager
-def _told_if_memory_ends(lister: Lister[Any]) -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise _out_of_memory(lister) from None
-
-
-def _out_of_memory(lister: Lister[Any]) -> TooLargeError:
-    return TooLargeError(
-        f"memory runs out after {len(lister.states):,} states "
-        f"(the last is {named(lister.states[-1])}); estimate with markov.simulate"
-    )
+                raise out_of_memory(lister.states)
 
 
 def list_states(lister: Lister[Block], progress: ProgressCallback | None) -> Block:
@@ -95,10 +82,10 @@ def list_states(lister: Lister[Block], progress: ProgressCallback | None) -> Blo
             part = getattr(block, field.name)
             if field.name != "floats" and isinstance(part, np.ndarray):
                 array = joined.setdefault(field.name, _GrowingArray(part.dtype))
-                with _told_if_memory_ends(lister):
+                with told_if_memory_ends(lister.states):
                     array.extend(part, is_offsets=field.name.startswith("first_"))
     if _BYTES_TO_SOLVE_AN_EDGE * joined["targets"].size > available_memory():
-        raise _out_of_memory(lister)
+        raise out_of_memory(lister.states)
     return replace(block, **{name: array.finished() for name, array in joined.items()})  # type: ignore[arg-type]
 
 

@@ -1,6 +1,7 @@
 """Expanding states by calling Python. The loop is lean: the rules' own time should rule."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import takewhile
 from typing import Any, Generic, NoReturn, TypeVar
@@ -196,4 +197,19 @@ def too_many_states(state: object, max_states: int) -> TooLargeError:
     return TooLargeError(
         f"there are more than max_states={max_states:,} states "
         f"(the next is {named(state)}); {advice}"
+    )
+
+
+@contextmanager
+def told_if_memory_ends(states: Sequence[Any]) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise out_of_memory(states) from None
+
+
+def out_of_memory(states: Sequence[Any]) -> TooLargeError:
+    return TooLargeError(
+        f"memory runs out after {len(states):,} states "
+        f"(the last is {named(states[-1])}); estimate with markov.simulate"
     )

@@ -182,16 +182,16 @@ class GeneralSearch:
         with suppress(ChanceError):
             for _ in range(_LONGEST_TRIAL_GAME):
                 if not (moves := self._rules.moves(state)):
-                    result = self._rules.result(state)
-                    if not math.isfinite(par := self._rules.par):
-                        return result
-                    is_half = (
-                        par % 1 == 0.5 and float(par) == par and not self._rules.has_move_payoff
-                    )
-                    # Every node is compared with it, which is slow for a fraction.
-                    return float(par) if is_half else par if par % 1 else int(par)
+                    result, par = self._rules.result(state), self._rules.par
+                    return self._quick_to_compare(par) if math.isfinite(par) else result
                 state = self._rules.after(state, moves[0])
         return 0
+
+    def _quick_to_compare(self, par: Number) -> Number:
+        """Fractions are slow. Floats will not do where moves' payoffs are taken from them."""
+        if par == int(par):
+            return int(par)
+        return float(par) if float(par) == par and not self._rules.has_move_payoff else par
 
     def _results(self, state: Any, starts: list[list[Any]], positions: list[Position]) -> Any:
         rules, found = self._rules, []
