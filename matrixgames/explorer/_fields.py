@@ -67,9 +67,9 @@ class Fields:
             _check_length(f"{called}s", parts, longest)
             return [whole_number(f"a {called}", _typed(part), least=1, most=most) for part in parts]
 
-    def texts(self, name: str, *, longest: int) -> list[str]:
+    def texts(self, name: str, *, longest: int, called: str = "") -> list[str]:
         with blame(name):
-            return _texts(name, self._given.get(name, []), longest)
+            return _texts(called or name, self._given.get(name, []), longest)
 
     def lists(self, name: str, *, most: int, longest: int) -> list[list[str]]:
         given = self._given.get(name, [])

@@ -30,7 +30,8 @@ def position(tables: Tables, fields: Fields, channel: Channel) -> Document:
     """The position after `played` turns of `line`, with the `roll` if there is one."""
     game = _game(fields)
     start, step = game.initial_state(), partial(_step, game)
-    turns = list(follow("line", fields.texts("line", longest=MAX_TURNS), start, step))
+    line = fields.texts("line", longest=MAX_TURNS, called="turns")
+    turns = list(follow("line", line, start, step))
     text = "\n".join(entry["move"] for entry, _ in turns)
     record = UrRecord.parse(text, rules=game.rules, pieces=game.pieces)
     state = [start, *(after for _, after in turns)][fields.whole("played", most=len(turns))]

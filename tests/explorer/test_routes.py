@@ -236,3 +236,8 @@ def test_home_row_ludo(ask):
     assert exact(answer["chances"]) == ["696/1331", "635/1331"]
     assert sum(map(sum, answer["lengths"])) + answer["longer"] == pytest.approx(1)
     assert run_python(answer)["odds"].payoffs[0] == Fraction(696, 1331)
+
+
+def test_a_game_of_ur_that_is_too_long_is_refused(ask):
+    refusal = ask("ur/position", rules="finkel", pieces=1, line=["0"] * 2001, played=0)
+    assert refusal["error"] == "the page takes at most 2,000 turns, not 2,001"
