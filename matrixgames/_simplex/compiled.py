@@ -44,9 +44,9 @@ class Scratch(NamedTuple):
     variables: method.Indices
 
 
-def new_scratch(m: int, n: int) -> Scratch:
-    """For `small_game`, with at most this many rows and columns."""
-    return Scratch(np.empty(m * n), np.empty((m + 2) * (n + 1)), np.empty(m + n, np.int64))
+def new_scratch(cells: int, lines: int) -> Scratch:
+    """For `small_game`, with at most this many cells, and rows and columns together."""
+    return Scratch(np.empty(cells), np.empty(cells + 2 * lines + 2), np.empty(lines, np.int64))
 
 
 @kernel

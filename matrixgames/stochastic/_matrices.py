@@ -11,7 +11,7 @@ import numpy as np
 from matrixgames import lp
 from matrixgames._model.components import Components
 from matrixgames._model.graph import Floats, Indices
-from matrixgames._simplex.compiled import Scratch, small_game
+from matrixgames._simplex.compiled import Scratch, new_scratch, small_game
 from matrixgames.game import BOTH
 from matrixgames.stochastic._bounded import (
     SETTLED,
@@ -53,9 +53,8 @@ def workspace(first_move: Indices, columns: Indices) -> Workspace:
     counts = first_move[states + 1] - first_move[states]
     size = int(counts.max(initial=1))
     lines = int((counts // columns[states] + columns[states]).max(initial=2))
-    simplex = Scratch(np.empty(size), np.empty(size + 2 * lines + 2), np.empty(lines, np.int64))
     cells, mixtures = np.empty((size, 2)), np.empty((2, lines))
-    return Workspace(cells, np.empty(size), np.empty(size), mixtures, simplex)
+    return Workspace(cells, np.empty(size), np.empty(size), mixtures, new_scratch(size, lines))
 
 
 @outer_kernel

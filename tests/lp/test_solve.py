@@ -120,7 +120,7 @@ def test_compiled_and_interpreted_simplex_agree_to_the_bit(game):
 def test_small_game_solves_the_corner_of_a_buffer():
     table, x, y = np.full((5, 5), np.nan), np.empty(5), np.empty(5)
     table[:2, :2] = [[1 - 1e-9, 1], [1, 0]]
-    compiled.small_game(table, 2, 2, x, y, compiled.new_scratch(5, 5))
+    compiled.small_game(table, 2, 2, x, y, compiled.new_scratch(25, 10))
     assert [*x[:2], *y[:2]] == pytest.approx([1, 1e-9] * 2, rel=1e-6, abs=0)
 
 
