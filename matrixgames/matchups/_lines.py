@@ -32,6 +32,9 @@ _HEAD = MAX_NAMES + MOST_EXTRAS
 _SAMPLE = 100
 _LARGEST_BATCH = 2**20
 _BYTES_A_MEMBER = 200
+_GAP = r"(?:\s|//.*|#.*)*+"  # with comments
+_BETWEEN_OBJECTS = re.compile(_GAP)
+_TWO_JSON_LINES = re.compile(rf"{_GAP}\{{.*\}}[ \t]*\n{_GAP}\{{")
 
 
 @dataclass
@@ -106,7 +109,7 @@ def from_content(content: str | bytes, options: Options) -> Lines:
     text = unpack(content, options)
     if isinstance(text, Grid):
         return _from_grid(text, options)
-    if re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):
+    if _TWO_JSON_LINES.match(text):
         return _from_records(lambda: _json_lines(text))
     if records := _json_records(text):
         return _from_records(lambda: records)
@@ -183,14 +186,14 @@ def _json_records(text: str) -> list[Mapping[Any, Any]] | None:
 
 
 def _json_lines(text: str) -> Iterator[Mapping[Any, Any]]:
-    decode, find, end = json.JSONDecoder().raw_decode, re.compile(r"\S").search, 0
-    while start := find(text, end):
+    decode, end = json.JSONDecoder().raw_decode, 0
+    while (gap := _BETWEEN_OBJECTS.match(text, end)) and gap.end() < len(text):
         try:
-            record, end = decode(text, start.start())
+            record, end = decode(text, gap.end())
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
-            number = text.count("\n", 0, start.start()) + 1
+            number = text.count("\n", 0, gap.end()) + 1
             raise InputError(f"line {number} is not a valid JSON object")
         yield record
 

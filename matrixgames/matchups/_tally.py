@@ -1,6 +1,7 @@
 """Adding up results, pair by pair."""
 
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ KINDS = ("rates", "percents", "tenths", "winnings", "wins", "scores")
 
 _LARGEST = 1e100
 _ROUNDED_RATES = 0.012
+_PUNCTUATION = re.compile(r"[-.,'’_ ]")
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Tally:
         """Do the weights count games?"""
         self._places: dict[str, int] = {}
         self._keys: dict[str, int] = {}
+        self._bare: dict[str, str] = {}
         self._sums: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0.0] * 4)
         self._mirror_games = 0.0
 
@@ -75,6 +78,9 @@ class Tally:
             else:
                 check_name_count(place + 1)
                 self.names.append(unicodedata.normalize("NFC", " ".join(name.split())))
+                alike = self._bare.setdefault(_PUNCTUATION.sub("", name_key(name)), name)
+                if alike != name:
+                    self.notes.append(f"{name!r} and {alike!r} are counted as two names.")
         return self._places[name]
 
     def add_record(self, first: str, second: str, won: float, lost: float, drawn: float) -> None:

@@ -119,3 +119,18 @@ def test_results_that_are_not_the_first_names(header, result):
     table = matchups.parse(f"{header}\nAnn,Bob,{result}\nAnn,Cy,{result.replace('Bob', 'Cy')}\n")
     ann, bob = map(table.names.index, ("Ann", "Bob"))
     assert table.results[bob, ann] == (0.75 if result == "0.75" else 1)
+
+
+def test_names_that_differ_in_punctuation_stay_apart_with_a_note():
+    table = matchups.parse("winner,loser\nSt. Pauli,Bonn\nBonn,St Pauli\nC++,C\n")
+    assert len(table.names) == 5
+    assert [note for note in table.notes if "two names" in note] == [
+        "'St Pauli' and 'St. Pauli' are counted as two names."
+    ]
+
+
+def test_json_lines_may_have_comments_and_a_fault_names_its_line():
+    game = '{"winner": "Owl", "loser": "Fox"}\n'
+    assert matchups.parse(f"// exported\n{game}# again\n{game}").games[0, 1] == 2
+    with pytest.raises(InputError, match="line 3 is not a valid JSON object"):
+        matchups.parse(f"{game}{game}[1]\n")
