@@ -19,6 +19,7 @@ from matrixgames.stochastic._blocks import BlockAnswers
 _FEW_EDGES_A_STATE = 4
 _FEW_EDGES_A_TIER = 5000
 _MOST_WAITING_EDGES = 20_000_000
+_EDGES_A_STATE_IN_A_FULL_BLOCK = 128
 
 
 class ManyEdgesError(Exception):
@@ -92,10 +93,11 @@ def _depth_first(answers: BlockAnswers, progress: ProgressCallback | None) -> bo
     That works if every way to a state takes as many moves, and may fail otherwise.
     """
     lister, report = answers.lister, Throttle(at_once=True)
-    waiting: list[tuple[range, GameGraph | None]] = [(range(1), None)]
+    waiting: list[tuple[range, int, GameGraph | None]] = [(range(1), 1, None)]
     kept_edges = 0
     while waiting:
-        states, block = waiting.pop()
+        run, size, block = waiting.pop()
+        states, rest = run[:size], run[size:]
         numbers, known = np.arange(states.start, states.stop), len(lister.states)
         if progress:
             report(progress, Progress(message=f"solving: {known:,} states", done=answers.solved))
@@ -103,15 +105,22 @@ def _depth_first(answers: BlockAnswers, progress: ProgressCallback | None) -> bo
         block = lister.expand(numbers) if block is None else block
         if not answers.notice(block):
             return False
+        following = _block_size(lister, block)
+        if rest:
+            waiting.append((rest, following, None))
         if new := range(known, len(lister.states)):
             is_kept = kept_edges + len(block.targets) <= _MOST_WAITING_EDGES
             kept_edges += is_kept * len(block.targets)
-            waiting.append((states, block if is_kept else None))
-            starts = reversed(range(0, len(new), lister.block_size))
-            waiting += [(new[start : start + lister.block_size], None) for start in starts]
+            waiting += (states, size, block if is_kept else None), (new, following, None)
         elif not answers.solve(numbers, block):
             return False
     return True
+
+
+def _block_size(lister: Lister[GameGraph], last: GameGraph) -> int:
+    """Fewer states, if they have very many edges, as those of the last block had."""
+    share = _EDGES_A_STATE_IN_A_FULL_BLOCK * len(last) / max(len(last.targets), 1)
+    return max(1, int(lister.block_size * min(share, 1)))
 
 
 def _tiers(answers: BlockAnswers, progress: ProgressCallback | None) -> list[Indices] | None:
@@ -124,13 +133,13 @@ def _tiers(answers: BlockAnswers, progress: ProgressCallback | None) -> list[Ind
         arrivals.resize(len(lister.states), refcheck=False)
         numbers = np.arange(done, done := done + len(block), dtype=np.int32)
         _count_arrivals(numbers, block.edge_starts(), block.targets, 1, arrivals, order, 0)
-    tick, tiers = ticker(progress, "ordering states", done), []
+    tick, tiers, size = ticker(progress, "ordering states", done), [], 1
     order, done, ready = np.zeros(done, np.int32), 0, int(arrivals[0] == 0)
     while done < ready:
         tick(done)
-        tiers.append(numbers := order[done : min(ready, done + lister.block_size)])
+        tiers.append(numbers := order[done : min(ready, done + size)])
         block, done = lister.expand(numbers.astype(np.int64)), done + len(numbers)
-        edges = block.edge_starts(), block.targets
+        edges, size = (block.edge_starts(), block.targets), _block_size(lister, block)
         ready = _count_arrivals(numbers, *edges, -1, arrivals, order, ready)
     return tiers if done == len(order) else None
 

@@ -9,7 +9,7 @@ from examples.goofspiel import Goofspiel
 from examples.pig import Pig
 from matrixgames import BOTH, InputError, stochastic
 from matrixgames._model.listing import game_lister, list_states
-from matrixgames._model.plain_lister import PlainLister
+from matrixgames._model.plain_lister import GameLister
 from matrixgames._model.rules import ConstantSumRules
 from matrixgames.stochastic import _blocks, _generic, _intervals, _tiers
 from tests.stochastic.plain import PaidGame, assert_secured, matrix_state, random_paid_game
@@ -18,7 +18,7 @@ from tests.stochastic.plain import PaidGame, assert_secured, matrix_state, rando
 def without_edges(monkeypatch, game, **options):
     with monkeypatch.context() as patch:
         patch.setitem(_generic._MOST_KEPT_EDGES, "plain", 1)
-        patch.setattr(PlainLister, "block_size", 7)
+        patch.setattr(GameLister, "block_size", 7)
         patch.setattr(_tiers, "_FEW_EDGES_A_STATE", 0)
         patch.setattr(_tiers, "_FEW_EDGES_A_TIER", 0)
         patch.setattr(_tiers, "_MOST_WAITING_EDGES", 60)
@@ -90,3 +90,21 @@ def test_threads_change_nothing(game, monkeypatch):
     monkeypatch.setattr(_intervals, "_STATES_IN_A_JOB", 3)
     one, three = (stochastic.solve(game, threads=n)._answers.bounded for n in (1, 3))
     assert (one.ceilings == three.ceilings).all() and (one.choices == three.choices).all()
+
+
+@pytest.mark.parametrize("short_cut", [False, True])
+def test_states_with_many_edges_come_in_smaller_blocks(short_cut, monkeypatch):
+    rng, sizes, solve = random.Random(0), [], _blocks.BlockAnswers.solve
+    table = {n: (1, {k: (rng.randrange(50), 9 + k) for k in range(9)}) for n in range(9)}
+    table["start"] = 0, {n: (0, n) for n in range(9 + short_cut)}
+    game = PaidGame(table, dict.fromkeys(range(9, 18), 0), "start")
+
+    def noted(answers, numbers, block):
+        sizes.append(len(block.targets))
+        return solve(answers, numbers, block)
+
+    monkeypatch.setattr(_tiers, "_EDGES_A_STATE_IN_A_FULL_BLOCK", 3)
+    monkeypatch.setattr(_blocks.BlockAnswers, "solve", noted)
+    lean = without_edges(monkeypatch, game)
+    assert has_no_edges(lean) and max(sizes) <= 3 * 7
+    assert lean.bounds() == stochastic.solve(game).bounds()
