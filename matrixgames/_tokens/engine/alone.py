@@ -4,6 +4,10 @@ Whatever mix they end with, a line's tokens earn most on its heaviest empty squa
 next heaviest. So it is enough to try each ranking of their choices, and under it each way to share
 the hand among the lines. Those ways are searched in boxes: a range of tokens for each line. More
 tokens never hurt, so a box is worth no more than the grid that gives every line its most.
+
+With both limits on a pile a share can be *ragged*: too little is over for its last square, which
+must borrow from heavier ones. A smaller share may then do better. Poured out with no borrowing it
+still gives a ceiling, and a box is divided until its ragged shares stand alone.
 """
 
 from matrixgames._runtime.intrinsics import lowest_bit
@@ -21,10 +25,7 @@ _EXACT_MASS = 2.0**40  # a lighter mix has exact sums
 
 @inner
 def suits_boxes(worker: Worker, mover: int) -> bool:
-    """With both limits on a pile, filling the heaviest squares first may leave an illegal rest."""
-    hand = worker.hands[mover]
-    is_legal = worker.least == 1 or hand <= worker.max_pile
-    return bool(is_legal and hand * worker.empties >= _PAYS_FROM)
+    return bool(worker.hands[mover] * worker.empties >= _PAYS_FROM)
 
 
 @inner
@@ -84,24 +85,39 @@ def _has_earlier_equal(worker: Worker, mover: int, choice: int, unranked: int) -
 
 
 @inner
+def _least_alike(worker: Worker, share: int) -> int:
+    """The least legal share that needs as many squares as this one."""
+    return int(-(-share // worker.max_pile) * worker.least)
+
+
+@inner
 def _boxes(worker: Worker, mover: int, spare: int) -> float:
     """Search `worker.box`. `spare` is what the hand has beyond the box's lower ends."""
     if spare < 0 or not count_node(worker):
         return -UNBOUNDED
     widest = width = excess = 0
+    ragged = -1
     for line in range(worker.choices[1 - mover]):
         low = worker.box[0, line]
-        high = min(worker.box[1, line], low + spare)
-        worker.most[line] = high if high >= worker.least else 0
-        excess += worker.most[line] - low
-        if worker.most[line] - low > width:
-            widest, width = line, worker.most[line] - low
-    bound = _score_of_most(worker, mover, excess <= spare)
-    if bound < worker.goal[mover] or excess <= spare:
+        most = min(worker.box[1, line], low + spare)
+        if most < _least_alike(worker, most):
+            most -= most % worker.max_pile
+        worker.most[line] = most
+        excess += most - low
+        if most - low > width:
+            widest, width = line, most - low
+        if most > low and 0 < most % worker.max_pile < worker.least:
+            ragged = line
+    is_reached = excess <= spare and ragged < 0
+    bound = _score_of_most(worker, mover, is_reached)
+    if bound < worker.goal[mover] or is_reached:
         return bound
 
+    if excess <= spare:
+        widest = ragged
     low, high = worker.box[0, widest], worker.box[1, widest]
-    middle = max(low + width // 2 + width % 2, worker.least)
+    middle = (low + worker.most[widest] + 1) // 2
+    middle = max(middle, _least_alike(worker, middle))
     worker.box[1, widest] = middle - 1
     best = _boxes(worker, mover, spare)
     worker.box[0, widest], worker.box[1, widest] = middle, high
@@ -112,18 +128,19 @@ def _boxes(worker: Worker, mover: int, spare: int) -> float:
 
 
 @inner
-def _score_of_most(worker: Worker, mover: int, is_affordable: bool) -> float:
-    """With `worker.most` on each line: the mover's score if they can afford it, else a ceiling."""
+def _score_of_most(worker: Worker, mover: int, is_reached: bool) -> float:
+    """With `worker.most` on each line: the mover's score if it is the box's best, or a ceiling."""
     worker.lone_move = lowest_bit(worker.vacancies) + PILE * largest_pile(worker, mover)
     count = 0
     for line in range(worker.choices[1 - mover]):
-        for rank in range(worker.ranked_count[line]):
-            pile = min(worker.most[line] - rank * worker.max_pile, worker.max_pile)
-            if pile > 0:
-                worker.lone_move = worker.laid[count] = worker.ranked[line, rank] + PILE * pile
-                make_move(worker, mover, worker.lone_move)
-                count += 1
-    score = (1 - 2 * mover) * score_leaf(worker) if is_affordable else _ceiling(worker, mover)
+        left = worker.most[line]
+        for rank in range(-(-left // worker.max_pile)):
+            kept = _least_alike(worker, left) - worker.least if is_reached else 0
+            pile = min(left - kept, worker.max_pile)
+            worker.lone_move = worker.laid[count] = worker.ranked[line, rank] + PILE * pile
+            make_move(worker, mover, worker.lone_move)
+            left, count = left - pile, count + 1
+    score = (1 - 2 * mover) * score_leaf(worker) if is_reached else _ceiling(worker, mover)
     for index in range(count):
         undo_move(worker, mover, worker.laid[index])
     return score
