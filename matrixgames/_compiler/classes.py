@@ -31,7 +31,10 @@ LIBRARY_NAMES = {
     name for kind in CLASSES.values() for name in dir(kind) if not name.startswith("__")
 }
 MISSING: Any = object()
-_NO_OPERATORS = {"__new__", "__init__", "__str__", "__repr__", "__format__", "__annotate_func__"}
+_NO_OPERATORS = {
+    *("__new__", "__new_member__", "__init__", "__annotate_func__"),
+    *("__str__", "__repr__", "__format__"),
+}
 _FOREIGN = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "numba"} - {"__main__"}
 _PRIMARY: dict[type, int] = {
     **{int: values.INT, bool: values.BOOL, float: values.FLOAT, NoneType: values.ATOM},

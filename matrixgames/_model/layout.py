@@ -1,7 +1,8 @@
 """How a game's states are packed into a fixed number of words, judged from examples.
 
-Equal states of one class get equal words. A state that does not fit is never cut short: it becomes
-one more example for a wider layout. `packing` does the same in kernels.
+Equal states of one class get equal words, and text gets those of an enum's member that equals it.
+A state that does not fit is never cut short: it becomes one more example for a wider layout.
+`packing` does the same in kernels.
 """
 
 import enum
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from matrixgames._compiler.symbols import Symbols, odd_member
-from matrixgames._compiler.values import BOOL, INT
+from matrixgames._compiler.values import ATOM, BOOL, INT
 from matrixgames._model.context import FIXED, LEAF, UNION, VARIED
 from matrixgames._model.graph import Indices
 from matrixgames._model.limits import OutgrownError
@@ -33,6 +34,7 @@ class _Node:
     count: int = 0
     """Of children; but a varied tuple has one, and this is its greatest length."""
     children: Sequence["_Node"] = ()
+    """A leaf for an enum of text has one for each member, whose `count` is that atom's number."""
     kind: Any = None
     """The class that unpacking gives."""
 
@@ -69,6 +71,7 @@ class Layout:
         nodes = [self._fit_kind(kind, group) for kind, group in groups.items()]
         if len(nodes) == 1:
             return nodes[0]
+        nodes.sort(key=lambda node: node.tag == ATOM)  # enums have the first claim on text
         return _Node(UNION, 0, len(nodes).bit_length(), len(nodes), nodes)
 
     def _fit_kind(self, kind: Any, examples: list[Any]) -> _Node:
@@ -81,7 +84,9 @@ class Layout:
             enums = [each for each in kinds if kind is int and issubclass(each, enum.Enum)]
             bits = min(64, max(_LEAST_BITS, needed + needed // 2 + 1))
             tag = kind if isinstance(kind, int) else INT
-            return _Node(LEAF, tag, bits, kind=enums[0] if enums else int)
+            atoms = self._symbols.enum_members(tag) if tag > ATOM else ()
+            members = [_Node(LEAF, count=number) for number in atoms]
+            return _Node(LEAF, tag, bits, len(members), members, enums[0] if enums else int)
         key, rows = self._symbols.classes.of(kind).key, list(map(self._parts, examples))
         longest, is_varied = max(map(len, rows)), len(set(map(len, rows))) > 1
         if kind is str:
@@ -131,7 +136,11 @@ class Layout:
     def _accepts(self, node: _Node, value: Any, exactly: bool) -> bool:
         symbols = self._symbols
         if node.form == LEAF and node.tag > BOOL:
-            return symbols.is_atom(value) and (symbols.atom_key(value) == node.tag or not exactly)
+            if not symbols.is_atom(value):
+                return False
+            key, number = symbols.atom_key(value), symbols.atom_number(value)
+            is_member = key == ATOM and any(member.count == number for member in node.children)
+            return key == node.tag or is_member or not exactly
         if node.form == LEAF and node.tag == BOOL and exactly:
             return isinstance(value, _BOOLS)
         if node.form == LEAF:
@@ -143,7 +152,7 @@ class Layout:
         return len(parts) <= node.count if node.form == VARIED else len(parts) == node.count
 
     def pack(self, state: Any, *, exactly: bool = True) -> Indices:
-        """Unless `exactly`, text may stand for an enum's member, and a tuple for a named one."""
+        """Unless `exactly`, a member may stand for its text, and a tuple for a named one."""
         packed = place = 0
         for number, bits in self._fields(self._root, state, state, exactly):
             if not -(1 << bits) <= 2 * number < (1 << bits):

@@ -136,8 +136,9 @@ class Machine:
         context, code = self.context(), self.code
         for state in states:
             self._check_function(context, state)
+            kept = self.unpack(self.pack(state))
             for job, other in code.jobs(state):
-                expected, found = code.in_python(job, state, other), context.call(job, state, other)
+                expected, found = code.in_python(job, state, other), context.call(job, kept, other)
                 if job == words.OUTCOMES:
                     found = [tuple(pair) for pair in found if pair[1]]
                 if job in (words.MOVES, words.PAYOFFS):

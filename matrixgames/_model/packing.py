@@ -1,6 +1,7 @@
 """States to words and back, in kernels. `layout` is the address of a `Layout.table`."""
 
 from matrixgames._compiler.values import (
+    ATOM,
     BOOL,
     CELL_BYTES,
     INT,
@@ -54,23 +55,28 @@ def _read(words: int, place: int, bits: int) -> int:
 
 
 @word_kernel
-def _is_own_leaf(own: int, tag: int) -> bool:
-    return tag == own or (own == INT and tag == BOOL)
-
-
-@word_kernel
-def _accepts(node: int, tag: int) -> bool:
+def _is_own_leaf(layout: int, node: int, tag: int, number: int) -> bool:
     own = load(node, TAG)
-    if load(node, FORM) == LEAF:
-        return _is_own_leaf(own, tag)
-    has_length = load(node, FORM) == VARIED or tag >> LENGTH_SHIFT == load(node, COUNT)
-    return tag & KEY_MASK == own and has_length
+    if tag == own or (own == INT and tag == BOOL):
+        return True
+    for member in range(load(node, COUNT) if tag == ATOM else 0):
+        if load(layout + NODE_BYTES * (load(node, CHILDREN) + member), COUNT) == number:
+            return True
+    return False
 
 
 @word_kernel
-def _pack_leaf(node: int, tag: int, number: int, words: int, place: int) -> int:
-    own, bits = load(node, TAG), load(node, BITS)
-    if not _is_own_leaf(own, tag) or _signed(number, bits) != number:
+def _accepts(layout: int, node: int, tag: int, payload: int) -> bool:
+    if load(node, FORM) == LEAF:
+        return _is_own_leaf(layout, node, tag, payload)
+    has_length = load(node, FORM) == VARIED or tag >> LENGTH_SHIFT == load(node, COUNT)
+    return tag & KEY_MASK == load(node, TAG) and has_length
+
+
+@word_kernel
+def _pack_leaf(layout: int, node: int, tag: int, number: int, words: int, place: int) -> int:
+    bits = load(node, BITS)
+    if not _is_own_leaf(layout, node, tag, number) or _signed(number, bits) != number:
         return DOES_NOT_FIT
     return _write(words, place, number, bits)
 
@@ -79,14 +85,14 @@ def _pack_leaf(node: int, tag: int, number: int, words: int, place: int) -> int:
 def pack_value(layout: int, node: int, tag: int, payload: int, words: int, place: int) -> int:
     """Write into zeroed words from the bit `place`. Gives the place after."""
     if load(node, FORM) == UNION:
-        chosen, first = 0, layout + NODE_BYTES * load(node, CHILDREN)
-        while chosen < load(node, COUNT) - 1 and not _accepts(first + NODE_BYTES * chosen, tag):
+        chosen, last, first = 0, load(node, COUNT) - 1, layout + NODE_BYTES * load(node, CHILDREN)
+        while chosen < last and not _accepts(layout, first + NODE_BYTES * chosen, tag, payload):
             chosen += 1
         place, node = _write(words, place, chosen, load(node, BITS)), first + NODE_BYTES * chosen
     form, length = load(node, FORM), tag >> LENGTH_SHIFT
     if form == LEAF:
-        return _pack_leaf(node, tag, payload, words, place)
-    if not _accepts(node, tag) or length > load(node, COUNT):
+        return _pack_leaf(layout, node, tag, payload, words, place)
+    if not _accepts(layout, node, tag, payload) or length > load(node, COUNT):
         return DOES_NOT_FIT
     if form == VARIED:
         place = _write(words, place, length, load(node, BITS))
@@ -94,7 +100,7 @@ def pack_value(layout: int, node: int, tag: int, payload: int, words: int, place
     for index in range(length):
         own_tag, own_payload = load(payload, 2 * index), load(payload, 2 * index + 1)
         if load(child, FORM) == LEAF:
-            place = _pack_leaf(child, own_tag, own_payload, words, place)
+            place = _pack_leaf(layout, child, own_tag, own_payload, words, place)
         else:
             place = pack_value(layout, child, own_tag, own_payload, words, place)
         if place == DOES_NOT_FIT:

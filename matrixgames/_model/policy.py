@@ -6,11 +6,12 @@ import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from matrixgames._model.numbers import SUM_SLACK, probability
+from matrixgames._model.protocol import is_hashable
 from matrixgames._model.rules import POLICY, Rules, checked_outcomes
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import Given, as_decimal, as_simple_fraction
@@ -212,7 +213,7 @@ def _chooser(policy: Any, rules: Rules) -> Chooser:
     if isinstance(policy, Mapping):
         return _MappingChooser(policy, rules)
     if is_solution(policy):
-        return lambda state, player, moves: _solved(policy.strategy(state, player), state, moves)
+        return partial(_solved, policy)
     ask = getattr(policy, "best_move", policy)
     if not callable(ask):
         raise InputError(
@@ -252,8 +253,11 @@ class _MappingChooser:
         raise InputError(f"the policy has no move for state {named(state)}")
 
 
-def _solved(strategy: Any, state: Any, moves: Sequence[Any]) -> Any:
-    chosen = _legal(strategy, state, moves)
+def _solved(solution: Any, state: Any, player: Any, moves: Sequence[Any]) -> Any:
+    """A strategy is a mapping, so it cannot hold moves that are not hashable."""
+    if not all(map(is_hashable, moves)) and hasattr(solution, "best_move"):
+        return _legal(solution.best_move(state), state, moves)
+    chosen = _legal(solution.strategy(state, player), state, moves)
     if type(chosen) is Mixture and any(type(weight) is float for weight in chosen.weights or ()):
         return chosen._replace(is_rounded=True)
     return chosen

@@ -44,6 +44,7 @@ def check_arguments(game: object, *names: str) -> None:
             arguments = ", ".join(["self"] * isinstance(method, MethodType) + [*wanted])
             raise InputError(
                 f"{owner}.{name}{where} has the wrong arguments: write def {name}({arguments})"
+                + ", or rename it if it is a helper of your own" * (name not in METHODS)
             )
 
 

@@ -288,7 +288,15 @@ class Card:
         return self.rank < other.rank
 
 
-Size = enum.IntEnum("Size", "SMALL LARGE")
+class Size(enum.IntEnum):
+    SMALL, LARGE = (1, "S"), (2, "L")
+
+    def __new__(cls, value, label):
+        member = int.__new__(cls, value)
+        member._value_, member.label = value, label
+        return member
+
+
 KING, PAWN, DECK, PRIMES = Base(), Base(), [Card(0), Card(1)], {13, 2, 97, 5}
 
 

@@ -80,24 +80,31 @@ def test_tuples_of_one_length_and_enums_on_a_board_keep_their_classes():
     assert repr(list(graph_of(compiled(Phases())).states)) == repr(graph_of(Phases()).states)
 
 
-def test_text_and_the_enums_that_equal_it_stay_apart_in_states():
+def test_text_and_the_member_that_equals_it_make_one_state():
     Mark = enum.StrEnum("Mark", {"X": "X"})
 
     class Marking(Streak):
         def initial_state(self):
-            return ("X",) * 9 + (0,)
+            return None, "free", "X"
 
         def moves(self, state):
-            return [Mark.X] * (state[9] < 9)
+            return [(n, mark) for n in (0, 1) for mark in (Mark.X, "X") if state[n] != mark]
 
-        def outcomes(self, state, mark):
-            return [((mark, *state[:8], state[9] + 1), 1)]
+        def outcomes(self, state, move):
+            return [((*state[: move[0]], move[1], *state[move[0] + 1 :]), 1)]
 
+        def payoffs(self, state):
+            return (1,)
+
+    class TellsThemApart(Marking):
         def payoffs(self, state):
             return (sum(cell is Mark.X for cell in state),)
 
     fast, plain = graph_of(compiled(Marking())), graph_of(Marking())
-    assert repr(written_out(fast)) == repr(written_out(plain)) and list(fast.payoffs) == [(9,)]
+    assert written_out(fast) == written_out(plain) and len(fast.states) == 4
+    assert fast.numbers["X", "X", "X"] == fast.numbers[Mark.X, Mark.X, Mark.X] == 3
+    with pytest.raises(InputError, match="compiling would change the game"):
+        compiled(TellsThemApart())
 
 
 def test_it_is_the_same_game_and_follows_its_attributes():

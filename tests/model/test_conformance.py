@@ -74,7 +74,9 @@ REFUSED = {
     r"write def initial_state\(self\)": {"initial_state": lambda: 0},
     r"write def outcomes\(self, state, move\)": {"outcomes": cache(lambda _, move: [(move, 1)])},
     r"write def payoffs\(self, state\)": {"payoffs": lambda _, state, *, player: state},
-    r"write def move_payoff\(state, move\)": {"move_payoff": staticmethod(lambda move: 0)},
+    r"write def move_payoff\(state, move\), or rename": {
+        "move_payoff": staticmethod(lambda move: 0)
+    },
     r"state \[0\] is not hashable": {"initial_state": lambda _: [0]},
     r"which follows 0, is not hashable": {"outcomes": lambda _, state, move: [([2], 1)]},
     "must be a sequence": {
@@ -138,6 +140,12 @@ def test_a_mixture_of_many_moves_is_read_in_linear_time():
     game = game_with({"moves": lambda _, state: [] if state else [*map(Counted, range(1, 401))]})
     chain = markov.Chain.from_game(game, dict.fromkeys(range(1, 401), 1 / 400))
     assert chain.absorption().payoffs[0] == pytest.approx(200.5) and Counted.comparisons < 8000
+
+
+def test_a_solution_is_a_policy_where_moves_are_not_hashable():
+    lists = {"moves": lambda _, state: [] if state else [[1], [2]]}
+    game = game_with(lists | {"outcomes": lambda _, state, move: [(move[0], 1)]})
+    assert markov.Chain.from_game(game, stochastic.solve(game)).absorption().payoffs[0] == 2
 
 
 def test_a_chain_is_never_asked_for_its_player():
