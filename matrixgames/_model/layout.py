@@ -8,6 +8,7 @@ A state that does not fit is never cut short: it becomes one more example for a 
 import enum
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,9 @@ class Layout:
             rows.append((node.form, node.tag, node.bits, node.count, len(nodes)))
             nodes += node.children
         self.table = np.array(rows, np.int64)
+        unions = (node.children for node in nodes if node.form == UNION)
+        self.may_repeat = any(_overlap(*pair) for each in unions for pair in combinations(each, 2))
+        """Can equal states get different words, as a tuple and a named tuple do?"""
 
     def _fit(self, examples: Sequence[Any]) -> _Node:
         groups: dict[Any, list[Any]] = {}
@@ -76,15 +80,15 @@ class Layout:
 
     def _fit_kind(self, kind: Any, examples: list[Any]) -> _Node:
         if not isinstance(kind, type) or kind is int:
-            numbers = [self._number(each) for each in examples]
+            tag = kind if isinstance(kind, int) else INT
+            atoms = self._symbols.enum_members(tag) if tag > ATOM else ()
+            numbers = [*map(self._number, examples), *atoms]
             needed = max(max(numbers), -min(numbers)).bit_length() + 1
             kinds = set(map(type, examples))
             if kinds <= {*_BOOLS}:
                 return _Node(LEAF, BOOL, 2, kind=bool)
             enums = [each for each in kinds if kind is int and issubclass(each, enum.Enum)]
             bits = min(64, max(_LEAST_BITS, needed + needed // 2 + 1))
-            tag = kind if isinstance(kind, int) else INT
-            atoms = self._symbols.enum_members(tag) if tag > ATOM else ()
             members = [_Node(LEAF, count=number) for number in atoms]
             return _Node(LEAF, tag, bits, len(members), members, enums[0] if enums else int)
         key, rows = self._symbols.classes.of(kind).key, list(map(self._parts, examples))
@@ -212,6 +216,14 @@ class Layout:
 
 def _signed(number: int, bits: int) -> int:
     return number - (1 << bits) if number >> (bits - 1) else number
+
+
+def _overlap(one: _Node, other: _Node) -> bool:
+    if LEAF in (one.form, other.form):
+        members = {member.count for member in one.children}
+        return one.form == other.form and any(each.count in members for each in other.children)
+    are_tuples = issubclass(one.kind, tuple) and issubclass(other.kind, tuple)
+    return are_tuples and (one.count == other.count or VARIED in (one.form, other.form))
 
 
 def _is_small(node: _Node) -> bool:

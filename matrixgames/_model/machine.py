@@ -111,11 +111,8 @@ class Machine:
     def __init__(self, code: Code, examples: Sequence[Any]) -> None:
         self.code, self.symbols, self._examples = code, code.program.symbols, examples
         self._layout = Layout(examples, self.symbols)
-        self.width, self.pack, self.unpack = (
-            self._layout.width,
-            self._layout.pack,
-            self._layout.unpack,
-        )
+        self.width, self.may_repeat = self._layout.width, self._layout.may_repeat
+        self.pack, self.unpack = self._layout.pack, self._layout.unpack
 
     def admit(self, state: Any) -> None:
         """A state from the caller may not fit, or may hold what the code was not written for."""

@@ -43,6 +43,10 @@ class StateSet(Sequence[Any]):
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)
 
+    def has_repeats(self) -> bool:
+        """Are two states equal in Python, though of different classes?"""
+        return self._machine.may_repeat and len(set(self)) < len(self)
+
     def find(self, state: Any) -> int:
         number = np.full(1, NEW, np.int32)
         try:

@@ -96,13 +96,20 @@ def _compiled_chain(
 ) -> tuple[Graph, Payoffs] | None:
     def at_random(rules: Rules, may_choose: bool) -> tuple[Graph, Payoffs]:
         graph = list_states(game_lister(rules, max_states=max_states), progress)
-        if not may_choose and np.diff(graph.first_move).max() > 1:
+        if (not may_choose and np.diff(graph.first_move).max() > 1) or _has_repeats(graph):
             raise NeedsPythonError
         return random_chain(graph, play.count)
 
     if 0 < solved_states(rules, play) <= max_states:
         return chain_of_solutions(rules, play, progress)
     return with_policy_compiled(rules, play, rules.start(), at_random, exact=True)
+
+
+def _has_repeats(graph: Graph) -> bool:
+    """A state that is listed twice would have its chances split."""
+    from matrixgames._model.state_set import StateSet
+
+    return isinstance(graph.states, StateSet) and graph.states.has_repeats()
 
 
 def solved_states(rules: Rules, play: Players) -> int:
@@ -124,6 +131,8 @@ def chain_of_solutions(
     try:
         graph = list_states(game_lister(rules, max_states=MOST_NUMBERED_STATES), progress)
     except TooLargeError:  # the part that is played may still fit
+        return None
+    if _has_repeats(graph):
         return None
     strategies: list[Floats] = []
     for seat, policy in enumerate(play.policies):

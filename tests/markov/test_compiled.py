@@ -171,3 +171,25 @@ def test_one_endless_game_can_be_stopped():
     with pytest.raises(KeyboardInterrupt):
         markov.simulate(compiled(Drift()), games=1, max_steps=2**62, progress=stop)
     assert (reports[-1].done, reports[-1].total) == (0, 1)
+
+
+def test_a_tuple_and_the_named_tuple_that_equals_it_are_one_state():
+    class Loose(Race):
+        def player(self, state):
+            return 0
+
+        def moves(self, state):
+            return [] if state[0] else [(1, 1), Place(1, 1), (0, 0)]
+
+        def outcomes(self, state, move):
+            return [(move, 1)]
+
+        def payoffs(self, state):
+            return 1, -1
+
+        move_payoff = None
+
+    game = compiled(Loose())
+    for policy in "random", [stochastic.solve(game), "random"]:
+        chain = Chain.from_game(game, policy)
+        assert len(chain.states) == 2 and chain.absorption().probabilities[1, 1] == 1

@@ -81,11 +81,11 @@ def test_tuples_of_one_length_and_enums_on_a_board_keep_their_classes():
 
 
 def test_text_and_the_member_that_equals_it_make_one_state():
-    Mark = enum.StrEnum("Mark", {"X": "X"})
+    Mark = enum.StrEnum("Mark", {"X": "X"} | {f"N{n}": f"n{n}" for n in range(99)})
 
     class Marking(Streak):
         def initial_state(self):
-            return None, "free", "X"
+            return None, "n98", "X"
 
         def moves(self, state):
             return [(n, mark) for n in (0, 1) for mark in (Mark.X, "X") if state[n] != mark]
@@ -97,8 +97,11 @@ def test_text_and_the_member_that_equals_it_make_one_state():
             return (1,)
 
     class TellsThemApart(Marking):
-        def payoffs(self, state):
-            return (sum(cell is Mark.X for cell in state),)
+        def moves(self, state):
+            return [] if state[2] is Mark.X else [(2, Mark.X)]
+
+        def outcomes(self, state, move):
+            return [((None, None, Mark.X), 1)]
 
     fast, plain = graph_of(compiled(Marking())), graph_of(Marking())
     assert written_out(fast) == written_out(plain) and len(fast.states) == 4
