@@ -1,30 +1,61 @@
-"""Work that cannot fit in memory is refused before it starts."""
+"""A result that is dropped frees its arrays at once, without waiting for the cycle collector."""
+
+import gc
+import tracemalloc
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
-from matrixgames import TooLargeError, formats, lp, markov, matchups
+from matrixgames import lp, markov, search, stochastic
+from matrixgames.games import HomeRowLudo, Ludo, TokenGame, Ur
 
-GAME = np.random.default_rng(0).random((300, 300))
-COIN = markov.Chain.from_function(0, lambda n: [] if n else [(0, 0.5), (1, 0.5)])
-JOBS = {
-    "floats": lambda: lp.solve(GAME),
-    "exact": lambda: lp.solve(GAME, exact=True),
-    "dominance": lambda: lp.dominance(GAME),
-    "entropy": lambda: lp.max_entropy(GAME),
-    "constrained": lambda: lp.solve_constrained(GAME),
-    "csv": lambda: formats.parse(("1," * 299 + "1\n") * 300),
-    "json": lambda: formats.parse(str([[1] * 300] * 300)),
-    "matrix": lambda: markov.Chain.from_matrix(GAME / GAME.sum(axis=1, keepdims=True)),
-    "lengths": lambda: COIN.absorption().length_distribution(10**5),
-    "redraws": lambda: matchups.rate([("ann", "bob")], redraws=10**5),
-    "records": lambda: matchups.parse(f"""[{'{"winner": "a", "loser": "b"},' * 9999}{{}}]"""),
+PAYOFFS = np.random.default_rng(0).integers(-100, 101, (400, 400))
+
+
+class PlainLudo(Ludo):
+    """A subclass gets the generic solver."""
+
+
+def interrupt(progress):
+    if progress.done:
+        raise KeyboardInterrupt
+
+
+def interrupted_table(folder):
+    with suppress(KeyboardInterrupt):
+        stochastic.solve(Ur(pieces=3), progress=interrupt)
+
+
+WORK = {
+    "Ur": lambda folder: stochastic.solve(Ur(pieces=3), tolerance=1e-3),
+    "stored Ur": lambda folder: stochastic.solve(Ur(pieces=3), tolerance=1e-3, path=folder / "t"),
+    "interrupted Ur": interrupted_table,
+    "generic": lambda folder: stochastic.solve(PlainLudo(pegs=1)),
+    "chain": lambda folder: markov.Chain.from_game(HomeRowLudo(3, 4)).absorption().expected_steps,
+    "matrix": lambda folder: lp.solve(PAYOFFS),
+    "tokens": lambda folder: search.best_move(TokenGame(tokens=7), book=False),
+    "tokens, limited": lambda folder: search.analyze(TokenGame(), limit=search.Limit(nodes=30_000)),
 }
 
 
-@pytest.mark.parametrize("job", JOBS)
-def test_with_a_megabyte_free(job, monkeypatch):
-    monkeypatch.setattr("matrixgames._runtime.memory._NO_BURDEN", 0)
-    monkeypatch.setattr("matrixgames._runtime.memory.available_memory", lambda: 10**6)
-    with pytest.raises(TooLargeError, match="of memory, and 1 MB is free"):
-        JOBS[job]()
+def array_bytes():
+    only_arrays = tracemalloc.DomainFilter(True, np.lib.tracemalloc_domain)
+    return sum(
+        trace.size for trace in tracemalloc.take_snapshot().filter_traces([only_arrays]).traces
+    )
+
+
+@pytest.mark.parametrize("name", WORK)
+def test_no_cycle_holds_large_arrays(name, tmp_path_factory):
+    WORK[name](tmp_path_factory.mktemp("warm"))
+    gc.disable()
+    tracemalloc.start()
+    try:
+        WORK[name](tmp_path_factory.mktemp("measured"))
+        held = array_bytes()
+        gc.collect()
+        assert held - array_bytes() < 20_000
+    finally:
+        tracemalloc.stop()
+        gc.enable()
