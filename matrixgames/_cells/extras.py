@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise
 
 from matrixgames._cells.chart import cell_at
 from matrixgames._cells.grid import Grid, Layout, Row
@@ -82,6 +83,7 @@ def with_last_column_first(grid: Grid, options: Options) -> Grid:
     header = rows[start - 1] if start and any(rows[start - 1].cells[1:]) else None
     if (
         options.labels not in ("auto", "both" if header else "rows")
+        or (options.labels != "auto" and _rises([row.cells[0] for row in rows[start:]]))
         or not len(set(filter(is_text, names))) == len(names) > 1
         or 2 * sum(map(_is_name, names)) <= len(names)
         or any(_is_name(row.cells[0]) or any(row.cells[last + 1 :]) for row in rows[start:])
@@ -95,6 +97,12 @@ def with_last_column_first(grid: Grid, options: Options) -> Grid:
         for row in rows[start - bool(header) :]
     ]
     return replace(grid, rows=moved, shift=-1, choice="both" if header else "rows")
+
+
+def _rises(cells: list[str]) -> bool:
+    """As years or numbers on a list do, which are then the labels that the user means."""
+    are_whole = all(cell.isdecimal() and len(cell) < 20 for cell in cells)
+    return are_whole and all(a < b for a, b in pairwise(map(int, cells)))
 
 
 def _is_figure(cell: str) -> bool:

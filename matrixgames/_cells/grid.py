@@ -17,7 +17,7 @@ Labels: TypeAlias = Sequence[str] | None
 
 _MANY_CELLS = 10_000
 _ONLY_PLAIN = re.compile(r"[0-9eE.+-]*")
-_BEFORE_NO_ROW = re.compile(r"\n[ \t]*+(?=[\n#%/]|[-=_+|:─-╿]{3})")
+_NO_ROW = r"[ \t]*+(?:[\n#%/]|[-=_+|:─-╿]{3})"
 
 
 class Row(NamedTuple):
@@ -69,8 +69,10 @@ def check_extent(rows: Sequence[Row], text: str) -> bool:
     widths = {len(row.cells) for row in rows}
     if len(rows) < 3 or len(widths) > 1 or not all(any(map(is_payoff, r.cells[:3])) for r in rows):
         return False
-    lines = text.count("\n") - len(_BEFORE_NO_ROW.findall(text)) - rows[0].number
-    check_table_fits(widths.pop() * lines * 2 // max(2, rows[2].number - rows[0].number))
+    width = widths.pop()
+    short_or_no_rows = re.findall(rf"\n(?:(?!.{{{2 * width - 1}}})|(?={_NO_ROW}))", text)
+    lines = text.count("\n") - len(short_or_no_rows) - rows[0].number
+    check_table_fits(width * lines * 2 // max(2, rows[2].number - rows[0].number))
     return True
 
 

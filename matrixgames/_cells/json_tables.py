@@ -18,15 +18,15 @@ FORMAT_NAME, VERSION = "matrixgames-payoffs", 1
 _PYTHON_SPELLING = re.compile(
     r""""(?:[^"\\\n]|\\.)*+"|'((?:[^'\\\n]|\\.)*+)'|None|nan|,(?=\s*+[\]}])"""
 )
-_INNER_COMMA = re.compile(r"""(?:\[[^\[\]]{0,200}+){3}|\d, ?-?[\d.]+\)?["']|,\s*+\]|\(""")
-"""A pair, a decimal comma, or one that ends a row."""
 _TABLE_KEYS = ("payoffs", "matrix", "data")
 _LABEL_KEYS = (("row_labels", "rows", "index"), ("column_labels", "columns"))
 
 
 def json_grid(text: str, options: Options) -> Grid:
-    has_inner_commas = _INNER_COMMA.search(text, 0, 100_000)
-    check_table_fits(text.count(",") // (2 if has_inner_commas else 1))
+    # A string or a pair may hold commas of its own, and some are between numbers that are labels.
+    commas = text.count(",")
+    between_cells = (commas - sum(map(text.count, "\"']"))) * 99 // 100
+    check_table_fits(max(commas // 2, between_cells))
     try:
         document = _loaded(text)
     except RecursionError:

@@ -13,7 +13,7 @@ LabelChoice: TypeAlias = Literal["auto", "none", "rows", "columns", "both"]
 MAX_BYTES = 256 * 2**20
 MAX_CELLS = 10_000_000
 
-_BYTES_A_CELL = 100
+_LEAST_BYTES_A_CELL = 32
 _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -72,7 +72,7 @@ def check_cell_count(count: int) -> None:
 def check_table_fits(cells: int) -> None:
     """`check_cell_count`, and that there is memory for it. Too slow to call for each line."""
     check_cell_count(cells)
-    require_memory(_BYTES_A_CELL * cells, f"reading a table of about {cells:,} cells")
+    require_memory(_LEAST_BYTES_A_CELL * cells, f"reading a table of about {cells:,} cells")
 
 
 def check_word_count(text: str) -> None:

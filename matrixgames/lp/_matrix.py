@@ -27,7 +27,7 @@ from matrixgames._runtime.typeset import Publishable, number
 from matrixgames.errors import InputError
 
 _SMALL_SPARSE_CELLS = 40_000
-_BYTES_AN_ACTION, _BYTES_AN_INTEGER, _BYTES_A_FRACTION = 32, 16, 120
+_BYTES_AN_ACTION, _BYTES_AN_INTEGER, _BYTES_A_FRACTION = 32, 16, 56
 
 
 class LabelOptions(TypedDict):
@@ -126,7 +126,8 @@ def labels_of(game: Labelled) -> LabelOptions:
 def exact_rows(matrix: PayoffMatrix, *, as_stored: bool = False) -> list[list[Rational]]:
     """A float counts as its shortest decimal spelling, or `as_stored` as its binary value."""
     entries = dense(matrix.entries)
-    size = _BYTES_A_FRACTION if entries.dtype.kind == "f" else _BYTES_AN_INTEGER
+    are_fractions = entries.dtype.kind == "f" and (as_stored or (entries[0] % 1).any())
+    size = _BYTES_A_FRACTION if are_fractions else _BYTES_AN_INTEGER
     require_memory(size * entries.size, "exact arithmetic on a game of this size")
     return (stored_rows if as_stored else rational_rows)(entries)
 

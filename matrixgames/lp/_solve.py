@@ -43,7 +43,7 @@ Backend: TypeAlias = Literal["auto", "native", "scipy", "cvxpy", "pulp"]
 
 ONE_CALL_CELLS = 40_000
 _LEAST_ROUGH_ACTIONS = 200
-_LEAST_BYTES_A_CELL = 32
+_LEAST_BYTES_A_CELL = 16
 _EXACTLY = "solving exactly"
 _FLOAT64 = np.dtype(np.float64)
 

@@ -23,7 +23,7 @@ from matrixgames.errors import TooLargeError
 MOST_ROWS = 20
 
 _MOST_CELLS = 50_000_000
-_BYTES_A_CHANCE = 48
+_BYTES_A_CHANCE = 40
 _NEGLIGIBLE_TAIL = 1e-9
 
 

@@ -27,7 +27,7 @@ Numbers: TypeAlias = NDArray[Any]
 
 _LARGEST = 1e280
 _STEPS_TO_GATHER = 30
-_BYTES_A_STATE, _BYTES_AN_EDGE = 80, 12
+_BYTES_A_STATE, _BYTES_AN_EDGE = 56, 8
 
 
 class Analysis:

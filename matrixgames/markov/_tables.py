@@ -15,7 +15,7 @@ from matrixgames._runtime.numbers import named_rational
 from matrixgames.errors import InputError
 from matrixgames.lp import PayoffMatrix
 
-_BYTES_A_STATE, _BYTES_A_CELL = 48, 56
+_BYTES_A_STATE, _BYTES_A_CELL = 48, 32
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -111,7 +111,8 @@ def _is_header(line: list[str], head: Sequence[list[str]], reading: Reading) -> 
     if reading.columns and all(name in line for name in reading.columns):
         return not all(map(str.isdigit, reading.columns))
     known = [j for j, cell in enumerate(line) if _is_name_heading(cell) and not is_number(cell)][:2]
-    if any(line.count(line[j]) > 1 and words(line[j]) & (FIRST | SECOND) for j in known):
+    repeated = {line[j] for j in known if line.count(line[j]) > 1}  # two may head the scores too
+    if len(repeated) == 1 and words(repeated.pop()) & (FIRST | SECOND):
         return False  # a name such as "Bot 1" plays itself, or wins
     names = {cell for other in head if other != line for j in known for cell in other[j : j + 1]}
     is_new = len(known) > 1 and bool(names) and not names & {line[j] for j in known}

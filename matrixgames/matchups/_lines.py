@@ -31,10 +31,10 @@ _HEAD = MAX_NAMES + MOST_EXTRAS
 """Enough lines for the largest chart."""
 _SAMPLE = 100
 _LARGEST_BATCH = 2**20
-_BYTES_A_MEMBER = 200
+_BYTES_A_MEMBER = 24
 _GAP = r"(?:\s|//.*|#.*)*+"  # with comments
 _BETWEEN_OBJECTS = re.compile(_GAP)
-_TWO_JSON_LINES = re.compile(rf"{_GAP}\{{.*\}}[ \t]*\n{_GAP}\{{")
+_TWO_JSON_LINES = re.compile(rf'{_GAP}\{{(?=\s*["}}]).*\}}[ \t]*\n{_GAP}\{{')
 
 
 @dataclass
@@ -203,10 +203,11 @@ def _from_records(records: Callable[[], Iterable[Mapping[Any, Any]]]) -> Lines:
     return Lines(lambda: chain([keys], ([*map(record.get, keys)] for record in records())))
 
 
-def from_python(data: Any, names: Iterable[object] | None = None) -> Lines:
+def from_python(data: Any, names: Iterable[object] | None = None, spare: int = 0) -> Lines:
+    """`spare` is how many of a chart's names may yet be left out."""
     shape = getattr(data, "shape", ())
     is_bare = isinstance(data, np.ndarray) and data.dtype.kind in "biuf"
-    check_name_count(min(shape) if len(shape) == 2 else 0, 0 if is_bare else MOST_EXTRAS)
+    check_name_count(min(shape) if len(shape) == 2 else 0, spare if is_bare else MOST_EXTRAS)
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(data, pandas.Series):
         data = data.to_frame(data.name or "result")
@@ -234,7 +235,7 @@ def from_python(data: Any, names: Iterable[object] | None = None) -> Lines:
         raise InputError("each line of a table of results must be a list or a tuple")
     if names is not None:
         given = list(names)
-        check_name_count(len(given))
+        check_name_count(len(given), spare)
         if any(len(line) != len(given) for line in [lines, *lines]):
             raise InputError(f"with {len(given):,} names, a chart has as many rows and columns")
         lines = [["", *given], *([name, *line] for name, line in zip(given, lines, strict=True))]
@@ -261,8 +262,9 @@ def _from_mapping(data: Mapping[Any, Any]) -> Lines:
         return from_python([(*key, *results) for key, results in spread.items()])
     if all(isinstance(row, Mapping) for row in data.values()):
         names = list(dict.fromkeys(chain(data, *data.values())))
-        check_name_count(len(names))
-        return from_python([[data.get(a, {}).get(b) for b in names] for a in names], names)
+        check_name_count(len(names), MOST_EXTRAS)
+        cells = [[data.get(a, {}).get(b) for b in names] for a in names]
+        return from_python(cells, names, MOST_EXTRAS)
     lengths = {len(x) if hasattr(x, "__len__") else -1 for x in data.values()}
     if len(lengths) > 1 or -1 in lengths:
         raise InputError("a mapping must hold a mapping for each name, or columns of one length")

@@ -33,7 +33,7 @@ _SPELLINGS = (
 _UNPLAYED = re.compile(
     r"p ?[-–:] ?p|ppd|vs\.?|(?:match )?(?:postponed|cancell?ed|abandoned|void|scheduled)", re.I
 )
-_LINES_BETWEEN_CHECKS, _BYTES_A_LINE = 2**17, 600
+_LINES_BETWEEN_CHECKS, _BYTES_A_LINE = 2**17, 380
 
 
 class _Line(NamedTuple):
@@ -105,7 +105,8 @@ def _named_lines(tally: Tally, source: Lines, plan: Plan, ignore: set[str]) -> d
         if not first or not second or (first.lower() in ("draw", "tie") and first == second):
             nameless += copies * any(cells)
         elif cells != header and ignore.isdisjoint(cells[:2]):  # joined files repeat the header
-            if first not in names or second not in names:
+            is_new = first not in names or second not in names
+            if is_new and not any(map(_is_unplayed, cells[2:4])):
                 names.update(cells[:2])
                 keys.update(map(name_key, cells[:2]))
                 check_name_count(len(keys))

@@ -68,8 +68,8 @@ class Table(display.Displayed):
         names = None if names is None else list(names)
         reading = _reading(kind, columns, Options(ignore=ignore, by=by))
         if not isinstance(games, Number | None):
-            games = from_python(games, names)
-        self._fill(from_python(data, names), reading, games)
+            games = from_python(games, names, len(reading.ignore))
+        self._fill(from_python(data, names, len(reading.ignore)), reading, games)
 
     def _fill(self, source: Lines, reading: Reading, games: Any) -> None:
         tally = Tally()

@@ -231,6 +231,26 @@ def test_a_table_just_over_the_limit_is_refused_unsplit(start, line, mark, end, 
     assert len(made) <= 3
 
 
+def test_a_table_within_the_limit_is_never_refused(monkeypatch):
+    monkeypatch.setattr("matrixgames._cells.options.MAX_CELLS", 14_400)
+    full, names = np.full((120, 120), 7), [f"n{i}" for i in range(120)]
+    for text in (
+        formats.render(lp.PayoffMatrix(full, row_labels=names, column_labels=names), "json"),
+        pd.DataFrame(full).to_json(orient="split"),
+        str({row: {name: [7, -7] for name in names[:100]} for row in names}),
+        str([["7,5 %"] * 100] * 120).replace("'", '"'),
+        ("7," * 99 + "7\n") * 120 + "\n" + "A remark on the table\n" * 100,
+    ):
+        assert formats.parse(text).shape[0] == 120
+
+
+def test_labels_that_are_announced_may_be_the_years_in_the_first_column():
+    text = "year,a,b,kind\n2020,1,2,x\n2021,3,4,y"
+    with pytest.raises(InputError, match="--ignore kind"):
+        formats.parse(text, labels="both")
+    assert formats.parse(text, labels="both", ignore=["kind"]).row_labels == ("2020", "2021")
+
+
 @pytest.mark.parametrize("form", ["{}", "[{}]"])
 def test_a_long_line_is_refused_before_it_is_split(form, monkeypatch):
     monkeypatch.setattr("matrixgames._cells.options.MAX_CELLS", 1000)

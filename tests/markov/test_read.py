@@ -154,7 +154,7 @@ def test_by_columns_and_ignore():
     assert read(text).transitions("a") == {"b": 1}
     assert read(text, by="columns", ignore=["note"]).transitions("a") == {"c": 1}
     assert read("a,b,kind\n0,1,x\n0,1,y", ignore=["kind"]).transitions("a") == {"b": 1}
-    assert read("a,b,kind\n0,1,b\n1,0,a", labels="both").transitions("b") == {}
+    assert read("a,b,kind\n1,0,a\n0,1,b", labels="both").transitions("b") == {}
     assert read("a,b,1st,\n0,1,0,a\n0,0,1,b\n1,0,0,1st").transitions("1st") == {"a": 1}
     assert read("b,a,.5\nc,a,.5", by="columns").transitions("a") == {"b": 0.5, "c": 0.5}
 

@@ -134,3 +134,10 @@ def test_json_lines_may_have_comments_and_a_fault_names_its_line():
     assert matchups.parse(f"// exported\n{game}# again\n{game}").games[0, 1] == 2
     with pytest.raises(InputError, match="line 3 is not a valid JSON object"):
         matchups.parse(f"{game}{game}[1]\n")
+
+
+@pytest.mark.parametrize("sides", ["Home,Away", "Player,Opponent"])
+def test_the_same_two_headings_may_stand_over_names_and_scores(sides):
+    season = f"{sides},{sides}\nOwl,Fox,3,1\nFox,Elk,2,0\n"
+    for text in (season * 2, "Teams,Teams,Goals,Goals\n" + season):
+        assert matchups.parse(text, kind="scores").results[0, 1] == 1

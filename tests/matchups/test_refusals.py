@@ -80,6 +80,23 @@ def test_too_many_names_are_refused_before_the_rest_is_read():
             matchups.Table(data)
 
 
+def test_names_that_are_left_out_do_not_count(monkeypatch):
+    monkeypatch.setattr("matrixgames.matchups._tally.MAX_NAMES", 3)
+    names = ["Owl", "Fox", "Elk"]
+    played = [("Owl", "Fox", "win"), ("Fox", "Elk", "win")]
+    with_totals = {a: {b: 0.6, "Total": 3} for a, b, _ in played}
+    for table in (
+        matchups.Table([*played, ("Owl", "Yak", "")]),
+        matchups.Table(with_totals, ignore=["Total"]),
+        matchups.Table(np.full((4, 4), 0.5), names=[*names, "Yak"], ignore=["Yak"]),
+    ):
+        assert list(table.names) == names
+
+
+def test_rows_in_braces_are_no_json_lines():
+    assert matchups.parse("{{50,60}\n{40,50}}").results[0, 1] == pytest.approx(0.6)
+
+
 def test_a_damaged_file_is_read_or_refused():
     generator = random.Random(0)
     sources = [
