@@ -100,7 +100,7 @@ def test_no_job_grows_long_on_a_move_that_cannot_be_split(monkeypatch):
     root = Bounds(game.initial_state())
     root.prove(prover, Budget())
     assert root.lower == float(search.best_move(game).value)
-    assert max(job.nodes for job in sent) < 20
+    assert max(job.nodes for job in sent) == 10
 
 
 def test_eight_workers_all_help_and_repeat_little(monkeypatch):

@@ -73,7 +73,8 @@ class Splitter:
         if chosen:
             nodes = self._job_nodes(budget, has_spare_work=has_spare_work)
             for split, moves in chosen:
-                self._crew.send(split, Job(split.state, threshold, moves, nodes * split.patience))
+                allowance = min(nodes * split.patience, MOST_JOB_NODES)
+                self._crew.send(split, Job(split.state, threshold, moves, allowance))
 
     def _job_nodes(self, budget: Budget, *, has_spare_work: bool) -> int:
         """Short jobs lose time on the way, and long ones keep others waiting for work and proofs.
@@ -85,7 +86,7 @@ class Splitter:
         nodes = max(2, _DELAYS_WAITED // size) * delay
         if has_spare_work:
             nodes = max(nodes, math.isqrt(delay * budget.nodes // size))
-        return max(1, min(nodes, MOST_JOB_NODES, budget.nodes_left() // size))
+        return max(1, min(nodes, budget.nodes_left() // size))
 
     def _collect(self, budget: Budget) -> None:
         budget.check()
