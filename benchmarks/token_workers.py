@@ -77,9 +77,8 @@ def middle(runs):
 
 def compare(game):
     pairs = [(on_one_thread(game), on_workers(game, processes(2))) for _ in range(3)]
-    runs = dict(
-        zip(("1 thread", "2 processes"), map(middle, zip(*pairs, strict=True)), strict=True)
-    )
+    one, two = zip(*pairs, strict=True)
+    runs = {"1 thread": middle(one), "2 processes": middle(two)}
     (alone, least, _), rows = runs["1 thread"], []
     runs["8 processes"] = on_workers(game, processes(8))
     runs["Dask, 2 workers"] = on_workers(game, dask(2))

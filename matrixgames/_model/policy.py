@@ -117,8 +117,8 @@ class Players:
         second = as_mixture(self.choice(state, 1, columns))
         is_rounded = first.is_rounded or second.is_rounded
         times = _float_product if is_rounded else _product
-        starts = [place * len(columns) for place in _places(first.moves, rows)]
-        steps = _places(second.moves, columns)
+        starts = [place * len(columns) for place in places_among(first.moves, rows)]
+        steps = places_among(second.moves, columns)
         return Mixture(
             [pairs[start + step] for start in starts for step in steps],
             [times(p, q) for (_, p), (_, q) in product(first.pairs(), second.pairs())],
@@ -255,7 +255,7 @@ class _MappingChooser:
 
 def _solved(solution: Any, state: Any, player: Any, moves: Sequence[Any]) -> Any:
     """A strategy is a mapping, so it cannot hold moves that are not hashable."""
-    if not all(map(is_hashable, moves)) and hasattr(solution, "best_move"):
+    if not is_hashable(tuple(moves)) and hasattr(solution, "best_move"):
         return _legal(solution.best_move(state), state, moves)
     chosen = _legal(solution.strategy(state, player), state, moves)
     if type(chosen) is Mixture and any(type(weight) is float for weight in chosen.weights or ()):
@@ -263,7 +263,7 @@ def _solved(solution: Any, state: Any, player: Any, moves: Sequence[Any]) -> Any
     return chosen
 
 
-def _places(chosen: Sequence[Any], moves: Sequence[Any]) -> list[int]:
+def places_among(chosen: Sequence[Any], moves: Sequence[Any]) -> list[int]:
     """In linear time, where the moves are hashable. A `ValueError` if one is not among them."""
     if len(chosen) > _FEW_MOVES:
         with suppress(TypeError, KeyError):
@@ -279,13 +279,13 @@ def _legal(choice: Any, state: Any, moves: Sequence[Any]) -> Any:
     if isinstance(choice, Mapping):
         pairs = checked_outcomes(choice, state, POLICY)
         try:
-            chosen = [moves[place] for place in _places([move for move, _ in pairs], moves)]
+            chosen = [moves[place] for place in places_among([move for move, _ in pairs], moves)]
         except ValueError:
             chosen = [_legal(move, state, moves) for move, _ in pairs]
         return chosen[0] if len(pairs) == 1 else Mixture(chosen, [weight for _, weight in pairs])
     if isinstance(choice, list) and choice:
         with suppress(ValueError):
-            _places(choice, moves)
+            places_among(choice, moves)
             return Mixture(choice, None)
     raise IllegalMoveError(
         f"the policy chose {named(choice)} in state {named(state)}, "

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from matrixgames._model.numbers import exact_distribution
-from matrixgames._model.policy import Players, Policy, as_mixture
+from matrixgames._model.policy import Players, Policy, as_mixture, places_among
 from matrixgames._runtime.display import named
 from matrixgames._runtime.numbers import to_flint
 from matrixgames._trees.tree import Tree
@@ -38,7 +38,6 @@ def behaviour_of(tree: Tree, policy: Policy, players: Container[int], exact: boo
             shares = [weight / total for weight in weights]
         own = behaviour[tree.first_action[number] : tree.first_action[number + 1]]
         own.fill(0)
-        places = {choice: place for place, choice in enumerate(choices)}
-        for move, share in zip(moves, shares, strict=True):
-            own[places[move]] += share
+        for action, share in zip(places_among(moves, choices), shares, strict=True):
+            own[action] += share
     return behaviour

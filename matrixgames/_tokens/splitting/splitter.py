@@ -62,8 +62,9 @@ class Splitter:
             root.is_decided = True
 
     def _hand_out(self, root: Split, threshold: float, budget: Budget) -> None:
+        if (idle := self._crew.idle) <= 0:
+            return
         chosen: list[tuple[Split, list[int]]] = []
-        idle = self._crew.idle
         while len(chosen) < idle and (split := root.safest()):
             chosen.append((split, split.take_moves()))
         has_spare_work = root.safest() is not None
